@@ -1,0 +1,204 @@
+//! The command line.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use zrf_game::{Error, Game, Loader};
+use zrf_package::Store;
+use zrf_vm::Tier;
+
+use crate::{built_in, reports};
+
+/// Plays board games and puzzles written in ZRF, the rules language of Zillions of Games.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "GAME is a built-in name (see `zrf list`), a .zrf file, a .zip package, a rules file \
+    inside one\n(pack.zip/Rules/Foo.zrf) or a .zsg saved game.\n\nTo start playing: zrf repl chess"
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List the built-in games, the variants of a game, or the games in a package or folder
+    List { game: Option<PathBuf> },
+    /// Print a game's description, history, strategy and pieces
+    Info(GameArgs),
+    /// Report every error and warning of every variant
+    Check {
+        /// Rules files, packages, saved games or folders of them
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Also reject what Zillions itself would not understand
+        #[arg(long)]
+        strict: bool,
+    },
+    /// Draw the position
+    Show(ShowArgs),
+    /// List the legal moves, in the notation of saved games
+    Moves(GameArgs),
+    /// Count the sequences of legal moves
+    Perft(PerftArgs),
+    /// Play through a saved game, checking each move
+    Replay(ReplayArgs),
+    /// Play many games unattended and count the results
+    Playtest(PlaytestArgs),
+    /// Print a rules file with its includes and macros expanded
+    Expand { file: PathBuf },
+    /// Print a game's bytecode
+    Disasm(GameArgs),
+    /// Play and inspect a game at a prompt
+    Repl {
+        game: Option<PathBuf>,
+        #[command(flatten)]
+        start: Start,
+    },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Common {
+    /// A variant's title, the start of its title, or its number from 1
+    #[arg(long, global = true, value_name = "V")]
+    pub variant: Option<String>,
+    /// A Zillions folder, for its stock files
+    #[arg(long, global = true, env = "ZRF_LIBRARY", value_name = "DIR")]
+    library: Option<PathBuf>,
+    /// Make all chance repeatable
+    #[arg(long, global = true, value_name = "N")]
+    seed: Option<u64>,
+    /// Threads for playtests [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Run without the specialised tier
+    #[arg(long, global = true)]
+    plain_vm: bool,
+    /// Print one JSON value, and nothing else, on standard output
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct GameArgs {
+    /// A built-in name, a .zrf file, a .zip package or a .zsg saved game
+    pub game: PathBuf,
+    #[command(flatten)]
+    pub start: Start,
+}
+
+#[derive(Args, Default)]
+pub struct Start {
+    /// Start from FEN or position text
+    #[arg(long, value_name = "TEXT")]
+    position: Option<String>,
+    /// Play these moves first
+    #[arg(long, value_name = "\"M; M; …\"")]
+    moves: Option<String>,
+}
+
+#[derive(Args)]
+pub struct ShowArgs {
+    #[command(flatten)]
+    pub game: GameArgs,
+    /// Print the position as FEN
+    #[arg(long, conflicts_with = "position_text")]
+    pub fen: bool,
+    /// Print the position as text that --position reads back exactly
+    #[arg(long)]
+    pub position_text: bool,
+}
+
+#[derive(Args)]
+pub struct PerftArgs {
+    #[command(flatten)]
+    pub game: GameArgs,
+    /// Turns to look ahead; a chain of partial moves is one
+    pub depth: u32,
+    /// Split the count by first move
+    #[arg(long)]
+    pub divide: bool,
+}
+
+#[derive(Args)]
+pub struct ReplayArgs {
+    /// A .zsg saved game
+    pub file: PathBuf,
+    /// Use these rules in place of those that it names
+    #[arg(long, value_name = "FILE")]
+    pub rules: Option<PathBuf>,
+    /// Do what each line says without checking it, as Zillions does
+    #[arg(long)]
+    pub literal: bool,
+}
+
+#[derive(Args)]
+pub struct PlaytestArgs {
+    #[command(flatten)]
+    pub game: GameArgs,
+    /// Who plays: once for all, or once for each player in order of first turn
+    #[arg(long = "player", value_name = "PLAYER", default_value = "random")]
+    pub players: Vec<PlayerKind>,
+    /// Games to play
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    pub games: u64,
+    /// Stop a game that is still going after this many moves
+    #[arg(long, value_name = "M", default_value_t = 1000)]
+    pub max_moves: u64,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum PlayerKind {
+    /// Picks any legal move
+    Random,
+}
+
+impl Common {
+    pub fn loader(&self) -> Result<Loader, Error> {
+        if let Some(library) = self.library.as_ref().filter(|library| !library.is_dir()) {
+            return Err(Error::new(format!("the library {} is not a folder", library.display()), None));
+        }
+        let tier = if self.plain_vm { Tier::Plain } else { Tier::Specialised };
+        Ok(Loader { store: Store::new(built_in::files(), self.library.clone()), tier })
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32)
+    }
+
+    /// Opens a game, prints its warnings, and goes to the position that was asked for.
+    pub fn open(&self, game: &Path, start: &Start) -> Result<Game, Error> {
+        let mut game = self.loader()?.open(game, self.variant.as_deref())?;
+        reports::print_briefly(game.warnings());
+        if let Some(position) = &start.position {
+            game.set_position(position).map_err(|error| within("--position".to_owned(), error))?;
+        }
+        let moves = start
+            .moves
+            .iter()
+            .flat_map(|moves| moves.split([';', '\n']))
+            .filter(|text| !text.trim().is_empty());
+        for (index, text) in moves.enumerate() {
+            game.play_text(text).map_err(|error| within(format!("move {} of --moves", index + 1), error))?;
+        }
+        Ok(game)
+    }
+}
+
+impl GameArgs {
+    pub fn open(&self, common: &Common) -> Result<Game, Error> {
+        common.open(&self.game, &self.start)
+    }
+}
+
+fn within(place: String, mut error: Error) -> Error {
+    for report in error.0.iter_mut().filter(|report| report.location.is_none()) {
+        report.message = format!("{place}: {}", report.message);
+    }
+    error
+}

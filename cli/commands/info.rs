@@ -1,0 +1,65 @@
+//! `zrf info`.
+
+use serde_json::{Value, json};
+use zrf_rules::{Piece, prose};
+
+use crate::args::{Common, GameArgs};
+use crate::output::Outcome;
+
+const WIDTH: usize = 88;
+
+pub fn info(common: &Common, args: &GameArgs) -> Outcome {
+    let game = args.open(common)?;
+    let (rules, about) = (game.rules(), &game.rules().about);
+    let players: Vec<&str> = rules.contestants().into_iter().map(|player| &rules.players[player]).collect();
+    let pieces: Vec<(&str, &Piece)> =
+        rules.piece_types.ids().map(|piece| (&rules.piece_types[piece], rules.piece(piece))).collect();
+    let pieces = pieces
+        .into_iter()
+        .filter(|(_, piece)| !piece.is_dummy && (piece.appears || game.plug_in().is_some()));
+    let pieces: Vec<(&str, String, String)> =
+        pieces.map(|(name, piece)| (name, help(piece), prose(&piece.description))).collect();
+
+    let shown_players: Vec<&str> = players.iter().map(|name| about.translated(name)).collect();
+    let mut parts =
+        vec![format!("{}\nPlayers: {}", about.translated(&about.title), shown_players.join(", "))];
+    parts.extend(game.plug_in().map(|report| wrap(&format!("Note: {}.", report.message), "")));
+    let [description, history, strategy] =
+        [&about.description, &about.history, &about.strategy].map(|text| prose(text));
+    for (heading, text) in [("", &description), ("History\n", &history), ("Strategy\n", &strategy)] {
+        let indent = if heading.is_empty() { "" } else { "  " };
+        parts.extend((!text.is_empty()).then(|| format!("{heading}{}", wrap(text, indent))));
+    }
+    let entries = pieces.iter().map(|(name, help, _)| {
+        let (name, help) = (about.translated(name), help.strip_prefix(&format!("{name}: ")).unwrap_or(help));
+        wrap(&if help.is_empty() { name.to_owned() } else { format!("{name}: {help}") }, "  ")
+    });
+    parts.extend((!pieces.is_empty()).then(|| format!("Pieces\n{}", entries.collect::<Vec<_>>().join("\n"))));
+
+    let pieces = pieces
+        .iter()
+        .map(|(name, help, description)| json!({"name": name, "help": help, "description": description}));
+    let json = json!({
+        "title": about.title,
+        "players": players,
+        "description": description,
+        "history": history,
+        "strategy": strategy,
+        "pieces": Value::from_iter(pieces),
+    });
+    common.answer(json, parts.join("\n\n"))
+}
+
+/// The description stands in for a missing `help`, in which backslashes only align the parts.
+fn help(piece: &Piece) -> String {
+    if piece.help.trim().is_empty() {
+        prose(&piece.description)
+    } else {
+        prose(&piece.help.replace('\\', " "))
+    }
+}
+
+fn wrap(text: &str, indent: &str) -> String {
+    let options = textwrap::Options::new(WIDTH).initial_indent(indent).subsequent_indent(indent);
+    textwrap::wrap(text, options).iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,15 @@
+//! The commands that answer and exit.
+
+mod check;
+mod info;
+mod list;
+mod playtest;
+mod position;
+mod source;
+
+pub use check::check;
+pub use info::info;
+pub use list::list;
+pub use playtest::playtest;
+pub use position::{moves, perft, replay, show};
+pub use source::{disasm, expand};

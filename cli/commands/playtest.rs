@@ -1,0 +1,60 @@
+//! `zrf playtest`.
+
+use std::time::Instant;
+
+use serde_json::{Value, json};
+use zrf_playtest::{Playtest, Score};
+
+use crate::args::{Common, PlaytestArgs};
+use crate::output::{Failure, Outcome, counted};
+
+pub fn playtest(common: &Common, args: &PlaytestArgs) -> Outcome {
+    let mut game = args.game.open(common)?;
+    let seats = game.rules().contestants().len();
+    if ![1, seats].contains(&args.players.len()) {
+        return Err(Failure::Usage(format!(
+            "give --player once for all, or once for each of this game's {}",
+            counted(seats, "player")
+        )));
+    }
+    let playtest = Playtest { games: args.games, max_moves: args.max_moves, seed: common.seed() };
+    let began = Instant::now();
+    let tally = game.examine(|machine| playtest.run(machine, common.threads.map(usize::from)))?;
+    let seconds = began.elapsed().as_secs_f64();
+
+    let scores: Vec<(&str, Score)> =
+        tally.scores.iter().map(|&(player, score)| (&game.rules().players[player], score)).collect();
+    let width = scores.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+    let mut text = format!(
+        "{}: {} with seed {}, {} in {seconds:.2} s\n{} finished; {} stopped after {}\n\n{:width$} {:>8} {:>8} {:>8}\n",
+        game.rules().about.title,
+        counted(tally.games, "game"),
+        playtest.seed,
+        counted(tally.moves, "move"),
+        tally.finished,
+        tally.games - tally.finished,
+        counted(args.max_moves, "move"),
+        "",
+        "wins",
+        "losses",
+        "draws",
+    );
+    for (name, Score { wins, losses, draws }) in &scores {
+        text += &format!("{name:width$} {wins:>8} {losses:>8} {draws:>8}\n");
+    }
+    if game.rules().options.selection_screen {
+        text = format!("{} is a selection screen, with no moves to play.", game.rules().about.title);
+    }
+    let results = scores
+        .iter()
+        .map(|&(name, score)| (name, json!({"win": score.wins, "loss": score.losses, "draw": score.draws})));
+    let json = json!({
+        "games": tally.games,
+        "finished": tally.finished,
+        "moves": tally.moves,
+        "seconds": seconds,
+        "seed": playtest.seed,
+        "results": Value::from_iter(results),
+    });
+    common.answer(json, text)
+}

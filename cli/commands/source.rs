@@ -1,0 +1,24 @@
+//! The commands that show what became of a rules file: `expand` and `disasm`.
+
+use std::path::Path;
+
+use serde_json::json;
+use zrf_game::{Error, choose_variant};
+
+use crate::args::{Common, GameArgs};
+use crate::output::Outcome;
+
+pub fn expand(common: &Common, file: &Path) -> Outcome {
+    let loader = common.loader()?;
+    let mut file = loader.read_rules(&loader.main_file(&loader.locate(file)?)?)?;
+    let variant =
+        common.variant.as_deref().map(|wanted| choose_variant(file.variants(), wanted)).transpose()?;
+    let forms = file.expand(variant).map(|form| form.map(|form| zrf_syntax::pretty(&form)));
+    let text = forms.collect::<Result<Vec<_>, _>>().map_err(Error::from)?.join("\n\n");
+    common.answer(json!(text), text)
+}
+
+pub fn disasm(common: &Common, args: &GameArgs) -> Outcome {
+    let text = args.open(common)?.machine().program().listing();
+    common.answer(json!(text), text)
+}

@@ -1,0 +1,45 @@
+//! The `zrf` command.
+
+mod args;
+#[path = "../zrf/built_in.rs"]
+mod built_in;
+mod commands;
+mod output;
+mod repl;
+mod reports;
+mod view;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::args::{Cli, Command};
+use crate::output::Failure;
+
+fn main() -> ExitCode {
+    let Cli { command, common } = Cli::parse();
+    let outcome = match command {
+        Command::List { game } => commands::list(&common, game.as_deref()),
+        Command::Info(game) => commands::info(&common, &game),
+        Command::Check { files, strict } => commands::check(&common, &files, strict),
+        Command::Show(args) => commands::show(&common, &args),
+        Command::Moves(game) => commands::moves(&common, &game),
+        Command::Perft(args) => commands::perft(&common, &args),
+        Command::Replay(args) => commands::replay(&common, &args),
+        Command::Playtest(args) => commands::playtest(&common, &args),
+        Command::Expand { file } => commands::expand(&common, &file),
+        Command::Disasm(game) => commands::disasm(&common, &game),
+        Command::Repl { game, start } => repl::run(&common, game.as_deref(), &start),
+    };
+    match outcome {
+        Ok(()) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,
+        Err(Failure::Input(error)) => {
+            reports::print(&error.0);
+            ExitCode::FAILURE
+        }
+        Err(Failure::Usage(message)) => {
+            reports::print(&[zrf_syntax::Report::error(message)]);
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Errors and warnings on standard error.
+
+use std::io::{self, IsTerminal, Write};
+use std::ops::Range;
+
+use ariadne::{Color, Config, IndexType, Label, ReportKind};
+use zrf_syntax::{Location, Report};
+
+use crate::output::counted;
+
+/// A longer line is not quoted.
+const LONGEST_LINE: usize = 400;
+/// Macro calls and includes that are quoted.
+const LONGEST_TRACE: usize = 8;
+/// Warnings that commands other than `check` print.
+const BRIEF: usize = 3;
+
+/// Prints each report with the source lines that it points at.
+pub fn print(reports: &[Report]) {
+    let is_coloured =
+        io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    for report in reports {
+        say(&quoted(report, is_coloured).unwrap_or_else(|| plain(report)));
+    }
+}
+
+/// Prints the first few warnings, one to a line.
+pub fn print_briefly(warnings: &[Report]) {
+    for warning in warnings.iter().take(BRIEF) {
+        say(&plain(&Report { trace: Vec::new(), hint: None, ..warning.clone() }));
+    }
+    if warnings.len() > BRIEF {
+        say(&format!("`zrf check` shows these and {}", counted(warnings.len() - BRIEF, "more warning")));
+    }
+}
+
+/// With standard error closed there is nobody to tell, so a failure is ignored.
+pub fn say(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", text.trim_end());
+}
+
+fn severity(report: &Report) -> (&'static str, Color) {
+    if report.is_error() { ("error", Color::Red) } else { ("warning", Color::Yellow) }
+}
+
+fn plain(report: &Report) -> String {
+    format!("{}: {report}", severity(report).0)
+}
+
+fn quoted(report: &Report, is_coloured: bool) -> Option<String> {
+    let (word, colour) = severity(report);
+    let main = report.location.as_ref()?;
+    let config = Config::default().with_index_type(IndexType::Byte).with_color(is_coloured);
+    // A custom kind is always painted, so it is given no colour of its own where none is wanted.
+    let kind = ReportKind::Custom(word, if is_coloured { colour } else { Color::Primary });
+    let mut builder =
+        ariadne::Report::build(kind, span(main)?).with_config(config).with_message(&report.message);
+    builder.add_label(Label::new(span(main)?).with_color(colour).with_message("here"));
+    let trace = || report.trace.iter().take(LONGEST_TRACE);
+    for (order, (how, location)) in trace().enumerate() {
+        builder.add_label(
+            Label::new(span(location)?)
+                .with_color(Color::Blue)
+                .with_message(how)
+                .with_order(order as i32 + 1),
+        );
+    }
+    builder.with_helps(&report.hint);
+    let locations = trace().map(|(_, location)| location).chain([main]);
+    let sources = ariadne::sources(locations.map(|location| (name(location), location.source.text.as_str())));
+    let mut text = Vec::new();
+    builder.finish().write(sources, &mut text).ok()?;
+    let text = String::from_utf8(text).ok()?;
+    Some(text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect())
+}
+
+fn name(location: &Location) -> String {
+    location.source.path.display().to_string()
+}
+
+/// The first line of a location, unless that line is too long to show.
+fn span(location: &Location) -> Option<(String, Range<usize>)> {
+    let (text, start) = (&location.source.text, location.bytes.start);
+    let line_start = text[..start].rfind('\n').map_or(0, |end| end + 1);
+    let line_end = text[start..].find('\n').map_or(text.len(), |length| start + length);
+    (line_end - line_start <= LONGEST_LINE).then(|| (name(location), start..location.bytes.end.min(line_end)))
+}

@@ -1,0 +1,106 @@
+//! A position as text and as JSON.
+
+use serde_json::{Value, json};
+use zrf_game::{Error, Game};
+use zrf_notation::Style;
+use zrf_rules::Rules;
+use zrf_vm::{Cause, Machine, Outcome, Verdict};
+
+/// The title, the board and whose turn it is.
+pub fn text(game: &mut Game) -> Result<String, Error> {
+    let status = status(game)?;
+    let rules = game.rules();
+    let board = zrf_draw::text_board(rules, &game.machine().setup());
+    Ok(format!("{}\n\n{board}\n{status}", rules.about.translated(&rules.about.title)))
+}
+
+/// Whose turn it is, or how the game has ended.
+pub fn status(game: &mut Game) -> Result<String, Error> {
+    if game.plug_in().is_some() {
+        return Ok("This game cannot be played: its moves are in a Windows plug-in.".to_owned());
+    }
+    if game.rules().options.selection_screen {
+        let mut targets: Vec<&str> = game
+            .rules()
+            .piece_types
+            .ids()
+            .filter_map(|piece| game.rules().piece(piece).opens.as_deref())
+            .collect();
+        targets.dedup();
+        return Ok(format!(
+            "This is a selection screen, with no moves of its own. It opens:\n  {}",
+            targets.join("\n  ")
+        ));
+    }
+    if let Some(outcome) = game.outcome()? {
+        return Ok(result(game.rules(), outcome));
+    }
+    let check = if game.examine(Machine::in_check)? { ", in check" } else { "" };
+    let (rules, turn) = (game.rules(), game.machine().turn());
+    let name = |player| rules.about.translated(&rules.players[player]);
+    let whose = if turn.side == turn.actor { String::new() } else { format!(" for {}", name(turn.side)) };
+    let chain = game
+        .machine()
+        .partial()
+        .map(|partial| format!(", going on from {}", &rules.board.positions[partial.at]));
+    Ok(format!("{} to move{whose}{}{check}.", name(turn.actor), chain.unwrap_or_default()))
+}
+
+fn result(rules: &Rules, outcome: Outcome) -> String {
+    let those_who = |verdict: Verdict| -> Vec<&str> {
+        let players = rules.contestants().into_iter().filter(|&player| outcome.verdict(player) == verdict);
+        players.map(|player| rules.about.translated(&rules.players[player])).collect()
+    };
+    let ending = match (&those_who(Verdict::Win)[..], &those_who(Verdict::Loss)[..]) {
+        ([winner], _) => format!("{winner} wins"),
+        (_, [loser]) => format!("{loser} loses"),
+        (_, []) => "Drawn".to_owned(),
+        _ => "Everyone loses".to_owned(),
+    };
+    let cause = match outcome.cause {
+        Cause::Goal => "",
+        Cause::Repetition => " by repetition",
+        Cause::Stalemate => ", with no move left to play",
+        Cause::Checkmate => " by checkmate",
+    };
+    format!("{ending}{cause}.")
+}
+
+pub fn verdict_word(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Win => "win",
+        Verdict::Loss => "loss",
+        Verdict::Draw => "draw",
+    }
+}
+
+pub fn move_texts(game: &mut Game, style: Style) -> Result<Vec<String>, Error> {
+    Ok(game.written_moves(style)?.into_iter().map(|(_, text)| text).collect())
+}
+
+pub fn json(game: &mut Game) -> Result<Value, Error> {
+    let moves = if game.plug_in().is_some() { Vec::new() } else { move_texts(game, Style::Saved)? };
+    let outcome = game.outcome()?;
+    let (rules, setup) = (game.rules(), game.machine().setup());
+    let pieces = setup.pieces().map(|(at, occupant)| {
+        json!({"at": &rules.board.positions[at], "owner": &rules.players[occupant.owner], "piece": &rules.piece_types[occupant.piece]})
+    });
+    let reserves = setup.reserves.iter().map(|(&(owner, piece), count)| {
+        json!({"owner": &rules.players[owner], "piece": &rules.piece_types[piece], "count": count})
+    });
+    let result = outcome.map(|outcome| {
+        let verdicts = rules
+            .contestants()
+            .into_iter()
+            .map(|player| (&rules.players[player], verdict_word(outcome.verdict(player))));
+        Value::from_iter(verdicts)
+    });
+    Ok(json!({
+        "title": rules.about.title,
+        "to_move": game.to_move(),
+        "pieces": Value::from_iter(pieces),
+        "reserves": Value::from_iter(reserves),
+        "moves": moves,
+        "result": result,
+    }))
+}

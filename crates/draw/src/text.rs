@@ -1,0 +1,165 @@
+//! The diagram, with its key and the reserves.
+
+use std::collections::{BTreeMap, HashSet};
+
+use unicode_width::UnicodeWidthStr;
+use zrf_rules::{Pos, Rules};
+use zrf_vm::{Occupant, Setup};
+
+use crate::labels::Labels;
+use crate::layout::Layout;
+use crate::symbols::{Symbols, is_drawn};
+
+const EMPTY: &str = ".";
+const LINE_WIDTH: usize = 100;
+
+/// The board as lines of text, followed by what its symbols mean and what is in reserve.
+pub fn text_board(rules: &Rules, setup: &Setup) -> String {
+    let picture = Picture { rules, setup, symbols: Symbols::new(rules) };
+    let mut parts: Vec<Vec<String>> =
+        Layout::layers(&rules.board).iter().map(|layout| picture.diagram(layout)).collect();
+    parts.push([picture.key(), picture.reserves()].concat());
+    parts.retain(|lines| !lines.is_empty());
+    let lines = parts.join(&String::new());
+    lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect()
+}
+
+struct Picture<'a> {
+    rules: &'a Rules,
+    setup: &'a Setup,
+    symbols: Symbols,
+}
+
+impl Picture<'_> {
+    fn shown_at(&self, pos: Pos) -> Option<Occupant> {
+        self.setup
+            .at(pos)
+            .filter(|occupant| is_drawn(self.rules, occupant.piece) && !self.rules.board.is_dummy(pos))
+    }
+
+    fn symbol_at(&self, pos: Pos) -> String {
+        self.shown_at(pos)
+            .map_or(EMPTY.to_owned(), |occupant| self.symbols.of(self.rules, occupant.owner, occupant.piece))
+    }
+
+    /// Labels round the edge where they can name the positions, and otherwise a map of the names.
+    fn diagram(&self, layout: &Layout) -> Vec<String> {
+        let board = &self.rules.board;
+        if let Some(labels) = Labels::find(board, layout, |_| true) {
+            return draw(layout, Some(&labels), |pos| self.symbol_at(pos));
+        }
+        let largest = board.grids.iter().max_by_key(|grid| grid.cells.len());
+        let main: HashSet<Pos> =
+            largest.into_iter().flat_map(|grid| grid.cells.iter().flatten().copied()).collect();
+        if let Some(labels) = Labels::find(board, layout, |pos| main.contains(&pos))
+            .filter(|_| 2 * main.len() > layout.spots.len())
+        {
+            let others = layout
+                .spots
+                .iter()
+                .map(|spot| spot.pos)
+                .filter(|pos| !main.contains(pos) && self.shown_at(*pos).is_some());
+            let mut lines = draw(layout, Some(&labels), |pos| self.symbol_at(pos));
+            lines.extend(wrapped(
+                "Beside the grid:",
+                others.map(|pos| format!("{} on {}", self.symbol_at(pos), &board.positions[pos])),
+            ));
+            return lines;
+        }
+        let pieces = draw(layout, None, |pos| self.symbol_at(pos));
+        let names = draw(layout, None, |pos| self.rules.about.translated(&board.positions[pos]).to_owned());
+        let widest = |lines: &[String]| lines.iter().map(|line| line.width()).max().unwrap_or(0);
+        let indent = widest(&pieces) + 4;
+        if indent + widest(&names) > LINE_WIDTH {
+            return [pieces, names].join(&String::new());
+        }
+        pieces.into_iter().zip(names).map(|(left, right)| padded(left, indent) + &right).collect()
+    }
+
+    fn key(&self) -> Vec<String> {
+        let mut by_owner: BTreeMap<_, BTreeMap<_, String>> = BTreeMap::new();
+        for Occupant { owner, piece, .. } in
+            self.rules.board.positions.ids().filter_map(|pos| self.shown_at(pos))
+        {
+            let name = self.rules.about.translated(&self.rules.piece_types[piece]);
+            by_owner
+                .entry(owner)
+                .or_default()
+                .entry(piece)
+                .or_insert_with(|| format!("{} {name}", self.symbols.of(self.rules, owner, piece)));
+        }
+        let line = |(owner, pieces): (_, BTreeMap<_, _>)| {
+            wrapped(
+                &format!("{}:", self.rules.about.translated(&self.rules.players[owner])),
+                pieces.into_values(),
+            )
+        };
+        by_owner.into_iter().flat_map(line).collect()
+    }
+
+    fn reserves(&self) -> Vec<String> {
+        let rules = self.rules;
+        let line = |player| {
+            let held = self
+                .setup
+                .reserves
+                .iter()
+                .filter(|((owner, piece), _)| *owner == player && !rules.piece(*piece).is_dummy);
+            let items = held.map(|((_, piece), count)| {
+                format!("{count} {}", rules.about.translated(&rules.piece_types[*piece]))
+            });
+            wrapped(&format!("{} has in reserve:", rules.about.translated(&rules.players[player])), items)
+        };
+        rules.players.ids().filter(|&player| !rules.is_random(player)).flat_map(line).collect()
+    }
+}
+
+fn draw(layout: &Layout, labels: Option<&Labels>, cell: impl Fn(Pos) -> String) -> Vec<String> {
+    let (row_labels, column_labels) =
+        labels.map_or((&[][..], &[][..]), |labels| (&labels.rows[..], &labels.columns[..]));
+    let widest = |texts: &[&str]| texts.iter().map(|text| text.width()).max().unwrap_or(0);
+    let width =
+        layout.spots.iter().map(|spot| cell(spot.pos).width()).fold(widest(column_labels), usize::max);
+    let (offsets, margin) = (layout.offsets(width), widest(row_labels));
+    let put = |line: String, column: usize, text: &str| {
+        let start = margin + 2 + offsets[column] + (width - text.width()) / 2;
+        let start = start.max(line.width() + usize::from(!line.is_empty()));
+        padded(line, start) + text
+    };
+    let mut lines = Vec::new();
+    for spots in layout.by_row() {
+        lines.extend(layout.has_gap_above(spots[0].row).then(String::new));
+        let label = row_labels.get(spots[0].row).copied().unwrap_or_default();
+        let start = padded(String::new(), margin - label.width()) + label;
+        lines.push(spots.iter().fold(start, |line, spot| put(line, spot.column, &cell(spot.pos))));
+    }
+    if labels.is_some() {
+        let named = column_labels.iter().enumerate().filter(|(_, label)| !label.is_empty());
+        lines.extend([
+            String::new(),
+            named.fold(String::new(), |line, (column, label)| put(line, column, label)),
+        ]);
+    }
+    lines
+}
+
+fn padded(text: String, width: usize) -> String {
+    let missing = width.saturating_sub(text.width());
+    text + &" ".repeat(missing)
+}
+
+/// A heading and a list, or nothing if the list is empty.
+fn wrapped(heading: &str, items: impl Iterator<Item = String>) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for item in items {
+        match lines.last_mut() {
+            None => lines.push(format!("{heading} {item}")),
+            Some(line) if line.width() + item.width() + 3 <= LINE_WIDTH => line.extend([", ", &item]),
+            Some(line) => {
+                line.push(',');
+                lines.push(format!("  {item}"));
+            }
+        }
+    }
+    lines
+}

@@ -1,0 +1,144 @@
+//! From what a user names to one rules file and one variant.
+
+use std::path::{Path, PathBuf};
+
+use zrf_package::{Package, Store, has_extension};
+use zrf_rules::{RulesFile, Variant};
+use zrf_syntax::{did_you_mean, excerpt};
+
+use crate::{Error, Loader};
+
+/// Names that an error lists.
+const LISTED: usize = 30;
+
+/// The rules files in a folder or package.
+#[derive(Default)]
+pub struct Contents {
+    /// Those that have a game, with its title.
+    pub games: Vec<(PathBuf, String)>,
+    /// Those that could not be read, and that no other file includes.
+    pub faulty: Vec<(PathBuf, Error)>,
+}
+
+impl Loader {
+    /// The path that a GAME argument stands for: a file's own, or a built-in game's.
+    pub fn locate(&self, game: &Path) -> Result<PathBuf, Error> {
+        let name = game.to_string_lossy();
+        if !game.is_file()
+            && let Some(built_in) = self.store.built_in_game(&name)
+        {
+            return Ok(built_in);
+        }
+        if game.exists() || game.extension().is_some() || game.components().count() > 1 {
+            return Ok(game.to_owned());
+        }
+        let hint = did_you_mean(&name, self.store.built_in_games())
+            .unwrap_or_else(|| "`zrf list` shows the built-in games".into());
+        let beside = self.store.find(Path::new(""), &format!("{name}.zrf"));
+        beside.ok_or_else(|| {
+            Error::new(format!("there is no file or built-in game called `{}`", excerpt(&name)), hint)
+        })
+    }
+
+    pub fn read_rules(&self, path: &Path) -> Result<RulesFile, Error> {
+        Ok(RulesFile::read(self.store.read(path)?, &Package { store: &self.store, main: path })?)
+    }
+
+    /// Looks through a folder or package, and through the packages in a folder.
+    pub fn contents(&self, container: &Path) -> Result<Contents, Error> {
+        let mut contents = Contents::default();
+        let mut included = Vec::new();
+        for path in self.store.files_in(container)? {
+            if has_extension(&path, "zip") && path.is_file() {
+                let inner = self
+                    .contents(&path)
+                    .unwrap_or_else(|error| Contents { games: Vec::new(), faulty: vec![(path, error)] });
+                contents.games.extend(inner.games);
+                contents.faulty.extend(inner.faulty);
+            } else if has_extension(&path, "zrf") {
+                match self.read_rules(&path) {
+                    Ok(file) => {
+                        included.extend(file.sources().included().map(Path::to_owned));
+                        let title =
+                            file.variants().get(file.default_variant()).map(|variant| variant.title.clone());
+                        contents.games.extend(title.map(|title| (path, title)));
+                    }
+                    Err(error) => contents.faulty.push((path, error)),
+                }
+            }
+        }
+        contents.faulty.retain(|(path, _)| !included.contains(path));
+        Ok(contents)
+    }
+
+    /// The rules file that a path opens. For a package that is its only game, or else its selection screen.
+    pub fn main_file(&self, path: &Path) -> Result<PathBuf, Error> {
+        if !Store::holds_files(path) {
+            return Ok(path.to_owned());
+        }
+        let Contents { games, faulty } = self.contents(path)?;
+        let mut paths: Vec<PathBuf> = games.into_iter().map(|(path, _)| path).collect();
+        if paths.len() < 2 {
+            let none = || Error::new(format!("{} holds no rules file with a game", path.display()), None);
+            return paths
+                .pop()
+                .ok_or_else(|| faulty.into_iter().next().map_or_else(none, |(_, error)| error));
+        }
+        let choices = listing(paths.iter().map(|path| path.display().to_string()));
+        paths.sort_by_key(|path| path.components().count());
+        let screen = paths.into_iter().find(|path| self.is_selection_screen(path));
+        screen.ok_or_else(|| {
+            Error::new(
+                format!("{} holds several games", path.display()),
+                format!("name one of them:{choices}"),
+            )
+        })
+    }
+
+    fn is_selection_screen(&self, path: &Path) -> bool {
+        let rules = self.read_rules(path).ok().and_then(|mut file| file.load(file.default_variant()).0);
+        rules.is_some_and(|rules| rules.options.selection_screen)
+    }
+}
+
+/// The variant that a user means: a number from 1, a title in any case, or the start of just one title.
+pub fn choose_variant(variants: &[Variant], wanted: &str) -> Result<usize, Error> {
+    let number = wanted.trim().parse::<usize>().ok().filter(|number| (1..=variants.len()).contains(number));
+    if let Some(index) = number.map(|number| number - 1).or_else(|| titled(variants, wanted)) {
+        return Ok(index);
+    }
+    let all = || 0..variants.len();
+    let begun: Vec<usize> =
+        all().filter(|&index| folded(&variants[index].title).starts_with(&folded(wanted))).collect();
+    let (problem, choices) = match begun[..] {
+        [only] => return Ok(only),
+        [] => ("there is no variant", all().collect()),
+        _ => ("several variants begin with", begun),
+    };
+    let choices = listing(
+        choices.into_iter().map(|index| format!("{} {}", index + 1, excerpt(&variants[index].title))),
+    );
+    Err(Error::new(
+        format!("{problem} `{}`", excerpt(wanted)),
+        format!("choose by number or title:{choices}"),
+    ))
+}
+
+/// The first variant with that title, or else with it in another case.
+pub(crate) fn titled(variants: &[Variant], title: &str) -> Option<usize> {
+    let exact = variants.iter().position(|variant| variant.title == title);
+    exact.or_else(|| variants.iter().position(|variant| folded(&variant.title) == folded(title)))
+}
+
+fn folded(title: &str) -> String {
+    title.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+fn listing(items: impl ExactSizeIterator<Item = String>) -> String {
+    let more = items.len().saturating_sub(LISTED);
+    items
+        .take(LISTED)
+        .chain((more > 0).then(|| format!("and {more} more")))
+        .map(|item| format!("\n  {item}"))
+        .collect()
+}

@@ -1,0 +1,187 @@
+//! A game with its history.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use zrf_notation::{Style, find_moves, read_position, write_moves};
+use zrf_rules::Rules;
+use zrf_syntax::{Report, SourceMap};
+use zrf_vm::{Fault, Machine, Move, Outcome, Setup};
+
+use crate::Error;
+use crate::check::report_fault;
+
+/// Where a game's rules came from.
+pub(crate) struct Origin {
+    pub path: PathBuf,
+    pub variant: usize,
+    /// Whether the title alone tells this variant from the others.
+    pub has_own_title: bool,
+    pub sources: SourceMap,
+}
+
+/// One entry of a game's history.
+#[derive(Clone)]
+pub(crate) enum Event {
+    Move { chosen: Move, round: usize },
+    SetUp(Setup),
+}
+
+/// A move that has been played, as people read it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Played {
+    pub player: String,
+    pub text: String,
+}
+
+#[derive(Clone)]
+pub struct Game {
+    pub(crate) origin: Arc<Origin>,
+    pub(crate) machine: Machine,
+    pub(crate) events: Vec<Event>,
+    /// Passes through the turn order, from 1: the number that a saved game gives the next move.
+    round: usize,
+    pub(crate) warnings: Vec<Report>,
+    pub(crate) plug_in: Option<Report>,
+}
+
+impl Game {
+    pub(crate) fn new(origin: Origin, machine: Machine, warnings: Vec<Report>) -> Game {
+        Game { origin: Arc::new(origin), machine, events: Vec::new(), round: 1, warnings, plug_in: None }
+    }
+
+    pub fn rules(&self) -> &Rules {
+        self.machine.rules()
+    }
+
+    /// The rules file.
+    pub fn path(&self) -> &Path {
+        &self.origin.path
+    }
+
+    /// The variant's place in the file's menu, from 0.
+    pub fn variant(&self) -> usize {
+        self.origin.variant
+    }
+
+    /// What was doubtful about the rules or the saved game, without stopping it.
+    pub fn warnings(&self) -> &[Report] {
+        &self.warnings
+    }
+
+    /// Why the game cannot be played, if its moves are in a DLL.
+    pub fn plug_in(&self) -> Option<&Report> {
+        self.plug_in.as_ref()
+    }
+
+    /// The position, to look at.
+    pub fn machine(&self) -> &Machine {
+        &self.machine
+    }
+
+    /// Runs a task that leaves the position as it found it, such as a count or a search.
+    pub fn examine<T>(&mut self, task: impl FnOnce(&mut Machine) -> Result<T, Fault>) -> Result<T, Error> {
+        self.check_playable()?;
+        task(&mut self.machine).map_err(|fault| self.fault(fault))
+    }
+
+    pub fn round(&self) -> usize {
+        self.round
+    }
+
+    /// The name of the player who chooses the next move.
+    pub fn to_move(&self) -> &str {
+        &self.rules().players[self.machine.turn().actor]
+    }
+
+    pub fn legal_moves(&mut self) -> Result<Vec<Move>, Error> {
+        self.examine(Machine::legal_moves)
+    }
+
+    /// The legal moves with their texts, which all differ.
+    pub fn written_moves(&mut self, style: Style) -> Result<Vec<(Move, String)>, Error> {
+        let moves = self.legal_moves()?;
+        let texts = write_moves(self.rules(), &self.machine.setup(), &moves, style);
+        Ok(moves.into_iter().zip(texts).collect())
+    }
+
+    /// `None` while the game goes on. A game that needs a plug-in never ends.
+    pub fn outcome(&mut self) -> Result<Option<Outcome>, Error> {
+        if self.plug_in.is_some() { Ok(None) } else { self.examine(Machine::outcome) }
+    }
+
+    /// Plays a move, taking it on trust that it is legal.
+    pub fn play(&mut self, chosen: Move) -> Result<(), Error> {
+        self.machine.play(&chosen).map_err(|fault| self.fault(fault))?;
+        self.events.push(Event::Move { chosen, round: self.round });
+        self.round += usize::from(
+            self.machine.partial().is_none() && self.machine.turn_index() == self.rules().repeat_from,
+        );
+        Ok(())
+    }
+
+    /// The legal move, or chain of partial moves, that a text in any notation means.
+    pub fn find(&mut self, text: &str) -> Result<Vec<Move>, Error> {
+        self.check_playable()?;
+        find_moves(&mut self.machine, text).map_err(|error| self.misread(error))
+    }
+
+    pub fn play_text(&mut self, text: &str) -> Result<(), Error> {
+        self.find(text)?.into_iter().try_for_each(|chosen| self.play(chosen))
+    }
+
+    /// Describes a legal move that is about to be played.
+    pub fn describe(&mut self, chosen: &Move) -> Result<Played, Error> {
+        let text = write_one(&mut self.machine, chosen, Style::Plain).map_err(|fault| self.fault(fault))?;
+        Ok(Played { player: self.to_move().to_owned(), text })
+    }
+
+    /// Takes back the last move, if one was played since the position was last set up.
+    pub fn undo(&mut self) -> Option<Move> {
+        let Event::Move { chosen, round } =
+            self.events.pop_if(|event| matches!(event, Event::Move { .. }))?
+        else {
+            return None;
+        };
+        self.machine.undo();
+        self.round = round;
+        Some(chosen)
+    }
+
+    /// Replaces the position with FEN or position text.
+    pub fn set_position(&mut self, text: &str) -> Result<(), Error> {
+        let setup = read_position(self.rules(), text).map_err(|error| self.misread(error))?;
+        self.set_up(setup);
+        Ok(())
+    }
+
+    /// Replaces the position. Repetitions are counted afresh.
+    pub fn set_up(&mut self, setup: Setup) {
+        self.machine = Machine::from_setup(self.machine.program().clone(), &setup);
+        self.events.pop_if(|event| matches!(event, Event::SetUp(_)));
+        self.events.push(Event::SetUp(setup));
+    }
+
+    pub(crate) fn check_playable(&self) -> Result<(), Error> {
+        self.plug_in.clone().map_or(Ok(()), |report| Err(report.into()))
+    }
+
+    pub(crate) fn fault(&self, fault: Fault) -> Error {
+        report_fault(&self.origin.sources, fault).into()
+    }
+
+    pub(crate) fn misread(&self, error: zrf_notation::Error) -> Error {
+        match error {
+            zrf_notation::Error::Text { message, hint } => Error::new(message, hint),
+            zrf_notation::Error::Rules(fault) => self.fault(fault),
+        }
+    }
+}
+
+/// Writes a move so that it differs from the other legal ones.
+pub(crate) fn write_one(machine: &mut Machine, chosen: &Move, style: Style) -> Result<String, Fault> {
+    let mut moves = machine.legal_moves()?;
+    moves.retain(|other| other != chosen);
+    moves.insert(0, chosen.clone());
+    Ok(write_moves(machine.rules(), &machine.setup(), &moves, style).swap_remove(0))
+}

@@ -1,0 +1,64 @@
+//! Opens a game.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use zrf_package::{Store, has_extension};
+use zrf_rules::RulesFile;
+use zrf_vm::{Machine, Program, Tier};
+
+use crate::catalogue::titled;
+use crate::check::plug_in;
+use crate::game::Origin;
+use crate::{Error, Game, Replay, choose_variant};
+
+/// Where games are found, and how they are run.
+#[derive(Default)]
+pub struct Loader {
+    pub store: Store,
+    pub tier: Tier,
+}
+
+impl Loader {
+    /// Opens a built-in game, rules file or package at its start, or a saved game at its last position.
+    pub fn open(&self, game: &Path, variant: Option<&str>) -> Result<Game, Error> {
+        let path = self.locate(game)?;
+        if has_extension(&path, "zsg") {
+            let replayed = self.replay(&path, &Replay { variant, ..Replay::default() });
+            return replayed.map(|(game, _)| game).map_err(|(error, _)| error);
+        }
+        let path = self.main_file(&path)?;
+        let file = self.read_game(&path)?;
+        let variant =
+            variant.map_or(Ok(file.default_variant()), |wanted| choose_variant(file.variants(), wanted))?;
+        self.start(&path, file, variant)
+    }
+
+    /// Reads a rules file that must have a game in it.
+    pub fn read_game(&self, path: &Path) -> Result<RulesFile, Error> {
+        let file = self.read_rules(path)?;
+        if file.variants().is_empty() {
+            let hint = "if it only holds macros, open the file that includes it".to_owned();
+            return Err(Error::new(format!("{} has no `game`", path.display()), hint));
+        }
+        Ok(file)
+    }
+
+    pub(crate) fn start(&self, path: &Path, mut file: RulesFile, variant: usize) -> Result<Game, Error> {
+        let (rules, reports) = file.load(variant);
+        let mut warnings = file.warnings();
+        warnings.extend(reports);
+        let Some(rules) = rules else { return Err(Error(warnings)) };
+
+        let has_own_title = titled(file.variants(), &rules.about.title) == Some(variant)
+            && !rules.about.title.trim().is_empty();
+        let origin = Origin { path: path.to_owned(), variant, has_own_title, sources: file.into_sources() };
+        let mut game =
+            Game::new(origin, Machine::new(Arc::new(Program::new(Arc::new(rules), self.tier))), warnings);
+        match game.examine(plug_in)?.map(|diagnostic| game.origin.sources.report(diagnostic)) {
+            Some(report) if report.is_error() => game.plug_in = Some(report),
+            warning => game.warnings.extend(warning),
+        }
+        Ok(game)
+    }
+}

@@ -1,0 +1,69 @@
+//! Writes a game as `.zsg`.
+
+use std::path::Path;
+
+use zrf_notation::{Edit, Entry, Line, RulesSource, SavedGame, Style, write_position};
+use zrf_package::{Store, relative_path, write_atomically};
+use zrf_rules::Rules;
+use zrf_vm::{Fault, Machine, Setup};
+
+use crate::game::{Event, write_one};
+use crate::{Error, Game};
+
+impl Game {
+    /// Saves the game so that it reopens to the same state from any folder.
+    pub fn save(&self, path: &Path) -> Result<(), Error> {
+        let (rules, origin) = (self.rules(), &self.origin);
+        let rules_file = origin.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let rules_source = match Store::built_in_name(&origin.path) {
+            Some(name) => Some(RulesSource::BuiltIn(name.to_owned())),
+            None => {
+                let way = relative_path(path.parent().unwrap_or(Path::new("")), &origin.path);
+                way.filter(|way| *way != rules_file).map(RulesSource::Path)
+            }
+        };
+        let seat = |player| if rules.is_random(player) || rules.is_neutral(player) { 'C' } else { 'H' };
+        let entries = self.entries().map_err(|fault| self.fault(fault))?;
+        let saved = SavedGame {
+            seats: rules.players.ids().map(seat).collect(),
+            rules_file,
+            rules_source,
+            variant_title: Some(rules.about.title.clone()),
+            variant_number: (!origin.has_own_title).then_some(origin.variant + 1),
+            lines: entries.into_iter().map(|entry| Line { entry, bytes: 0..0 }).collect(),
+        };
+        Ok(write_atomically(path, &saved.to_bytes())?)
+    }
+
+    /// A move is written against the position before it, so the game is played through again.
+    fn entries(&self) -> Result<Vec<Entry>, Fault> {
+        let mut machine = Machine::new(self.machine.program().clone());
+        let mut entries = Vec::new();
+        for event in &self.events {
+            match event {
+                Event::Move { chosen, round } => {
+                    entries.push(Entry::Move {
+                        number: *round,
+                        text: write_one(&mut machine, chosen, Style::Saved)?,
+                    });
+                    machine.play(chosen)?;
+                }
+                Event::SetUp(setup) => {
+                    entries.extend(set_up(self.rules(), machine.setup(), setup));
+                    machine = Machine::from_setup(machine.program().clone(), setup);
+                }
+            }
+        }
+        Ok(entries)
+    }
+}
+
+/// Edits, which Zillions can read, and position text if they do not say it all.
+fn set_up(rules: &Rules, mut edited: Setup, wanted: &Setup) -> Vec<Entry> {
+    let edits = Edit::between(rules, &edited, wanted);
+    let is_exact = !edits.is_empty()
+        && edits.iter().all(|edit| edit.apply(rules, &mut edited).is_ok())
+        && edited == *wanted;
+    let exact = (!is_exact).then(|| Entry::Position(write_position(rules, wanted)));
+    edits.into_iter().map(Entry::Edit).chain(exact).collect()
+}

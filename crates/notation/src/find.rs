@@ -1,0 +1,242 @@
+//! Finds the legal move that a text means.
+
+use std::collections::BTreeSet;
+
+use zrf_rules::{PieceType, Player, Pos, Rules};
+use zrf_syntax::excerpt;
+use zrf_vm::{Action, Fault, Machine, Move, Setup};
+
+use crate::primitives::Written;
+use crate::short::{ShortForms, squeeze};
+use crate::write::{Detail, Writer, type_number};
+use crate::{Error, Style, letters, write_moves};
+
+/// Moves that an error lists.
+const LISTED: usize = 8;
+/// Hops tried for one typed chain.
+const HOPS: usize = 200;
+
+/// A legal move that a text was found to mean.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Match {
+    pub chosen: Move,
+    /// The text spells out some other move, which leaves the same pieces on the board.
+    pub is_loose: bool,
+}
+
+/// The one move that a text means, in any notation.
+pub fn find_move(machine: &mut Machine, text: &str) -> Result<Match, Error> {
+    let finder = Finder::new(machine)?;
+    finder.find(machine, text)?.ok_or_else(|| finder.no_such_move(text))
+}
+
+/// As [`find_move`], but the text may also be a chain of partial moves, such as `c3-e5-g7`.
+pub fn find_moves(machine: &mut Machine, text: &str) -> Result<Vec<Move>, Error> {
+    let mut hops_left = HOPS;
+    match find_chain(machine, text, &mut hops_left)? {
+        Some(chain) => Ok(chain),
+        None => Err(Finder::new(machine)?.no_such_move(text)),
+    }
+}
+
+fn find_chain(machine: &mut Machine, text: &str, hops_left: &mut usize) -> Result<Option<Vec<Move>>, Error> {
+    let finder = Finder::new(machine)?;
+    if let Some(found) = finder.find(machine, text)? {
+        return Ok(Some(vec![found.chosen]));
+    }
+    let (text, forms) = (squeeze(text), finder.short_forms(true));
+    for hop in finder.moves.iter().filter(|hop| hop.is_partial()) {
+        let Some(rest) = forms.after_hop(&text, hop).filter(|_| *hops_left > 0) else { continue };
+        *hops_left -= 1;
+        machine.play(hop)?;
+        let later = if machine.partial().is_some() { find_chain(machine, rest, hops_left) } else { Ok(None) };
+        machine.undo();
+        if let Some(later) = later? {
+            return Ok(Some([hop.clone()].into_iter().chain(later).collect()));
+        }
+    }
+    Ok(None)
+}
+
+struct Finder {
+    rules: std::sync::Arc<Rules>,
+    before: Setup,
+    moves: Vec<Move>,
+}
+
+/// What a move does, without the order of its effects or the numbers of attributes.
+#[derive(PartialEq, Eq)]
+struct Structure {
+    movements: Vec<(Pos, Pos)>,
+    effects: BTreeSet<Action>,
+}
+
+impl Finder {
+    fn new(machine: &mut Machine) -> Result<Finder, Fault> {
+        Ok(Finder {
+            rules: machine.program().rules().clone(),
+            before: machine.setup(),
+            moves: machine.legal_moves()?,
+        })
+    }
+
+    fn find(&self, machine: &mut Machine, text: &str) -> Result<Option<Match>, Error> {
+        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let exact = |chosen: &Move| Some(Match { chosen: chosen.clone(), is_loose: false });
+        if let Some(chosen) = self.by_text(&text) {
+            return Ok(exact(chosen));
+        }
+        let written = Written::read(&self.rules, &text).ok().filter(|written| self.names_its_movers(written));
+        if let Some(chosen) = written.as_ref().and_then(|written| self.by_structure(written)) {
+            return Ok(exact(chosen));
+        }
+        if let Some(chosen) = self.by_short_form(&text)? {
+            return Ok(exact(chosen));
+        }
+        let Some(written) = written else { return Ok(None) };
+        Ok(self.by_effect(machine, &written)?.map(|chosen| Match { chosen: chosen.clone(), is_loose: true }))
+    }
+
+    fn writer(&self) -> Writer<'_> {
+        Writer { rules: &self.rules, before: &self.before }
+    }
+
+    fn by_text(&self, text: &str) -> Option<&Move> {
+        if text.eq_ignore_ascii_case("pass") {
+            return self.moves.iter().find(|chosen| chosen.is_pass());
+        }
+        // Only moves with a position that the text names can be written so, unless they just stay put.
+        let is_named = |pos: Pos| text.contains(&self.rules.board.positions[pos]);
+        let is_likely =
+            |chosen: &&Move| chosen.key_segment().is_some_and(|(from, to)| from == Some(to) || is_named(to));
+        let reading = |detail| {
+            self.moves
+                .iter()
+                .filter(is_likely)
+                .filter(move |chosen| self.writer().write(chosen, detail) == text)
+        };
+        let mut plain = reading(Detail::Plain);
+        reading(Detail::Explicit)
+            .next()
+            .or_else(|| reading(Detail::Saved).next())
+            .or_else(|| plain.next().filter(|_| plain.next().is_none()))
+    }
+
+    fn names_its_movers(&self, written: &Written) -> bool {
+        written
+            .movers
+            .iter()
+            .all(|&(from, piece)| self.before.at(from).is_some_and(|occupant| occupant.piece == piece))
+    }
+
+    /// Zillions sometimes writes the effects of a move in another order.
+    fn by_structure(&self, written: &Written) -> Option<&Move> {
+        let wanted = self.structure(&written.actions);
+        let fitting = self.moves.iter().filter(|chosen| {
+            chosen.is_partial() == written.partial.is_some() && self.structure(chosen.actions()) == wanted
+        });
+        fitting.min_by_key(|chosen| self.partial_number(chosen) != written.partial)
+    }
+
+    fn partial_number(&self, chosen: &Move) -> Option<usize> {
+        match chosen.actions().last()? {
+            Action::Continue(move_type) => Some(type_number(&self.rules, *move_type)),
+            _ => None,
+        }
+    }
+
+    fn structure(&self, actions: &[Action]) -> Structure {
+        let mut structure = Structure { movements: Vec::new(), effects: BTreeSet::new() };
+        let side = self.rules.turns[self.before.turn].side;
+        for &action in actions {
+            structure.effects.extend(match action {
+                Action::Shift { from, to } => {
+                    structure.movements.extend((from != to).then_some((from, to)));
+                    None
+                }
+                Action::Copy { from, to } => self.before.at(from).map(|copied| Action::Create {
+                    owner: copied.owner,
+                    piece: copied.piece,
+                    at: to,
+                }),
+                Action::Drop { piece, to } => Some(Action::Create { owner: side, piece, at: to }),
+                Action::Promote { piece, at } => Some(Action::ChangeType { piece, at }),
+                Action::Continue(_) => None,
+                effect => Some(effect),
+            });
+        }
+        structure
+    }
+
+    fn short_forms(&self, ignores_case: bool) -> ShortForms<'_> {
+        ShortForms { rules: &self.rules, before: &self.before, letters: letters(&self.rules), ignores_case }
+    }
+
+    fn by_short_form(&self, text: &str) -> Result<Option<&Move>, Error> {
+        let squeezed = squeeze(text);
+        for forms in [false, true].map(|ignores_case| self.short_forms(ignores_case)) {
+            let fits: Vec<_> = self.moves.iter().map(|chosen| forms.fit(&squeezed, chosen)).collect();
+            let Some(best) = fits.iter().flatten().min().copied() else { continue };
+            let fitting: Vec<usize> = (0..fits.len()).filter(|&index| fits[index] == Some(best)).collect();
+            // Copies of different pieces that are written alike do the same.
+            let saved = |index: &usize| self.writer().write(&self.moves[*index], Detail::Saved);
+            if fitting.iter().map(saved).collect::<BTreeSet<_>>().len() == 1 {
+                return Ok(Some(&self.moves[fitting[0]]));
+            }
+            let texts = write_moves(&self.rules, &self.before, &self.moves, Style::Plain);
+            let listed = list(fitting.iter().map(|&index| texts[index].as_str()));
+            return Err(Error::with_hint(
+                format!("`{}` fits more than one move", excerpt(text)),
+                format!("it could be {listed}"),
+            ));
+        }
+        Ok(None)
+    }
+
+    fn by_effect(&self, machine: &mut Machine, written: &Written) -> Result<Option<&Move>, Fault> {
+        let mut pieces_after = |chosen: &Move| -> Result<Vec<(Pos, Player, PieceType)>, Fault> {
+            machine.play(chosen)?;
+            let after = machine.setup();
+            machine.undo();
+            Ok(after.pieces().map(|(at, occupant)| (at, occupant.owner, occupant.piece)).collect())
+        };
+        let wanted = pieces_after(&written.to_move(&self.rules, &self.before))?;
+        let mut candidates: Vec<&Move> = self.moves.iter().filter(|chosen| !chosen.is_pass()).collect();
+        candidates.sort_by_key(|chosen| {
+            (chosen.is_partial() != written.partial.is_some(), self.partial_number(chosen) != written.partial)
+        });
+        for chosen in candidates {
+            if pieces_after(chosen)? == wanted {
+                return Ok(Some(chosen));
+            }
+        }
+        Ok(None)
+    }
+
+    fn no_such_move(&self, text: &str) -> Error {
+        let text = excerpt(text.trim());
+        if self.moves.is_empty() {
+            return Error::new(format!("`{text}` cannot be played: the game is over"));
+        }
+        let mut texts = write_moves(&self.rules, &self.before, &self.moves, Style::Plain);
+        let typed = squeeze(&text).to_lowercase();
+        texts.sort_by_cached_key(|legal| {
+            let shared: usize = legal
+                .split(' ')
+                .filter(|word| word.len() > 1 && typed.contains(&word.to_lowercase()))
+                .count();
+            (std::cmp::Reverse(shared), strsim::levenshtein(&typed, &squeeze(&excerpt(legal)).to_lowercase()))
+        });
+        let player = &self.rules.players[self.rules.turns[self.before.turn].actor];
+        let lead = if texts.len() > LISTED { "the nearest legal moves are" } else { "the legal moves are" };
+        let listed = list(texts.iter().take(LISTED).map(String::as_str));
+        Error::with_hint(format!("`{text}` is not a legal move for {player}"), format!("{lead} {listed}"))
+    }
+}
+
+fn list<'a>(texts: impl ExactSizeIterator<Item = &'a str>) -> String {
+    let more = texts.len().saturating_sub(LISTED);
+    let listed: Vec<String> =
+        texts.take(LISTED).map(excerpt).chain((more > 0).then(|| format!("and {more} more"))).collect();
+    listed.join("; ")
+}

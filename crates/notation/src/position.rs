@@ -1,0 +1,176 @@
+//! Position text, which is exact for any board.
+
+use std::collections::BTreeMap;
+
+use pest::Parser;
+use zrf_rules::{Id, Pos, Rules, limits};
+use zrf_syntax::{did_you_mean, excerpt};
+use zrf_vm::{Occupant, Partial, Setup};
+
+use crate::{Error, Grammar, Rule, lookup};
+
+const VERSION: &str = "1";
+const EXAMPLE: &str = "(position 1 (turn White) (pieces White King e1) (pieces Black King e8))";
+const CLAUSES: [(&str, &str); 8] = [
+    ("turn", "NUMBER-OR-PLAYER"),
+    ("pieces", "PLAYER TYPE POSITION…"),
+    ("attribute", "NAME true-or-false POSITION…"),
+    ("reserve", "PLAYER TYPE COUNT"),
+    ("last-from", "POSITION"),
+    ("last-to", "POSITION"),
+    ("partial", "POSITION [MOVE-TYPE]"),
+    ("captured", "PLAYER TYPE"),
+];
+
+/// A name as one word.
+pub(crate) fn quoted(name: &str) -> String {
+    let is_bare =
+        !name.is_empty() && !name.contains(|letter: char| letter.is_whitespace() || "();".contains(letter));
+    if is_bare { name.to_owned() } else { format!("\"{name}\"") }
+}
+
+pub fn write_position(rules: &Rules, setup: &Setup) -> String {
+    let place = |pos: Pos| &rules.board.positions[pos];
+    let mut pieces: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+    let mut attributes: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+    for (at, occupant) in setup.pieces() {
+        pieces.entry((occupant.owner, occupant.piece)).or_default().push(place(at));
+        let fresh = Occupant::new(rules, occupant.owner, occupant.piece);
+        for attribute in
+            rules.attributes.ids().filter(|&attribute| occupant.has(attribute) != fresh.has(attribute))
+        {
+            attributes.entry((attribute, occupant.has(attribute))).or_default().push(place(at));
+        }
+    }
+
+    let mut text = format!("(position {VERSION}");
+    let mut clause = |head: &[&str], tail: &[&str]| {
+        let words: Vec<String> = head.iter().chain(tail).map(|word| quoted(word)).collect();
+        text += &format!(" ({})", words.join(" "));
+    };
+    clause(&["turn", &(setup.turn + 1).to_string()], &[]);
+    for (&(owner, piece), places) in &pieces {
+        clause(&["pieces", &rules.players[owner], &rules.piece_types[piece]], places);
+    }
+    for (&(attribute, value), places) in &attributes {
+        clause(&["attribute", &rules.attributes[attribute], &value.to_string()], places);
+    }
+    for (&(owner, piece), count) in &setup.reserves {
+        clause(&["reserve", &rules.players[owner], &rules.piece_types[piece], &count.to_string()], &[]);
+    }
+    for (word, end) in [("last-from", setup.last_from), ("last-to", setup.last_to)] {
+        end.into_iter().for_each(|pos| clause(&[word, place(pos)], &[]));
+    }
+    if let Some(Partial { at, move_type }) = setup.partial {
+        clause(&["partial", place(at)], move_type.map(|move_type| &rules.move_types[move_type]).as_slice());
+    }
+    for &(owner, piece) in &setup.captured {
+        clause(&["captured", &rules.players[owner], &rules.piece_types[piece]], &[]);
+    }
+    text + ")"
+}
+
+pub(crate) fn read(rules: &Rules, text: &str) -> Result<Setup, Error> {
+    let parsed = Grammar::parse(Rule::position, text)
+        .map_err(|error| Error::syntax("position text", text, error, EXAMPLE))?;
+    let mut clauses: Vec<Vec<&str>> = Vec::new();
+    for part in parsed.flat_map(|position| position.into_inner()) {
+        match part.as_rule() {
+            Rule::number if part.as_str() != VERSION => {
+                return Err(Error::new(format!(
+                    "position text of version {} needs a later zrf",
+                    excerpt(part.as_str())
+                )));
+            }
+            Rule::clause => clauses.push(part.into_inner().map(|word| word.as_str()).collect()),
+            _ => {}
+        }
+    }
+    // Attributes belong to pieces, so those are placed first.
+    clauses.sort_by_key(|words| words[0] != "pieces");
+    let mut setup = Setup::empty(rules);
+    clauses.iter().try_for_each(|words| apply(rules, words, &mut setup))?;
+    let side = rules.turns[setup.turn].side;
+    match setup.partial {
+        Some(Partial { at, .. }) if setup.at(at).is_none_or(|occupant| occupant.owner != side) => {
+            Err(Error::new(format!(
+                "`partial` names {}, where {} has no piece",
+                &rules.board.positions[at], &rules.players[side]
+            )))
+        }
+        _ => Ok(setup),
+    }
+}
+
+fn apply(rules: &Rules, words: &[&str], setup: &mut Setup) -> Result<(), Error> {
+    let place = |name: &str| lookup(&rules.board.positions, name);
+    let kind = |owner: &str, piece: &str| {
+        Ok::<_, Error>((lookup(&rules.players, owner)?, lookup(&rules.piece_types, piece)?))
+    };
+    match *words {
+        ["turn", turn] => setup.turn = read_turn(rules, turn)?,
+        ["pieces", owner, piece, ref places @ ..] => {
+            let (owner, piece) = kind(owner, piece)?;
+            for name in places {
+                if setup.board[place(name)?.index()].replace(Occupant::new(rules, owner, piece)).is_some() {
+                    return Err(Error::new(format!("there are two pieces on {name}")));
+                }
+            }
+        }
+        ["attribute", attribute, value @ ("true" | "false"), ref places @ ..] => {
+            let attribute = lookup(&rules.attributes, attribute)?;
+            for name in places {
+                let occupant = setup.board[place(name)?.index()].as_mut();
+                occupant
+                    .ok_or_else(|| Error::new(format!("there is no piece on {name} to have an attribute")))?
+                    .set(attribute, value == "true");
+            }
+        }
+        ["reserve", owner, piece, count] => {
+            let (owner, piece) = kind(owner, piece)?;
+            let refusal = || {
+                Error::new(format!(
+                    "`{}` is not a count within the limit of {}",
+                    excerpt(count),
+                    limits::RESERVE
+                ))
+            };
+            setup.add_to_reserve(owner, piece, count.parse().map_err(|_| refusal())?);
+        }
+        ["last-from", name] => setup.last_from = Some(place(name)?),
+        ["last-to", name] => setup.last_to = Some(place(name)?),
+        ["partial", name, ref move_type @ ..] if move_type.len() < 2 => {
+            let move_type = move_type.first().map(|name| lookup(&rules.move_types, name)).transpose()?;
+            setup.partial = Some(Partial { at: place(name)?, move_type });
+        }
+        ["captured", owner, piece] => setup.captured.push(kind(owner, piece)?),
+        _ => {
+            let usage = CLAUSES
+                .iter()
+                .find(|(word, _)| *word == words[0])
+                .map(|(word, usage)| format!("write ({word} {usage})"));
+            let hint = usage.or_else(|| did_you_mean(words[0], CLAUSES.map(|(word, _)| word)));
+            return Err(Error::with_hint(
+                format!("cannot make out `({})` in the position", excerpt(&words.join(" "))),
+                hint,
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// An entry of the turn order, from 1, or a player's first turn.
+fn read_turn(rules: &Rules, turn: &str) -> Result<usize, Error> {
+    let count = rules.turns.len();
+    if let Ok(number) = turn.parse::<usize>() {
+        let index = number.checked_sub(1).filter(|&index| index < count);
+        return index
+            .ok_or_else(|| Error::new(format!("there is no turn {number}: the turn order has {count}")));
+    }
+    let player = lookup(&rules.players, turn)?;
+    rules
+        .turns
+        .iter()
+        .position(|turn| turn.actor == player)
+        .ok_or_else(|| Error::new(format!("{turn} never has a turn")))
+}

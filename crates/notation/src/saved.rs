@@ -1,0 +1,173 @@
+//! Saved games, `.zsg`: Zillions' format, with comment lines of our own for what it cannot say.
+
+use std::ops::Range;
+
+use encoding_rs::WINDOWS_1252;
+use pest::Parser;
+use pest::iterators::Pair;
+use zrf_rules::{Id, Rules};
+use zrf_syntax::{decode, excerpt};
+use zrf_vm::{Occupant, Setup};
+
+use crate::position::quoted;
+use crate::{Error, Grammar, Rule, lookup};
+
+/// The version of our additions.
+const VERSION: &str = "1";
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SavedGame {
+    /// `H` for human or `C` for computer, for each player.
+    pub seats: String,
+    /// As it was on its author's machine.
+    pub rules_file: String,
+    pub rules_source: Option<RulesSource>,
+    pub variant_title: Option<String>,
+    /// From 1, where the title does not tell.
+    pub variant_number: Option<usize>,
+    pub lines: Vec<Line>,
+}
+
+/// Where the rules are, if not beside the saved game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RulesSource {
+    BuiltIn(String),
+    /// From the saved game's folder.
+    Path(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub entry: Entry,
+    /// Where it was in the text that it was read from.
+    pub bytes: Range<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// The number is not read, since real files disagree about it.
+    Move {
+        number: usize,
+        text: String,
+    },
+    Edit(Edit),
+    /// Position text, which replaces the position.
+    Position(String),
+    Stray,
+}
+
+/// A change made in the board editor: `x` and a position, or a player, a type and a position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit(Vec<String>);
+
+impl Edit {
+    /// The edits that put the pieces of `after` on the board of `before`.
+    pub fn between(rules: &Rules, before: &Setup, after: &Setup) -> Vec<Edit> {
+        let kind = |setup: &Setup, pos| setup.at(pos).map(|occupant| (occupant.owner, occupant.piece));
+        let edit = |pos| {
+            let what = kind(after, pos)
+                .map_or(vec!["x"], |(owner, piece)| vec![&rules.players[owner], &rules.piece_types[piece]]);
+            Edit(what.into_iter().chain([&rules.board.positions[pos]]).map(str::to_owned).collect())
+        };
+        rules.board.positions.ids().filter(|&pos| kind(before, pos) != kind(after, pos)).map(edit).collect()
+    }
+
+    /// An edit leaves the turn and the reserves alone, and forgets the last move.
+    pub fn apply(&self, rules: &Rules, setup: &mut Setup) -> Result<(), Error> {
+        let (occupant, at) = match &self.0[..] {
+            [clear, at] if clear.eq_ignore_ascii_case("x") => (None, at),
+            [owner, piece, at] => (
+                Some(Occupant::new(
+                    rules,
+                    lookup(&rules.players, owner)?,
+                    lookup(&rules.piece_types, piece)?,
+                )),
+                at,
+            ),
+            _ => return Err(Error::new("an edit is written (PLAYER TYPE POSITION) or (x POSITION)")),
+        };
+        setup.board[lookup(&rules.board.positions, at)?.index()] = occupant;
+        (setup.last_from, setup.last_to, setup.partial) = (None, None, None);
+        setup.captured.clear();
+        Ok(())
+    }
+}
+
+impl SavedGame {
+    /// Reads decoded text.
+    pub fn read(text: &str) -> Result<SavedGame, Error> {
+        let example = "`RulesFile=Chess.zrf`, then numbered moves";
+        let lines = Grammar::parse(Rule::saved_game, text)
+            .map_err(|error| Error::syntax("a saved game", text, error, example))?;
+        let mut saved = SavedGame::default();
+        let mut has_header = false;
+        for line in lines {
+            let (rule, span) = (line.as_rule(), line.as_span());
+            let words: Vec<&str> = line.into_inner().map(|word: Pair<Rule>| word.as_str().trim()).collect();
+            has_header |= matches!(rule, Rule::banner | Rule::rules_file | Rule::move_text);
+            let mut entry = None;
+            match (rule, &words[..]) {
+                (Rule::banner, [rest]) => saved.seats = rest.split(' ').nth(2).unwrap_or_default().to_owned(),
+                (Rule::rules_file, [name]) => saved.rules_file = (*name).to_owned(),
+                (Rule::variant_name, [title]) => saved.variant_title = Some((*title).to_owned()),
+                (Rule::addition, [version, key, value]) => entry = saved.addition(version, key, value)?,
+                (Rule::move_text, _) => {
+                    entry = Some(Entry::Move { number: 0, text: span.as_str().to_owned() })
+                }
+                (Rule::edit, _) => {
+                    entry = Some(Entry::Edit(Edit(words.iter().map(|&word| word.to_owned()).collect())))
+                }
+                (Rule::stray, _) => entry = Some(Entry::Stray),
+                _ => {}
+            }
+            saved.lines.extend(entry.map(|entry| Line { entry, bytes: span.start()..span.end() }));
+        }
+        if has_header {
+            Ok(saved)
+        } else {
+            Err(Error::with_hint("this is not a saved game", format!("it should have {example}")))
+        }
+    }
+
+    fn addition(&mut self, version: &str, key: &str, value: &str) -> Result<Option<Entry>, Error> {
+        match (version, key, value.parse().ok()) {
+            (VERSION, "position", _) => return Ok(Some(Entry::Position(value.to_owned()))),
+            (VERSION, "built-in", _) => self.rules_source = Some(RulesSource::BuiltIn(value.to_owned())),
+            (VERSION, "rules", _) => self.rules_source = Some(RulesSource::Path(value.to_owned())),
+            (VERSION, "variant", Some(number)) => self.variant_number = Some(number),
+            _ => {
+                let line = excerpt(&format!("; zrf {version} {key} {value}"));
+                return Err(Error::new(format!(
+                    "the line `{line}` is damaged, or was written by a later zrf"
+                )));
+            }
+        }
+        Ok(None)
+    }
+
+    /// As Zillions writes it, with CRLF and in Windows-1252; or in UTF-8 if that would lose a letter.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let mut lines = vec![
+            format!("Zillions Save Game File Version 0.02 {}", self.seats),
+            format!("RulesFile={}", self.rules_file),
+        ];
+        lines.extend(self.variant_title.as_deref().map(|title| format!("VariantName={}", one_line(title))));
+        lines.extend(self.rules_source.as_ref().map(|source| match source {
+            RulesSource::BuiltIn(name) => format!("; zrf {VERSION} built-in {name}"),
+            RulesSource::Path(path) => format!("; zrf {VERSION} rules {path}"),
+        }));
+        lines.extend(self.variant_number.map(|number| format!("; zrf {VERSION} variant {number}")));
+        lines.extend(self.lines.iter().filter_map(|line| match &line.entry {
+            Entry::Move { number, text } => Some(format!("{number}. {text}")),
+            Entry::Edit(Edit(words)) => {
+                Some(format!("({})", words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")))
+            }
+            Entry::Position(text) => Some(format!("; zrf {VERSION} position {text}")),
+            Entry::Stray => None,
+        }));
+        let text = lines.join("\r\n") + "\r\n";
+        let (legacy, ..) = WINDOWS_1252.encode(&text);
+        if decode(&legacy) == decode(text.as_bytes()) { legacy.into_owned() } else { text.into_bytes() }
+    }
+}

@@ -1,0 +1,165 @@
+//! Writes moves in the notation of saved games.
+
+use std::collections::HashMap;
+
+use zrf_rules::{Id, MoveType, Pos, Rules};
+use zrf_vm::{Action, Move, Occupant, Setup};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// Every effect, as a saved game has it.
+    Saved,
+    /// For people: without `partial N`, and without effects on attributes and dummies.
+    Plain,
+}
+
+/// How much a text says, from least to most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Detail {
+    Plain,
+    /// As Zillions writes it.
+    Saved,
+    /// It also names a piece that stays where it is, as `Man a1 - a1`.
+    Explicit,
+}
+
+/// Writes the distinct moves of one position. Those that would read alike get more detail.
+pub fn write_moves(rules: &Rules, before: &Setup, moves: &[Move], style: Style) -> Vec<String> {
+    let writer = Writer { rules, before };
+    let first = if style == Style::Plain { Detail::Plain } else { Detail::Saved };
+    let mut texts: Vec<String> = moves.iter().map(|chosen| writer.write(chosen, first)).collect();
+    for detail in [Detail::Saved, Detail::Explicit].into_iter().filter(|&detail| detail > first) {
+        let mut uses: HashMap<&str, usize> = HashMap::new();
+        texts.iter().for_each(|text| *uses.entry(text).or_default() += 1);
+        let alike: Vec<usize> = (0..texts.len()).filter(|&index| uses[texts[index].as_str()] > 1).collect();
+        for index in alike {
+            texts[index] = writer.write(&moves[index], detail);
+        }
+    }
+    texts
+}
+
+/// Zillions numbers the types with a priority from the lowest, then the others in order.
+pub(crate) fn type_number(rules: &Rules, move_type: Option<MoveType>) -> usize {
+    match move_type.map(Id::index) {
+        None => 0,
+        Some(index) if index < rules.priorities => rules.priorities - index,
+        Some(index) => index + 1,
+    }
+}
+
+pub(crate) struct Writer<'a> {
+    pub rules: &'a Rules,
+    pub before: &'a Setup,
+}
+
+impl<'a> Writer<'a> {
+    pub fn write(&self, chosen: &Move, detail: Detail) -> String {
+        let actions = chosen.actions();
+        let is_shown = |action: &Action| match *action {
+            Action::Shift { from, to } if from == to => detail == Detail::Explicit,
+            _ => detail > Detail::Plain || self.is_visible(*action, actions),
+        };
+        let is_promotion = |action: &Action| matches!(action, Action::Promote { .. });
+        let mut shown: Vec<Action> = actions
+            .iter()
+            .copied()
+            .filter(|action| is_shown(action) && !matches!(action, Action::Continue(_)))
+            .collect();
+        shown.sort_by_key(is_promotion);
+        if shown.is_empty() {
+            let Some(&key) = actions.first() else { return "Pass".to_owned() };
+            shown.push(key);
+        }
+
+        let mut words = Vec::new();
+        if let (Some(&Action::Continue(move_type)), true) = (actions.last(), detail > Detail::Plain) {
+            words.push(format!("partial {}", type_number(self.rules, move_type)));
+        }
+        let mut previous = None;
+        for &action in &shown {
+            // After the short form, `= King`, there is no list to join.
+            let is_short = self.new_value(action).is_some()
+                && previous.and_then(Action::segment).map(|(_, to)| to) == action.effect_at();
+            words.push(self.primitive(action, previous, is_short, detail));
+            previous = Some(action).filter(|_| !is_short);
+        }
+        words.join(" ")
+    }
+
+    fn primitive(&self, action: Action, previous: Option<Action>, is_short: bool, detail: Detail) -> String {
+        let rules = self.rules;
+        let name = |pos: Pos| &rules.board.positions[pos];
+        let mover =
+            |from: Pos| self.before.at(from).map_or("?", |occupant| &rules.piece_types[occupant.piece]);
+        let side = rules.turns[self.before.turn].side;
+        match action {
+            Action::Shift { from, to } => {
+                let sign = if from != to && self.before.at(to).is_some() { 'x' } else { '-' };
+                format!("{} {} {sign} {}", mover(from), name(from), name(to))
+            }
+            Action::Copy { from, to } => {
+                let owner = self.before.at(from).map_or(side, |occupant| occupant.owner);
+                let copy = format!("{} {} {}", &rules.players[owner], mover(from), name(to));
+                if detail == Detail::Explicit {
+                    format!("{} {1} - {1} {copy}", mover(from), name(from))
+                } else {
+                    copy
+                }
+            }
+            Action::Drop { piece, to } => {
+                format!("{} {} {}", &rules.players[side], &rules.piece_types[piece], name(to))
+            }
+            Action::Create { owner, piece, at } => {
+                format!("{} {} {}", &rules.players[owner], &rules.piece_types[piece], name(at))
+            }
+            Action::Promote { at, .. } | Action::ChangeType { at, .. } | Action::ChangeOwner { at, .. } => {
+                let value = self.new_value(action);
+                match is_short {
+                    true => format!("= {}", value.unwrap_or_default()),
+                    false if previous.and_then(|previous| self.new_value(previous)) == value => {
+                        name(at).to_owned()
+                    }
+                    false => format!("= {} on {}", value.unwrap_or_default(), name(at)),
+                }
+            }
+            Action::Flip { at } => format!("flip {}", name(at)),
+            Action::SetAttribute { attribute, value, at } => {
+                format!("@ {} {} {}", name(at), attribute.index(), u8::from(value))
+            }
+            Action::Capture { at } => format!("x {}", name(at)),
+            Action::Continue(_) => String::new(),
+        }
+    }
+
+    fn new_value(&self, action: Action) -> Option<&'a str> {
+        match action {
+            Action::Promote { piece, .. } | Action::ChangeType { piece, .. } => {
+                Some(&self.rules.piece_types[piece])
+            }
+            Action::ChangeOwner { owner, .. } => Some(&self.rules.players[owner]),
+            _ => None,
+        }
+    }
+
+    fn is_visible(&self, action: Action, all: &[Action]) -> bool {
+        let rules = self.rules;
+        let is_dummy = |occupant: Option<Occupant>| {
+            occupant.is_some_and(|occupant| rules.piece(occupant.piece).is_dummy)
+        };
+        let is_arrival = |at: Pos| all.iter().any(|other| other.segment().is_some_and(|(_, to)| to == at));
+        match action {
+            _ if all.first() == Some(&action) => true,
+            Action::SetAttribute { .. } | Action::Continue(_) => false,
+            Action::Shift { from, to } | Action::Copy { from, to } => {
+                !is_dummy(self.before.at(from)) && !(rules.board.is_dummy(from) && rules.board.is_dummy(to))
+            }
+            Action::Drop { piece, to: at } | Action::Create { piece, at, .. } => {
+                !rules.piece(piece).is_dummy && !rules.board.is_dummy(at)
+            }
+            _ => action.effect_at().is_some_and(|at| {
+                !rules.board.is_dummy(at) && (is_arrival(at) || !is_dummy(self.before.at(at)))
+            }),
+        }
+    }
+}

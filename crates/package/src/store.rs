@@ -1,0 +1,154 @@
+//! One view of the disk, archives and built-in files, and the order in which they are searched.
+
+use std::collections::hash_map::{Entry, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use zrf_syntax::{File, Files};
+
+use crate::archive::Archive;
+use crate::{Error, disk, has_extension, paths};
+
+/// A file that is part of the program.
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltIn {
+    pub path: &'static Path,
+    pub bytes: &'static [u8],
+}
+
+/// The folder in which built-in files appear to be.
+const BUILT_IN: &str = "<built-in>";
+
+/// Every file that a game can reach.
+#[derive(Default)]
+pub struct Store {
+    built_in: Vec<BuiltIn>,
+    library: Option<PathBuf>,
+    archives: Mutex<HashMap<PathBuf, Archive>>,
+}
+
+impl Store {
+    /// `library` is a Zillions folder, searched for whatever a game does not bring along.
+    pub fn new(built_in: Vec<BuiltIn>, library: Option<PathBuf>) -> Store {
+        Store { built_in, library, archives: Mutex::default() }
+    }
+
+    /// The names of the built-in games, in order.
+    pub fn built_in_games(&self) -> Vec<&'static str> {
+        let games = self.built_in.iter().filter(|file| has_extension(file.path, "zrf"));
+        let mut names: Vec<_> = games
+            .filter(|file| file.path.components().count() == 1)
+            .filter_map(|file| file.path.file_stem()?.to_str())
+            .collect();
+        names.sort_unstable();
+        names
+    }
+
+    /// The path of the built-in game of that name.
+    pub fn built_in_game(&self, name: &str) -> Option<PathBuf> {
+        self.find(Path::new(BUILT_IN), &format!("{name}.zrf")).filter(|_| !name.contains(['/', '\\']))
+    }
+
+    /// The name of the built-in game at that path.
+    pub fn built_in_name(path: &Path) -> Option<&str> {
+        path.strip_prefix(BUILT_IN).ok()?.file_stem()?.to_str()
+    }
+
+    pub fn read(&self, path: &Path) -> Result<File, Error> {
+        let bytes = if let Some(file) = self.built_in_file(path) {
+            file.bytes.to_vec()
+        } else if let Some(archive) = archive_around(path) {
+            self.with_archive(archive, |archive| archive.read(path))??
+        } else {
+            disk::read(path)?
+        };
+        Ok(File { path: path.to_owned(), bytes })
+    }
+
+    /// Whether the path is a folder or an archive.
+    pub fn holds_files(path: &Path) -> bool {
+        path.is_dir() || has_extension(path, "zip")
+    }
+
+    /// Every file in an archive, or in a folder and the folders below it.
+    pub fn files_in(&self, path: &Path) -> Result<Vec<PathBuf>, Error> {
+        if path.is_dir() {
+            return Ok(disk::files_below(path));
+        }
+        self.with_archive(path, |archive| archive.files().collect())
+    }
+
+    /// Follows a path that a file names from `folder`, in any letter case.
+    pub fn find(&self, folder: &Path, name: &str) -> Option<PathBuf> {
+        let mut path = folder.to_owned();
+        for step in paths::steps(name) {
+            path = match step {
+                ".." => paths::parent(&path),
+                _ => disk::entry(&path, step).unwrap_or_else(|| path.join(step)),
+            };
+        }
+        if let Some(file) = self.built_in_file(&path) {
+            Some(Path::new(BUILT_IN).join(file.path))
+        } else if let Some(archive) = archive_around(&path) {
+            self.with_archive(archive, |archive| archive.find(&path)).ok()?
+        } else {
+            path.is_file().then_some(path)
+        }
+    }
+
+    /// Looks for a file that `main` names: beside it, in the folder above, at the root of its
+    /// archive, in the library, and among the built-in files.
+    pub fn find_for(&self, main: &Path, name: &str) -> Option<PathBuf> {
+        let beside = paths::parent(main);
+        let above = paths::parent(&beside);
+        let root = archive_around(main).map(Path::to_owned);
+        let library =
+            self.library.iter().flat_map(|library| [Some(library.clone()), disk::entry(library, "Rules")]);
+        let mut folders =
+            [Some(beside), Some(above), root].into_iter().chain(library).chain([Some(BUILT_IN.into())]);
+        // A built-in game is the same game whatever folder the program runs in.
+        if main.starts_with(BUILT_IN) {
+            return self.find(Path::new(BUILT_IN), name);
+        }
+        folders.find_map(|folder| self.find(&folder?, name))
+    }
+
+    /// The files in the same archive as `path`, if it is in one.
+    pub fn neighbours_in_archive(&self, path: &Path) -> Vec<PathBuf> {
+        archive_around(path).and_then(|archive| self.files_in(archive).ok()).unwrap_or_default()
+    }
+
+    fn built_in_file(&self, path: &Path) -> Option<&BuiltIn> {
+        let inside = path.strip_prefix(BUILT_IN).ok()?;
+        let folded = |path: &Path| PathBuf::from(path.as_os_str().to_ascii_lowercase());
+        self.built_in.iter().find(|file| folded(file.path) == folded(inside))
+    }
+
+    fn with_archive<T>(&self, path: &Path, task: impl FnOnce(&mut Archive) -> T) -> Result<T, Error> {
+        let mut archives = self.archives.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(task(match archives.entry(path.to_owned()) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(Archive::open(path)?),
+        }))
+    }
+}
+
+fn archive_around(path: &Path) -> Option<&Path> {
+    path.ancestors().skip(1).find(|above| has_extension(above, "zip") && above.is_file())
+}
+
+/// The files that one rules file can reach.
+pub struct Package<'a> {
+    pub store: &'a Store,
+    pub main: &'a Path,
+}
+
+impl Files for Package<'_> {
+    fn include(&self, name: &str, from: &Path) -> Result<File, String> {
+        let found =
+            self.store.find(&paths::parent(from), name).or_else(|| self.store.find_for(self.main, name));
+        let path =
+            found.ok_or("there is no such file beside the rules, in the folder above or in the library")?;
+        self.store.read(&path).map_err(|error| error.to_string())
+    }
+}

@@ -1,0 +1,199 @@
+//! A rules file as a menu of variants, and how a variant inherits from its game.
+
+use std::collections::HashMap;
+
+use zrf_syntax::{Diagnostic, Document, File, Files, Form, Report, SourceMap, Span, Unexpanded, excerpt};
+
+use crate::Rules;
+use crate::keywords::{Keyword, PieceItem, Section, TopLevel};
+use crate::read::{self, Sections};
+
+/// One entry of the menu.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    pub title: String,
+    /// Whether it is marked to open first.
+    pub is_default: bool,
+    form: usize,
+    /// The game that it inherits from.
+    base: Option<usize>,
+}
+
+pub struct RulesFile {
+    document: Document,
+    variants: Vec<Variant>,
+    translations: HashMap<String, String>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl RulesFile {
+    /// Reads the file far enough to list its variants. Their faults show when they are loaded.
+    pub fn read(main: File, files: &dyn Files) -> Result<RulesFile, Box<Report>> {
+        let document = Document::read(main, files)?;
+        let warnings = document.warnings().to_vec();
+        let mut file = RulesFile { document, variants: Vec::new(), translations: HashMap::new(), warnings };
+        let top_level = file.document.top_level().to_vec();
+        let mut game = top_level.iter().position(|item| item.form().head() == Some(TopLevel::Game.word()));
+        for (index, item) in top_level.iter().enumerate() {
+            match read::keyword_of(item.form()) {
+                Ok(TopLevel::Game) => {
+                    game = Some(index);
+                    file.add_variant(index, None);
+                }
+                Ok(TopLevel::Variant) => file.add_variant(index, game),
+                Ok(TopLevel::Version) => file.check_version(item.form()),
+                Ok(TopLevel::Translate) => file.add_translations(item),
+                Ok(TopLevel::Define | TopLevel::Include) => file.warn(
+                    item.form().span,
+                    "this is ignored: an include is written (include \"file\")".into(),
+                ),
+                Err(error) => {
+                    let Diagnostic { span, message, hint, .. } = error;
+                    let message = format!("{message}, which is ignored");
+                    file.warnings.push(Diagnostic::warning(span, message).with_hint(hint));
+                }
+            }
+        }
+        Ok(file)
+    }
+
+    /// The variants in file order, without separators.
+    pub fn variants(&self) -> &[Variant] {
+        &self.variants
+    }
+
+    /// The variant that opens first.
+    pub fn default_variant(&self) -> usize {
+        self.variants.iter().position(|variant| variant.is_default).unwrap_or(0)
+    }
+
+    /// What is wrong outside any variant.
+    pub fn warnings(&self) -> Vec<Report> {
+        self.warnings.iter().map(|warning| self.sources().report(warning.clone())).collect()
+    }
+
+    /// A variant's rules unless it has errors, and all its errors and warnings.
+    pub fn load(&mut self, variant: usize) -> (Option<Rules>, Vec<Report>) {
+        self.document.begin_variant();
+        let mut diagnostics = Vec::new();
+        let rules = match self.merge(variant, &mut diagnostics) {
+            Ok(sections) => {
+                let macros = self.document.macro_names().collect();
+                read::rules(&sections, self.translations.clone(), macros, &mut diagnostics)
+            }
+            Err(error) => {
+                diagnostics.push(error);
+                None
+            }
+        };
+        (rules, diagnostics.into_iter().map(|diagnostic| self.sources().report(diagnostic)).collect())
+    }
+
+    /// The top-level forms with their macros expanded: all of them, or just those behind one variant.
+    pub fn expand(&mut self, variant: Option<usize>) -> impl Iterator<Item = Result<Form, Box<Report>>> {
+        let forms: Vec<usize> = match variant.map(|index| &self.variants[index]) {
+            Some(variant) => variant.base.into_iter().chain([variant.form]).collect(),
+            None => (0..self.document.top_level().len()).collect(),
+        };
+        forms.into_iter().map(|index| {
+            let item = self.document.top_level()[index].clone();
+            self.document.begin_variant();
+            self.document.expand(&item).map_err(|error| Box::new(self.sources().report(error)))
+        })
+    }
+
+    pub fn sources(&self) -> &SourceMap {
+        self.document.sources()
+    }
+
+    pub fn into_sources(self) -> SourceMap {
+        self.document.into_sources()
+    }
+
+    fn warn(&mut self, span: Span, message: String) {
+        self.warnings.push(Diagnostic::warning(span, message));
+    }
+
+    fn add_variant(&mut self, form: usize, base: Option<usize>) {
+        let mut variant = Variant { title: String::new(), is_default: false, form, base };
+        let item = self.document.top_level()[form].clone();
+        self.document.begin_variant();
+        // If a runaway macro hides some sections, those written out still name the variant.
+        let sections = self.document.tail(&item).ok();
+        let forms = sections.iter().flatten().map(Unexpanded::form);
+        for (index, section) in
+            forms.chain(item.form().tail().iter().filter(|_| sections.is_none())).enumerate()
+        {
+            match section.head().or(section.atom()).and_then(Section::parse) {
+                Some(Section::Default) => variant.is_default = true,
+                Some(Section::Title) => {
+                    let expanded = sections.as_ref().and_then(|all| self.document.expand(&all[index]).ok());
+                    variant.title = read::text_of(expanded.as_ref().unwrap_or(section));
+                }
+                _ => {}
+            }
+        }
+        if variant.title != "-" {
+            self.variants.push(variant);
+        }
+    }
+
+    fn check_version(&mut self, form: &Form) {
+        let version = read::text_of(form);
+        if !["1.", "2.0"].iter().any(|known| version.starts_with(known)) {
+            let message =
+                format!("version \"{}\" is unknown: the file is read as ZRF 2.0", excerpt(&version));
+            self.warn(form.span, message);
+        }
+    }
+
+    fn add_translations(&mut self, item: &Unexpanded) {
+        let form = match self.document.expand(item) {
+            Ok(form) => form,
+            Err(error) => return self.warn(error.span, error.message),
+        };
+        for pair in form.tail() {
+            match pair.list().map(|words| words.iter().map(Form::word).collect::<Vec<_>>()).as_deref() {
+                Some([Some(from), Some(to)]) => drop(self.translations.insert((*from).into(), (*to).into())),
+                _ => self.warn(pair.span, "a translation is a pair, such as (\"King\" \"Roi\")".into()),
+            }
+        }
+    }
+
+    /// The sections that hold for a variant. Those that it overrides are never expanded.
+    fn merge(&mut self, variant: usize, diagnostics: &mut Vec<Diagnostic>) -> Result<Sections, Diagnostic> {
+        let Variant { form, base, .. } = self.variants[variant];
+        let mut merged: Vec<(Section, Option<String>, Unexpanded)> = Vec::new();
+        for layer in base.into_iter().chain([form]) {
+            let item = self.document.top_level()[layer].clone();
+            let mut inherited_endings = true;
+            for item in self.document.tail(&item)? {
+                let section = match read::keyword_of::<Section>(item.form()) {
+                    Ok(section) => section,
+                    Err(error) => {
+                        diagnostics.push(error);
+                        continue;
+                    }
+                };
+                let name = if section == Section::Piece { self.piece_name(&item)? } else { None };
+                if read::award(section).is_some() {
+                    if std::mem::take(&mut inherited_endings) {
+                        merged.retain(|(other, ..)| read::award(*other).is_none());
+                    }
+                } else if section != Section::Option {
+                    merged.retain(|(other, other_name, _)| (other, other_name) != (&section, &name));
+                }
+                merged.push((section, name, item));
+            }
+        }
+        let expanded = merged.iter().map(|(section, _, item)| Ok((*section, self.document.expand(item)?)));
+        let forms = expanded.collect::<Result<_, Diagnostic>>()?;
+        Ok(Sections { forms, span: self.document.top_level()[form].form().span })
+    }
+
+    fn piece_name(&mut self, piece: &Unexpanded) -> Result<Option<String>, Diagnostic> {
+        let items = self.document.tail(piece)?;
+        let name = items.iter().rfind(|item| item.form().head() == Some(PieceItem::Name.word()));
+        name.map(|name| Ok(read::text_of(&self.document.expand(name)?))).transpose()
+    }
+}

@@ -1,0 +1,80 @@
+//! How a game ends.
+
+use zrf_syntax::Span;
+
+use crate::{Direction, PieceType, Player, Pos, Zone};
+
+#[derive(Clone, Debug)]
+pub struct EndCondition {
+    pub result: Award,
+    /// `None` stands for whoever has just moved.
+    pub players: Option<Vec<Player>>,
+    pub goal: Goal,
+    pub span: Span,
+}
+
+/// What meeting the goal brings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Award {
+    Win,
+    Loss,
+    Draw,
+    /// Whoever has most pieces on the board wins.
+    Count,
+}
+
+#[derive(Clone, Debug)]
+pub enum Goal {
+    All(Vec<Goal>),
+    Any(Vec<Goal>),
+    Not(Box<Goal>),
+    PiecesRemaining(u32, Option<PieceType>),
+    TotalPieceCount(u32, Option<PieceType>),
+    /// Every area holds one of the occupants.
+    AbsoluteConfig(Vec<Occupant>, Vec<Area>),
+    RelativeConfig(Vec<PatternItem>),
+    Stalemated,
+    Captured(Vec<PieceType>),
+    Checkmated(Vec<PieceType>),
+    Repetition,
+}
+
+impl Goal {
+    /// Calls `visit` on each goal that is not a mere combination of others.
+    pub fn leaves<'a>(&'a self, visit: &mut impl FnMut(&'a Goal)) {
+        match self {
+            Goal::All(goals) | Goal::Any(goals) => goals.iter().for_each(|goal| goal.leaves(visit)),
+            Goal::Not(goal) => goal.leaves(visit),
+            leaf => visit(leaf),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Occupant {
+    pub piece: PieceType,
+    pub whose: Whose,
+    pub negated: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Whose {
+    Own,
+    Opponent,
+    Anyone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Area {
+    Position(Pos),
+    Zone(Zone),
+    /// A killed position.
+    Nowhere,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PatternItem {
+    Occupant(Occupant),
+    Step(Direction),
+    StepBack(Direction),
+}

@@ -1,0 +1,23 @@
+//! Turns forms into checked [`Rules`]: a board graph, pieces with their move code, turns and goals,
+//! with every name resolved. It knows nothing of bytecode.
+
+mod board;
+pub mod code;
+mod fen;
+mod file;
+pub mod goal;
+pub mod keywords;
+pub mod limits;
+mod names;
+mod options;
+mod read;
+mod rules;
+
+pub use board::{Board, Dimension, Grid, Rectangle};
+pub use fen::{Castling, EnPassant, Fen};
+pub use file::{RulesFile, Variant};
+pub use names::{
+    Attribute, Direction, Flag, Id, MoveType, Names, PieceType, Player, Pos, PositionFlag, Zone,
+};
+pub use options::{Interface, MaximalCaptures, Options, PassTurn};
+pub use rules::{About, Piece, Placement, Reserve, Rules, Turn, prose};

@@ -1,0 +1,47 @@
+//! The settings of `option` and of the older keywords.
+
+/// The options that change the rules.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    pub pass_turn: PassTurn,
+    pub pass_partial: bool,
+    pub maximal_captures: MaximalCaptures,
+    pub recycle_captures: bool,
+    pub recycle_promotions: bool,
+    pub include_off_pieces: bool,
+    pub discard_cascades: bool,
+    /// No moves are generated and no goals tested.
+    pub selection_screen: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PassTurn {
+    #[default]
+    Never,
+    Always,
+    /// Exactly when there is no other move.
+    Forced,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MaximalCaptures {
+    #[default]
+    Off,
+    LongestChain,
+    /// Ties go to the chain that takes the more valuable pieces.
+    LongestThenRichest,
+}
+
+/// The options that speak to a front end. `None` leaves the choice to the user.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Interface {
+    pub animate_captures: Option<bool>,
+    pub animate_drops: Option<bool>,
+    pub smart_moves: Option<bool>,
+    pub show_moves_list: Option<bool>,
+    pub highlight_goals: bool,
+    /// 0: the board may be turned round; 1: it may not; 2 and 3: the positions turn but not the picture.
+    pub prevent_flipping: u8,
+    pub progressive_levels: bool,
+    pub silent_random_moves: bool,
+}

@@ -1,0 +1,166 @@
+//! The instructions of move code.
+
+use zrf_syntax::{Diagnostic, Form};
+
+use super::args::{Args, head_of, keyword_of, lookup, unknown};
+use super::{Reader, Result};
+use crate::PieceType;
+use crate::code::{Effect, End, Instruction, Place, Statement, Then};
+use crate::keywords::{InstructionWord as Word, Keyword, Marker, RegisterWord};
+
+impl Reader<'_> {
+    pub(super) fn statements(&mut self, piece: PieceType, forms: &[Form]) -> Vec<Statement> {
+        self.each(forms, |reader, form| {
+            Ok(Statement { instruction: reader.instruction(piece, form)?, span: form.span })
+        })
+    }
+
+    fn instruction(&mut self, piece: PieceType, form: &Form) -> Result<Instruction> {
+        let head = head_of(form);
+        let named_place = head.word().and_then(|name| self.named_place(name));
+        let word = head.atom().and_then(Word::parse);
+        // A direction or position may bear a keyword's name; alone, it means the file's own.
+        if let Some(place) =
+            named_place.filter(|_| form.list().is_none() || word.is_none() && form.tail().is_empty())
+        {
+            return Ok(Instruction::Go(place));
+        }
+        let word = word.ok_or_else(|| self.unknown_instruction(form))?;
+        let mut args = Args::of(form);
+        let instruction = match word {
+            Word::If | Word::While => return self.control(piece, word, args),
+            Word::Add | Word::AddCopy | Word::AddPartial | Word::AddCopyPartial => {
+                return self.add(word, form);
+            }
+            Word::Opposite => Instruction::Go(Place::StepBack(args.name(&self.rules.board.directions)?)),
+            Word::Verify => Instruction::Verify(self.next_condition(&mut args)?),
+            Word::Mark => Instruction::Mark(self.optional_place(&mut args)?),
+            Word::Back => Instruction::Go(Place::Mark),
+            Word::From => Instruction::From,
+            Word::To => Instruction::To,
+            Word::Go => self.go(args.next("the place to go to")?)?,
+            Word::Cascade => Instruction::Cascade,
+            Word::Capture => self.queue(Effect::Capture, &mut args)?,
+            Word::Flip => self.queue(Effect::Flip, &mut args)?,
+            Word::ChangeOwner => self.queue(Effect::ChangeOwner, &mut args)?,
+            Word::ChangeType => {
+                self.queue(Effect::ChangeType(args.name(&self.rules.piece_types)?), &mut args)?
+            }
+            Word::Create => self.create(piece, &mut args)?,
+            Word::SetAttribute => {
+                Instruction::SetAttribute(args.name(&self.rules.attributes)?, self.next_condition(&mut args)?)
+            }
+            Word::SetFlag => {
+                Instruction::SetFlag(args.new_name(&mut self.rules.flags)?, self.next_condition(&mut args)?)
+            }
+            Word::SetPositionFlag => Instruction::SetPositionFlag(
+                args.new_name(&mut self.rules.position_flags)?,
+                self.next_condition(&mut args)?,
+                self.optional_place(&mut args)?,
+            ),
+        };
+        args.end()?;
+        Ok(instruction)
+    }
+
+    fn unknown_instruction(&self, form: &Form) -> Diagnostic {
+        let head = head_of(form);
+        let keywords = Word::WORDS.iter().copied();
+        if head.list().is_some() {
+            let hint =
+                "inside a block, instructions stand one after another, with no brackets round them all";
+            return Diagnostic::error(form.span, "these brackets are one pair too many")
+                .with_hint(hint.to_owned());
+        }
+        if form.list().is_some() {
+            let hint = head.word().and_then(|name| self.named_place(name)).map(|_| {
+                "a macro that is used inside a block must not have brackets round its body".to_owned()
+            });
+            return unknown(head, "instruction or macro", keywords.chain(self.macros.iter().copied()))
+                .with_hint(hint);
+        }
+        let call = head.word().filter(|name| self.macros.contains(name));
+        unknown(head, "direction, position or instruction", self.place_names().chain(keywords))
+            .with_hint(call.map(|name| format!("to call the macro, write ({name})")))
+    }
+
+    fn control(&mut self, piece: PieceType, word: Word, mut args: Args) -> Result<Instruction> {
+        let condition = self.next_condition(&mut args)?;
+        if word == Word::While {
+            return Ok(Instruction::While { condition, body: self.statements(piece, args.rest()) });
+        }
+        let mut branches = args.rest().splitn(2, |form| form.atom() == Some(Marker::Else.word()));
+        let mut branch = || self.statements(piece, branches.next().unwrap_or_default());
+        Ok(Instruction::If { condition, then: branch(), otherwise: branch() })
+    }
+
+    fn add(&mut self, word: Word, form: &Form) -> Result<Instruction> {
+        let mut types = form.tail();
+        let mut then = Then::EndTurn;
+        if matches!(word, Word::AddPartial | Word::AddCopyPartial) {
+            let is_move_type = types
+                .last()
+                .and_then(Form::word)
+                .is_some_and(|name| self.rules.piece_types.find(name).is_none());
+            let name = if is_move_type { types.split_off_last() } else { None };
+            then = Then::Continue(name.map(|name| lookup(&self.rules.move_types, name)).transpose()?);
+        }
+        let promotions =
+            types.iter().map(|name| lookup(&self.rules.piece_types, name)).collect::<Result<_>>()?;
+        Ok(Instruction::Add { promotions, copy: matches!(word, Word::AddCopy | Word::AddCopyPartial), then })
+    }
+
+    fn go(&self, target: &Form) -> Result<Instruction> {
+        Ok(match keyword_of(target) {
+            Ok(RegisterWord::Mark) => Instruction::Go(Place::Mark),
+            Ok(RegisterWord::From) => Instruction::Go(Place::From),
+            Ok(RegisterWord::To) => Instruction::Go(Place::To),
+            Ok(RegisterWord::LastFrom) => Instruction::GoLast(End::From),
+            Ok(RegisterWord::LastTo) => Instruction::GoLast(End::To),
+            Err(error) => Instruction::Go(self.place(target).map_err(|_| error)?),
+        })
+    }
+
+    /// The arguments are all optional, and are told apart by name space from left to right.
+    fn create(&self, piece: PieceType, args: &mut Args) -> Result<Instruction> {
+        let rules = &self.rules;
+        let owner = args.next_if(|name| rules.players.find(name));
+        let piece = args.next_if(|name| rules.piece_types.find(name)).unwrap_or(piece);
+        let next = args.rest().first();
+        self.queue(Effect::Create(owner, piece), args).map_err(|error| match next {
+            Some(form) if form.list().is_none() => {
+                let known = rules.players.names().chain(rules.piece_types.names()).chain(self.place_names());
+                unknown(form, "player, piece type or position", known)
+            }
+            _ => error,
+        })
+    }
+
+    fn queue(&self, effect: Effect, args: &mut Args) -> Result<Instruction> {
+        Ok(Instruction::Queue(effect, self.optional_place(args)?))
+    }
+
+    pub(super) fn optional_place(&self, args: &mut Args) -> Result<Place> {
+        args.optional().map_or(Ok(Place::Here), |form| self.place(form))
+    }
+
+    fn place(&self, form: &Form) -> Result<Place> {
+        if form.head() == Some(Word::Opposite.word()) {
+            return Ok(Place::StepBack(Args::of(form).name(&self.rules.board.directions)?));
+        }
+        let place = form.word().and_then(|name| self.named_place(name));
+        place.ok_or_else(|| unknown(form, "direction or position", self.place_names()))
+    }
+
+    /// A name that is both a direction and a position means the direction.
+    pub(super) fn named_place(&self, name: &str) -> Option<Place> {
+        let board = &self.rules.board;
+        (board.directions.find(name).map(Place::Step))
+            .or_else(|| board.positions.find(name).map(Place::At))
+            .or_else(|| self.killed.contains(name).then_some(Place::OffBoard))
+    }
+
+    fn place_names(&self) -> impl Iterator<Item = &str> {
+        self.rules.board.directions.names().chain(self.rules.board.positions.names())
+    }
+}

@@ -1,0 +1,160 @@
+//! Reads the sections of one variant into [`Rules`], going on after a fault so as to report them all.
+
+mod args;
+mod board;
+mod conditions;
+mod fen;
+mod goals;
+mod grid;
+mod instructions;
+mod options;
+mod pieces;
+mod setup;
+mod turns;
+
+use std::collections::HashMap;
+
+use rustc_hash::FxHashSet;
+use zrf_syntax::{Diagnostic, Form, Severity, Span};
+
+pub(crate) use self::args::{keyword_of, text_of};
+pub(crate) use self::goals::award;
+use crate::keywords::{Keyword, Section};
+use crate::{About, Rules, limits};
+
+type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// The expanded sections of a variant, inherited ones first.
+pub(crate) struct Sections {
+    pub forms: Vec<(Section, Form)>,
+    pub span: Span,
+}
+
+impl Sections {
+    fn all(&self, wanted: Section) -> impl DoubleEndedIterator<Item = &Form> {
+        self.forms.iter().filter(move |(section, _)| *section == wanted).map(|(_, form)| form)
+    }
+
+    fn get(&self, wanted: Section) -> Option<&Form> {
+        self.all(wanted).next_back()
+    }
+
+    fn require(&self, wanted: Section) -> Result<&Form> {
+        self.get(wanted).ok_or_else(|| {
+            Diagnostic::error(self.span, format!("this game has no `{}` section", wanted.word()))
+        })
+    }
+}
+
+struct Reader<'a> {
+    rules: Rules,
+    killed: FxHashSet<Box<str>>,
+    /// For suggestions.
+    macros: Vec<&'a str>,
+    diagnostics: Vec<Diagnostic>,
+    /// A fault in a macro is reported once, however often the macro is called.
+    reported: FxHashSet<(Span, String)>,
+}
+
+pub(crate) fn rules(
+    sections: &Sections,
+    translations: HashMap<String, String>,
+    mut macros: Vec<&str>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Rules> {
+    macros.sort_unstable();
+    let mut reader = Reader {
+        rules: Rules { about: About::new(translations), ..Rules::default() },
+        killed: FxHashSet::default(),
+        macros,
+        diagnostics: std::mem::take(diagnostics),
+        reported: FxHashSet::default(),
+    };
+    let outcome = reader.read(sections);
+    reader.note(outcome);
+    *diagnostics = reader.diagnostics;
+    // Errors first, so that the cap cannot leave a faulty variant with only warnings.
+    diagnostics.sort_by_key(|diagnostic| diagnostic.severity != Severity::Error);
+    diagnostics.truncate(limits::DIAGNOSTICS);
+    diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error).then_some(reader.rules)
+}
+
+impl Reader<'_> {
+    /// Sections may come in any order, so they are read in the order in which they need each other.
+    fn read(&mut self, sections: &Sections) -> Result<()> {
+        self.about(sections);
+        self.players(sections.require(Section::Players)?)?;
+        self.board(sections.require(Section::Board)?)?;
+        if let Some(priorities) = sections.get(Section::MovePriorities) {
+            self.priorities(priorities)?;
+        }
+        let pieces: Vec<&Form> = sections.all(Section::Piece).collect();
+        self.declare_pieces(&pieces)?;
+        self.turn_order(sections.require(Section::TurnOrder)?)?;
+        if let Some(setup) = sections.get(Section::BoardSetup) {
+            self.setup(setup);
+        }
+        self.pieces(&pieces);
+        for (section, form) in &sections.forms {
+            let outcome = match award(*section) {
+                Some(award) => self.end_condition(award, form),
+                None if *section == Section::Fen => self.fen(form),
+                None => self.option(*section, form),
+            };
+            self.note(outcome);
+        }
+        Ok(())
+    }
+
+    fn about(&mut self, sections: &Sections) {
+        for (section, form) in &sections.forms {
+            let about = &mut self.rules.about;
+            let file = || Some(text_of(form)).filter(|name| !name.trim().is_empty());
+            match section {
+                Section::Title => about.title = text_of(form),
+                Section::Description => about.description = text_of(form),
+                Section::History => about.history = text_of(form),
+                Section::Strategy => about.strategy = text_of(form),
+                Section::Solution => about.solution = file(),
+                Section::Engine => about.engine = file().map(|name| (name, form.span)),
+                _ if (Section::Music..=Section::WinSound).contains(section) => {
+                    about.audio.push((*section, text_of(form)));
+                }
+                _ => {}
+            }
+        }
+        if sections.get(Section::Title).is_none() {
+            self.report(Diagnostic::warning(sections.span, "this game has no `title`"));
+        }
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        if self.reported.insert((diagnostic.span.as_written(), diagnostic.message.clone())) {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// Reports a fault and carries on.
+    fn note<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|diagnostic| self.report(diagnostic)).ok()
+    }
+
+    /// Reports a fault that does not stop the game from being played.
+    fn tolerate<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        self.note(outcome.map_err(|error| Diagnostic { severity: Severity::Warning, ..error }))
+    }
+
+    /// Reads each form, reporting the faulty ones and leaving them out.
+    fn each<'f, T>(
+        &mut self,
+        forms: &'f [Form],
+        mut read: impl FnMut(&mut Self, &'f Form) -> Result<T>,
+    ) -> Vec<T> {
+        let mut all = Vec::with_capacity(forms.len());
+        for form in forms {
+            let outcome = read(self, form);
+            all.extend(self.note(outcome));
+        }
+        all
+    }
+}

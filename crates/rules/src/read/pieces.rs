@@ -1,0 +1,182 @@
+//! `piece`.
+
+use zrf_syntax::{Diagnostic, Form, Kind, Severity};
+
+use super::args::{Args, boolean, declare, expected_instead, keyword_of, text_of};
+use super::{Reader, Result};
+use crate::code::{self, Block, Effect, Instruction, Starts};
+use crate::keywords::{InstructionWord, Keyword, Marker, PieceItem};
+use crate::{Id, Piece, PieceType};
+
+fn items(piece: &Form, wanted: PieceItem) -> impl DoubleEndedIterator<Item = &Form> {
+    piece.tail().iter().filter(move |item| item.head() == Some(wanted.word()))
+}
+
+impl Reader<'_> {
+    /// Declares the names of pieces, attributes and move types, which any code may use. The last
+    /// two are taken in the odd order in which saved games number them.
+    pub(super) fn declare_pieces(&mut self, pieces: &[&Form]) -> Result<()> {
+        for piece in pieces {
+            let name = items(piece, PieceItem::Name).next_back();
+            let name = name.ok_or_else(|| Diagnostic::error(piece.span, "this piece has no `name`"))?;
+            let mut args = Args::of(name);
+            args.new_name(&mut self.rules.piece_types)?;
+            args.end()?;
+        }
+        for attribute in pieces.iter().rev().flat_map(|piece| items(piece, PieceItem::Attribute).rev()) {
+            Args::of(attribute).new_name(&mut self.rules.attributes)?;
+        }
+        pieces.iter().rev().try_for_each(|piece| self.declare_mentioned(piece))
+    }
+
+    fn declare_mentioned(&mut self, form: &Form) -> Result<()> {
+        let Some(items) = form.list() else { return Ok(()) };
+        let is_type =
+            |name: &&Form| name.word().is_some_and(|name| self.rules.piece_types.find(name).is_none());
+        match (form.head().and_then(InstructionWord::parse), form.tail()) {
+            (Some(InstructionWord::SetAttribute), [name, ..]) => {
+                declare(&mut self.rules.attributes, name)?;
+            }
+            (Some(InstructionWord::AddPartial | InstructionWord::AddCopyPartial), [.., name])
+                if is_type(&name) =>
+            {
+                declare(&mut self.rules.move_types, name)?;
+            }
+            (None, [name]) if form.head() == Some(Marker::MoveType.word()) => {
+                declare(&mut self.rules.move_types, name)?;
+            }
+            _ => {}
+        }
+        items.iter().try_for_each(|item| self.declare_mentioned(item))
+    }
+
+    /// Reads the pieces. A variant may inherit one that never appears in it, and that does not fit
+    /// its board: the faults of such a piece are only warnings.
+    pub(super) fn pieces(&mut self, forms: &[&Form]) {
+        let earlier = std::mem::take(&mut self.diagnostics);
+        let mut faults = Vec::new();
+        for (index, form) in forms.iter().enumerate() {
+            let mut piece = Piece::default();
+            self.reported.clear();
+            self.each(form.tail(), |reader, item| reader.piece_item(PieceType::new(index), &mut piece, item));
+            self.rules.options.selection_screen |= piece.opens.as_deref().is_some_and(opens_rules);
+            self.rules.pieces.push(piece);
+            faults.push(std::mem::take(&mut self.diagnostics));
+        }
+        self.diagnostics = earlier;
+        self.reported.clear();
+        self.mark_appearing();
+
+        let mut faults: Vec<_> = faults.into_iter().enumerate().collect();
+        faults.sort_by_key(|(index, _)| !self.rules.pieces[*index].appears);
+        for (index, faults) in faults {
+            for mut fault in faults {
+                let piece = &mut self.rules.pieces[index];
+                if !piece.appears && fault.severity == Severity::Error {
+                    (piece.moves, piece.drops) = (Vec::new(), Vec::new());
+                    let name = &self.rules.piece_types[PieceType::new(index)];
+                    fault.severity = Severity::Warning;
+                    fault
+                        .hint
+                        .get_or_insert_with(|| format!("no {name} comes into play, so the game still runs"));
+                }
+                self.report(fault);
+            }
+        }
+    }
+
+    fn mark_appearing(&mut self) {
+        let set_up = self.rules.setup.iter().map(|placement| placement.piece);
+        let mut pending: Vec<PieceType> =
+            set_up.chain(self.rules.reserves.iter().map(|reserve| reserve.piece)).collect();
+        while let Some(next) = pending.pop() {
+            let piece = &mut self.rules.pieces[next.index()];
+            if std::mem::replace(&mut piece.appears, true) {
+                continue;
+            }
+            for block in piece.moves.iter().chain(&piece.drops) {
+                code::walk(&block.body, &mut |instruction| match instruction {
+                    Instruction::Add { promotions, .. } => pending.extend(promotions),
+                    Instruction::Queue(Effect::ChangeType(new) | Effect::Create(_, new), _) => {
+                        pending.push(*new)
+                    }
+                    _ => {}
+                });
+            }
+        }
+    }
+
+    fn piece_item(&mut self, id: PieceType, piece: &mut Piece, item: &Form) -> Result<()> {
+        match keyword_of(item)? {
+            PieceItem::Name => {}
+            PieceItem::Notation => piece.notation = Some(text_of(item)),
+            PieceItem::Help => piece.help = text_of(item),
+            PieceItem::Description => piece.description = text_of(item),
+            PieceItem::Open => piece.opens = Some(text_of(item)),
+            PieceItem::Dummy => piece.is_dummy = true,
+            PieceItem::Image => self.images(piece, item),
+            PieceItem::Attribute => {
+                let mut args = Args::of(item);
+                let bit = 1 << args.name(&self.rules.attributes)?.index();
+                let is_set = boolean(args.next("`true` or `false`")?)?;
+                piece.default_attributes = piece.default_attributes & !bit | if is_set { bit } else { 0 };
+                args.end()?;
+            }
+            PieceItem::Moves => piece.moves.extend(self.blocks(id, item, false)),
+            PieceItem::Drops => piece.drops.extend(self.blocks(id, item, true)),
+        }
+        Ok(())
+    }
+
+    /// Pictures for players whom this variant does not have are passed over.
+    fn images(&mut self, piece: &mut Piece, form: &Form) {
+        let mut is_known = false;
+        for item in form.tail() {
+            if let Some(owner) = item.word().and_then(|name| self.rules.players.find(name)) {
+                piece.images.push((owner, Vec::new()));
+                is_known = true;
+            } else if let (Kind::Text(file), true, Some((_, files))) =
+                (&item.kind, is_known, piece.images.last_mut())
+            {
+                files.push(file.to_string());
+            } else {
+                is_known = false;
+            }
+        }
+    }
+
+    fn blocks(&mut self, piece: PieceType, form: &Form, are_drops: bool) -> Vec<Block> {
+        let mut move_type = None;
+        let blocks = self.each(form.tail(), |reader, item| {
+            if item.head() == Some(Marker::MoveType.word()) {
+                let mut args = Args::of(item);
+                move_type = Some(args.name(&reader.rules.move_types)?);
+                return args.end().map(|()| None);
+            }
+            let mut code = item.list().ok_or_else(|| {
+                let hint = "a macro that yields a block needs brackets round its body".to_owned();
+                expected_instead(item, "a block of instructions in brackets").with_hint(hint)
+            })?;
+            let starts = code.first().filter(|_| are_drops).and_then(|first| reader.drop_starts(first));
+            code = &code[usize::from(starts.is_some())..];
+            let body = reader.statements(piece, code);
+            Ok(Some(Block { move_type, starts: starts.unwrap_or(Starts::Anywhere), body, span: item.span }))
+        });
+        blocks.into_iter().flatten().collect()
+    }
+
+    /// The position or zone with which a drop block begins.
+    fn drop_starts(&self, first: &Form) -> Option<Starts> {
+        let (name, board) = (first.word()?, &self.rules.board);
+        if InstructionWord::parse(name).is_some() || board.directions.find(name).is_some() {
+            return None;
+        }
+        board.positions.find(name).map(Starts::At).or_else(|| board.zones.find(name).map(Starts::In))
+    }
+}
+
+/// Whether the target of `open` is a rules file, and not a web address.
+fn opens_rules(target: &str) -> bool {
+    let target = target.to_ascii_lowercase();
+    target.contains(".zrf") && !target.contains("://")
+}

@@ -1,0 +1,157 @@
+//! One playable variant.
+
+use std::collections::HashMap;
+
+use zrf_syntax::Span;
+
+use crate::code::Block;
+use crate::goal::EndCondition;
+use crate::keywords::Section;
+use crate::{
+    Attribute, Board, Fen, Flag, Id, Interface, MoveType, Names, Options, PieceType, Player, Pos,
+    PositionFlag,
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Rules {
+    pub about: About,
+    pub options: Options,
+    pub interface: Interface,
+    pub players: Names<Player>,
+    /// Never empty.
+    pub turns: Vec<Turn>,
+    /// The turn that follows the last.
+    pub repeat_from: usize,
+    pub board: Board,
+    pub piece_types: Names<PieceType>,
+    pub(crate) pieces: Vec<Piece>,
+    /// In the order that gives them their numbers in saved games.
+    pub attributes: Names<Attribute>,
+    /// Those of `move-priorities` come first, highest first.
+    pub move_types: Names<MoveType>,
+    /// How many move types `move-priorities` lists.
+    pub priorities: usize,
+    pub flags: Names<Flag>,
+    pub position_flags: Names<PositionFlag>,
+    pub setup: Vec<Placement>,
+    pub reserves: Vec<Reserve>,
+    pub end_conditions: Vec<EndCondition>,
+    pub fen: Fen,
+    /// Each use of something that Zillions does not have, with its keyword.
+    pub extensions: Vec<(Span, &'static str)>,
+}
+
+/// What a file says to people, and the other files that it names.
+#[derive(Clone, Debug, Default)]
+pub struct About {
+    pub title: String,
+    pub description: String,
+    pub history: String,
+    pub strategy: String,
+    pub solution: Option<String>,
+    /// A Windows DLL, which is never loaded.
+    pub engine: Option<(String, Span)>,
+    /// The music and each sound, by the section that names it.
+    pub audio: Vec<(Section, String)>,
+    translations: HashMap<String, String>,
+}
+
+impl About {
+    pub(crate) fn new(translations: HashMap<String, String>) -> About {
+        About { translations, ..About::default() }
+    }
+
+    /// What `translate` calls a variant, player, piece or position.
+    pub fn translated<'a>(&'a self, name: &'a str) -> &'a str {
+        self.translations.get(name).map_or(name, String::as_str)
+    }
+}
+
+/// One entry of `turn-order`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Turn {
+    /// Who chooses the move.
+    pub actor: Player,
+    /// Whose pieces move.
+    pub side: Player,
+    pub move_type: Option<MoveType>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Piece {
+    pub notation: Option<String>,
+    pub help: String,
+    pub description: String,
+    /// Each owner's picture, then its alternatives.
+    pub images: Vec<(Player, Vec<String>)>,
+    pub is_dummy: bool,
+    /// One bit for each attribute that starts true.
+    pub default_attributes: u64,
+    pub moves: Vec<Block>,
+    pub drops: Vec<Block>,
+    /// What clicking it opens, on a selection screen.
+    pub opens: Option<String>,
+    /// Whether it is set up, or some move can bring it into play.
+    pub appears: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Placement {
+    pub owner: Player,
+    pub piece: PieceType,
+    pub at: Pos,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reserve {
+    pub owner: Player,
+    pub piece: PieceType,
+    pub count: u32,
+}
+
+impl Rules {
+    #[inline]
+    pub fn piece(&self, piece: PieceType) -> &Piece {
+        &self.pieces[piece.index()]
+    }
+
+    /// Whether the player is dice, which choose among their moves by chance.
+    pub fn is_random(&self, player: Player) -> bool {
+        self.players[player].starts_with('?')
+    }
+
+    /// Whether the player never has a turn.
+    pub fn is_neutral(&self, player: Player) -> bool {
+        self.turns.iter().all(|turn| turn.actor != player)
+    }
+
+    /// The players who can win or lose, in order of first turn.
+    pub fn contestants(&self) -> Vec<Player> {
+        let mut contestants = Vec::new();
+        for turn in &self.turns {
+            if !self.is_random(turn.actor) && !contestants.contains(&turn.actor) {
+                contestants.push(turn.actor);
+            }
+        }
+        contestants
+    }
+
+    #[inline]
+    pub fn turn_after(&self, turn: usize) -> usize {
+        if turn + 1 == self.turns.len() { self.repeat_from } else { turn + 1 }
+    }
+}
+
+/// A description or the like as it is meant to be read: a backslash or a blank line breaks the line,
+/// other line ends do not, and a backquote is a quotation mark.
+pub fn prose(text: &str) -> String {
+    let source_lines = text.trim().lines().map(|line| if line.trim().is_empty() { "\\" } else { line });
+    let joined = source_lines.collect::<Vec<_>>().join(" ").replace('`', "\"");
+    let lines = joined.split('\\').map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+    lines.collect::<Vec<_>>().join("\n").trim().to_owned()
+}
+
+#[test]
+fn prose_breaks_only_where_asked() {
+    assert_eq!(prose("One\n   `two`.\\\\\n  Three\n\n  four "), "One \"two\".\n\nThree\nfour");
+}

@@ -1,0 +1,63 @@
+//! Text as people save it: any of the usual encodings, with any line ending.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// Decodes UTF-8, UTF-16 or Windows-1252 and ends every line with `\n`. It never fails.
+///
+/// Control characters, such as a final Ctrl-Z, become spaces, so no file can steer a terminal.
+pub fn decode(bytes: &[u8]) -> String {
+    let (text, _) = encoding_of(bytes).decode_with_bom_removal(bytes);
+    let plain = |letter: char| match letter {
+        '\r' | '\n' => '\n',
+        '\t' => '\t',
+        _ if letter.is_control() => ' ',
+        _ => letter,
+    };
+    text.replace("\r\n", "\n").chars().map(plain).collect()
+}
+
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
+        return encoding;
+    }
+    // Rules are mostly ASCII, so in UTF-16 most pairs of bytes hold a zero.
+    let head = &bytes[..bytes.len().min(512)];
+    let mostly_zero =
+        |side: usize| head.chunks_exact(2).filter(|pair| pair[side] == 0).count() > head.len() / 4;
+    match (mostly_zero(0), mostly_zero(1)) {
+        (false, true) => UTF_16LE,
+        (true, false) => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::decode;
+
+    const TEXT: &str = "(title \"Schöndorf’s\")\n";
+
+    #[test]
+    fn every_encoding_gives_the_same_text() {
+        let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+        let marked = format!("\u{feff}{TEXT}");
+        let files: [Vec<u8>; 7] = [
+            TEXT.into(),
+            marked.clone().into(),
+            b"(title \"Sch\xf6ndorf\x92s\")\n".into(),
+            utf16(TEXT, u16::to_le_bytes),
+            utf16(TEXT, u16::to_be_bytes),
+            utf16(&marked, u16::to_le_bytes),
+            utf16(&marked, u16::to_be_bytes),
+        ];
+        for file in files {
+            assert_eq!(decode(&file), TEXT);
+        }
+    }
+
+    #[test]
+    fn line_endings_may_be_mixed() {
+        assert_eq!(decode(b"a\r\nb\rc\n\r\nd"), "a\nb\nc\n\nd");
+    }
+}

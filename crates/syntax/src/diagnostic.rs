@@ -1,0 +1,120 @@
+//! Errors and warnings as data. Front ends decide how they look.
+
+use std::fmt;
+
+use crate::{Location, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// A complaint about a stretch of a rules file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub message: String,
+    pub span: Span,
+    pub hint: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn error(span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, message: message.into(), span, hint: None }
+    }
+
+    pub fn warning(span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(span, message) }
+    }
+
+    pub fn with_hint(self, hint: impl Into<Option<String>>) -> Self {
+        Self { hint: hint.into().or(self.hint), ..self }
+    }
+}
+
+/// An error or warning that holds all that is needed to show it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    pub severity: Severity,
+    pub message: String,
+    pub hint: Option<String>,
+    pub location: Option<Location>,
+    /// The macro calls and includes that led to `location`, innermost first.
+    pub trace: Vec<(String, Location)>,
+}
+
+impl Report {
+    pub fn error(message: impl ToString) -> Self {
+        let message = message.to_string();
+        Self { severity: Severity::Error, message, hint: None, location: None, trace: Vec::new() }
+    }
+
+    pub fn warning(message: impl ToString) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(message) }
+    }
+
+    pub fn with_hint(self, hint: impl Into<Option<String>>) -> Self {
+        Self { hint: hint.into().or(self.hint), ..self }
+    }
+
+    pub fn at(self, location: Location) -> Self {
+        Self { location: Some(location), ..self }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(location) = &self.location {
+            write!(out, "{location}: ")?;
+        }
+        out.write_str(&self.message)?;
+        for (how, location) in &self.trace {
+            write!(out, "\n  {location}: {how}")?;
+        }
+        match &self.hint {
+            Some(hint) => write!(out, "\n  {hint}"),
+            None => Ok(()),
+        }
+    }
+}
+
+const LONGEST_EXCERPT: usize = 120;
+
+/// Cuts text from a file to a length that a message can quote.
+pub fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_EXCERPT) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The candidate that `name` is most likely a slip for, if any is close.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = excerpt(name).to_lowercase();
+    let allowed = (name.chars().count() + 1) / 3;
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(name.len()) <= 4 * allowed)
+        .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate))
+        .filter(|&(distance, _)| distance <= allowed)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// A hint that offers the [`nearest`] candidate.
+pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    nearest(name, candidates).map(|candidate| format!("did you mean `{candidate}`?"))
+}
+
+#[test]
+fn only_near_names_are_offered() {
+    let names = ["verify", "add", "King"];
+    assert_eq!(nearest("varify", names), Some("verify"));
+    assert_eq!(nearest("king", names), Some("King"));
+    assert_eq!(nearest("castle", names), None);
+}

@@ -1,0 +1,165 @@
+//! A file that has been read, whose macros are expanded on demand: a variant can expand to
+//! millions of items, so only the parts that are needed are.
+
+use std::rc::Rc;
+
+use crate::macros::{self, Macro, Macros, Scope, Substitution};
+use crate::{Diagnostic, File, Files, Form, Kind, Report, SourceMap, include, limits, reader};
+
+/// A form that is not itself a macro call, but may hold some.
+#[derive(Clone)]
+pub struct Unexpanded {
+    form: Form,
+    scope: Option<Rc<Scope>>,
+}
+
+impl Unexpanded {
+    /// The form with its inner calls still in place.
+    pub fn form(&self) -> &Form {
+        &self.form
+    }
+}
+
+pub struct Document {
+    sources: SourceMap,
+    macros: Macros,
+    top_level: Vec<Unexpanded>,
+    warnings: Vec<Diagnostic>,
+    items_made: usize,
+}
+
+impl Document {
+    /// Reads a file with all that it includes, and collects its macros.
+    pub fn read(main: File, files: &dyn Files) -> Result<Document, Box<Report>> {
+        let mut document = Document {
+            sources: SourceMap::default(),
+            macros: Macros::default(),
+            top_level: Vec::new(),
+            warnings: Vec::new(),
+            items_made: 0,
+        };
+        match document.read_top_level(main, files) {
+            Ok(top_level) => Ok(Document { top_level, ..document }),
+            Err(error) => Err(Box::new(document.sources.report(error))),
+        }
+    }
+
+    fn read_top_level(&mut self, main: File, files: &dyn Files) -> Result<Vec<Unexpanded>, Diagnostic> {
+        let forms = include::read(main, files, &mut self.sources, &mut self.warnings)?;
+        let forms = macros::collect(forms, &mut self.macros)?;
+        let mut top_level = Vec::new();
+        self.splice_calls(forms, &None, &mut top_level)?;
+        Ok(top_level)
+    }
+
+    /// The top-level forms other than `define`.
+    pub fn top_level(&self) -> &[Unexpanded] {
+        &self.top_level
+    }
+
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    pub fn sources(&self) -> &SourceMap {
+        &self.sources
+    }
+
+    pub fn into_sources(self) -> SourceMap {
+        self.sources
+    }
+
+    pub fn macro_names(&self) -> impl Iterator<Item = &str> {
+        self.macros.keys().map(|name| &**name)
+    }
+
+    /// Starts counting afresh towards the limit on expanded size, which holds for each variant.
+    pub fn begin_variant(&mut self) {
+        self.items_made = 0;
+    }
+
+    /// The items of a list after its first, with only the calls among those items expanded.
+    pub fn tail(&mut self, list: &Unexpanded) -> Result<Vec<Unexpanded>, Diagnostic> {
+        let mut items = Vec::new();
+        self.splice_calls(list.form.tail().to_vec(), &list.scope, &mut items)?;
+        Ok(items)
+    }
+
+    /// The form with every call inside it expanded.
+    pub fn expand(&mut self, unexpanded: &Unexpanded) -> Result<Form, Diagnostic> {
+        let mut form = unexpanded.form.clone();
+        self.expand_inside(&mut form, &unexpanded.scope, 0)?;
+        Ok(form)
+    }
+
+    fn splice_calls(
+        &mut self,
+        forms: Vec<Form>,
+        scope: &Option<Rc<Scope>>,
+        spliced: &mut Vec<Unexpanded>,
+    ) -> Result<(), Diagnostic> {
+        for form in forms {
+            match self.called_by(&form) {
+                Some(called) => {
+                    let (body, scope) = self.call(&called, form, scope)?;
+                    self.splice_calls(body, &scope, spliced)?;
+                }
+                None => spliced.push(Unexpanded { form, scope: scope.clone() }),
+            }
+        }
+        Ok(())
+    }
+
+    fn expand_inside(
+        &mut self,
+        form: &mut Form,
+        scope: &Option<Rc<Scope>>,
+        depth: usize,
+    ) -> Result<(), Diagnostic> {
+        let Kind::List(items) = &mut form.kind else { return Ok(()) };
+        if depth >= limits::NESTING {
+            return Err(reader::too_deep(form.span));
+        }
+        if items.iter().all(|item| self.called_by(item).is_none()) {
+            return items.iter_mut().try_for_each(|item| self.expand_inside(item, scope, depth + 1));
+        }
+        let mut spliced = Vec::with_capacity(items.len());
+        self.splice_calls(std::mem::take(items).into(), scope, &mut spliced)?;
+        for Unexpanded { form, scope } in &mut spliced {
+            self.expand_inside(form, scope, depth + 1)?;
+        }
+        *items = spliced.into_iter().map(|item| item.form).collect();
+        Ok(())
+    }
+
+    fn called_by(&self, form: &Form) -> Option<Rc<Macro>> {
+        self.macros.get(form.head()?).cloned()
+    }
+
+    fn call(
+        &mut self,
+        called: &Macro,
+        call: Form,
+        outer: &Option<Rc<Scope>>,
+    ) -> Result<(Vec<Form>, Option<Rc<Scope>>), Diagnostic> {
+        let depth = outer.as_ref().map_or(1, |outer| outer.depth + 1);
+        if depth > limits::MACRO_DEPTH {
+            let message = format!("macro calls pass the limit of {} levels", limits::MACRO_DEPTH);
+            let hint = format!("`{}` seems to call itself; a macro has no way to stop doing so", called.name);
+            return Err(Diagnostic::error(call.span, message).with_hint(hint));
+        }
+        let arguments = match call.kind {
+            Kind::List(items) => items.into_iter().skip(1).collect(),
+            _ => Vec::new(),
+        };
+        let scope = Scope { arguments, outer: outer.clone(), depth };
+        let body = Substitution {
+            scope: &scope,
+            call: self.sources.add_call(called.name.clone(), call.span),
+            call_span: call.span,
+            items_made: &mut self.items_made,
+        }
+        .body(&called.body)?;
+        Ok((body, Some(Rc::new(scope))))
+    }
+}

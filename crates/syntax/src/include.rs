@@ -1,0 +1,142 @@
+//! Splices included files into the stream of tokens. Their brackets need not balance, which is why
+//! this happens before lists are read.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use logos::Logos;
+use rustc_hash::FxHashMap;
+
+use crate::lexer::Token;
+use crate::reader::Reader;
+use crate::source::FileId;
+use crate::{Diagnostic, Form, Kind, Source, SourceMap, Span, decode, excerpt, limits};
+
+/// A file as it is stored.
+#[derive(Clone, Debug)]
+pub struct File {
+    /// Shown in messages, and the same however the file was reached.
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+/// How included files arrive: from a folder, an archive, the built-in games or an editor's buffer.
+pub trait Files {
+    /// The file that `(include "name")` means in the file `from`, or why it cannot be had.
+    fn include(&self, name: &str, from: &Path) -> Result<File, String>;
+}
+
+/// For rules that stand alone.
+pub struct NoFiles;
+
+impl Files for NoFiles {
+    fn include(&self, _: &str, _: &Path) -> Result<File, String> {
+        Err("there is no such file".to_owned())
+    }
+}
+
+/// Reads `main` and all that it includes into top-level forms.
+pub(crate) fn read(
+    main: File,
+    files: &dyn Files,
+    sources: &mut SourceMap,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<Form>, Diagnostic> {
+    let mut splicer = Splicer {
+        files,
+        sources,
+        reader: Reader::default(),
+        open_files: Vec::new(),
+        decoded: FxHashMap::default(),
+        includes: 0,
+        tokens: 0,
+    };
+    splicer.splice(main, None)?;
+    splicer.reader.finish(sources, warnings)
+}
+
+struct Splicer<'a> {
+    files: &'a dyn Files,
+    sources: &'a mut SourceMap,
+    reader: Reader,
+    open_files: Vec<PathBuf>,
+    decoded: FxHashMap<PathBuf, Arc<Source>>,
+    includes: usize,
+    tokens: usize,
+}
+
+impl Splicer<'_> {
+    fn splice(&mut self, file: File, included_at: Option<Span>) -> Result<(), Diagnostic> {
+        let File { path, bytes } = file;
+        let entry = self.decoded.entry(path.clone());
+        let source = entry.or_insert_with(|| Arc::new(Source { path, text: decode(&bytes) })).clone();
+        let file = self.sources.add_file(source.clone(), included_at);
+        self.open_files.push(source.path.clone());
+
+        let tokens = self.tokenise(&source.text, file)?;
+        let unquoted = |bytes: &Range<usize>| source.text[bytes.clone()].trim_matches('"');
+        let mut rest = &tokens[..];
+        while let [(token, bytes), after @ ..] = rest {
+            if let (
+                Token::Open,
+                [(Token::Atom, head), (Token::Text, name), (Token::Close, close), after @ ..],
+            ) = (token, after)
+                && unquoted(head) == "include"
+            {
+                let span = self.sources.add_span(file, bytes.start..close.end);
+                self.include(unquoted(name), &source.path, span)?;
+                rest = after;
+                continue;
+            }
+            let span = self.sources.add_span(file, bytes.clone());
+            match token {
+                Token::Open => self.reader.open(span)?,
+                Token::Close => self.reader.close(span, self.sources),
+                Token::Text => self.reader.push(Form { kind: Kind::Text(unquoted(bytes).into()), span }),
+                Token::Atom => self.reader.push(Form { kind: Kind::Atom(unquoted(bytes).into()), span }),
+            }
+            rest = after;
+        }
+        self.open_files.pop();
+        Ok(())
+    }
+
+    fn tokenise(&mut self, text: &str, file: FileId) -> Result<Vec<(Token, Range<usize>)>, Diagnostic> {
+        let mut tokens = Vec::new();
+        for (token, bytes) in Token::lexer(text).spanned() {
+            // Anything else is a token, so a failure can only be a lone quotation mark.
+            let Ok(token) = token else {
+                let span = self.sources.add_span(file, bytes.start..bytes.start + 1);
+                let hint = "a `\"` is missing, here or in an earlier string; a backslash does not escape one";
+                return Err(Diagnostic::error(span, "this string is never closed").with_hint(hint.to_owned()));
+            };
+            self.tokens += 1;
+            if self.tokens > limits::SOURCE_TOKENS {
+                let message = format!("the rules pass the limit of {} tokens", limits::SOURCE_TOKENS);
+                return Err(Diagnostic::error(self.sources.add_span(file, bytes), message));
+            }
+            tokens.push((token, bytes));
+        }
+        Ok(tokens)
+    }
+
+    fn include(&mut self, name: &str, from: &Path, span: Span) -> Result<(), Diagnostic> {
+        let error = |message: String| Diagnostic::error(span, message);
+        let shown = excerpt(name);
+        let file = self
+            .files
+            .include(name, from)
+            .map_err(|why| error(format!("cannot include \"{shown}\": {why}")))?;
+        self.includes += 1;
+        if self.open_files.contains(&file.path) {
+            Err(error(format!("include cycle: \"{shown}\" ends up including itself")))
+        } else if self.open_files.len() > limits::INCLUDE_DEPTH {
+            Err(error(format!("includes pass the limit of {} levels", limits::INCLUDE_DEPTH)))
+        } else if self.includes > limits::INCLUDES {
+            Err(error(format!("the rules pass the limit of {} includes", limits::INCLUDES)))
+        } else {
+            self.splice(file, Some(span))
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! Turns the bytes of a rules file into forms: decoding, tokens, includes, lists and macros.
+//!
+//! This crate knows nothing of games, and reaches files only through [`Files`].
+
+mod decode;
+mod diagnostic;
+mod document;
+mod form;
+mod include;
+mod lexer;
+pub mod limits;
+mod macros;
+mod print;
+mod reader;
+mod source;
+
+pub use decode::decode;
+pub use diagnostic::{Diagnostic, Report, Severity, did_you_mean, excerpt, nearest};
+pub use document::{Document, Unexpanded};
+pub use form::{Form, Kind};
+pub use include::{File, Files, NoFiles};
+pub use print::pretty;
+pub use source::{Location, Source, SourceMap, Span};

@@ -1,0 +1,163 @@
+//! Where things came from: files, places in them, and the macro calls and includes on the way.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::{Diagnostic, Report};
+
+/// The decoded text of one file.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Source {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+/// A stretch of source text and the macro call that produced it. A [`SourceMap`] makes it readable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Span {
+    site: u32,
+    pub(crate) call: CallId,
+}
+
+impl Span {
+    /// The same text, whichever macro call it came through.
+    pub fn as_written(self) -> Span {
+        self.within(CallId::NONE)
+    }
+
+    pub(crate) fn within(self, call: CallId) -> Span {
+        Span { call, ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct CallId(u32);
+
+impl CallId {
+    const NONE: CallId = CallId(u32::MAX);
+}
+
+/// One reading of a file: a file included twice has two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct FileId(u32);
+
+#[derive(Clone, Debug)]
+struct Site {
+    file: FileId,
+    bytes: Range<u32>,
+}
+
+#[derive(Clone, Debug)]
+struct Call {
+    name: Arc<str>,
+    span: Span,
+}
+
+/// A stretch of one file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub source: Arc<Source>,
+    pub bytes: Range<usize>,
+}
+
+impl Location {
+    /// The line and column at which it starts, both from 1.
+    pub fn line_and_column(&self) -> (usize, usize) {
+        let before = &self.source.text[..self.bytes.start];
+        let line = before.rsplit('\n').next().unwrap_or_default();
+        (before.matches('\n').count() + 1, line.chars().count() + 1)
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (line, column) = self.line_and_column();
+        write!(out, "{}:{line}:{column}", self.source.path.display())
+    }
+}
+
+/// Everything that the spans of one document refer to.
+#[derive(Clone, Debug, Default)]
+pub struct SourceMap {
+    files: Vec<(Arc<Source>, Option<Span>)>,
+    sites: Vec<Site>,
+    calls: Vec<Call>,
+}
+
+impl SourceMap {
+    pub(crate) fn add_file(&mut self, source: Arc<Source>, included_at: Option<Span>) -> FileId {
+        self.files.push((source, included_at));
+        FileId(self.files.len() as u32 - 1)
+    }
+
+    pub(crate) fn add_span(&mut self, file: FileId, bytes: Range<usize>) -> Span {
+        self.sites.push(Site { file, bytes: bytes.start as u32..bytes.end as u32 });
+        Span { site: self.sites.len() as u32 - 1, call: CallId::NONE }
+    }
+
+    pub(crate) fn add_call(&mut self, name: Arc<str>, span: Span) -> CallId {
+        self.calls.push(Call { name, span });
+        CallId(self.calls.len() as u32 - 1)
+    }
+
+    /// Stretches an opening bracket's span over its whole list, unless that ends in another file.
+    pub(crate) fn extend(&mut self, open: Span, close: Span) {
+        let close = self.site(close).clone();
+        let open = &mut self.sites[open.site as usize];
+        if open.file == close.file {
+            open.bytes.end = close.bytes.end;
+        }
+    }
+
+    pub(crate) fn starts_a_line(&self, span: Span) -> bool {
+        let Location { source, bytes } = self.locate(span);
+        bytes.start == 0 || source.text.as_bytes()[bytes.start - 1] == b'\n'
+    }
+
+    /// The paths of the files that were included.
+    pub fn included(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().skip(1).map(|(source, _)| source.path.as_path())
+    }
+
+    fn site(&self, span: Span) -> &Site {
+        &self.sites[span.site as usize]
+    }
+
+    pub fn locate(&self, span: Span) -> Location {
+        let Site { file, bytes } = self.site(span);
+        Location {
+            source: self.files[file.0 as usize].0.clone(),
+            bytes: bytes.start as usize..bytes.end as usize,
+        }
+    }
+
+    /// Attaches source text to a diagnostic, with the macro calls and includes that led to it.
+    pub fn report(&self, diagnostic: Diagnostic) -> Report {
+        let mut trace = Vec::new();
+        let mut span = diagnostic.span;
+        loop {
+            let (how, outer) = if let Some(call) = self.calls.get(span.call.0 as usize) {
+                (format!("in this call of `{}`", call.name), call.span)
+            } else if let Some(include) = self.files[self.site(span).file.0 as usize].1 {
+                ("included here".to_owned(), include)
+            } else {
+                break;
+            };
+            let step = (how, self.locate(outer));
+            // A runaway macro would repeat its calls a hundred times.
+            if !trace.contains(&step) {
+                trace.push(step);
+            }
+            span = outer;
+        }
+        let Diagnostic { severity, message, span, hint } = diagnostic;
+        Report { severity, message, hint, location: Some(self.locate(span)), trace }
+    }
+}
+
+#[test]
+fn a_span_is_eight_bytes() {
+    assert_eq!(size_of::<Span>(), 8);
+}

@@ -1,0 +1,123 @@
+//! What a move does to the board and the reserves.
+
+use smallvec::SmallVec;
+use zrf_rules::{Id, PieceType, Player, Pos};
+
+use crate::cell::{Cell, Change};
+use crate::moves::{Content, Handle, MoveList};
+use crate::runner::Runner;
+use crate::shape::Shape;
+use crate::{Action, Occupant};
+
+impl<S: Shape> Runner<'_, S> {
+    /// [`apply`](Self::apply), with a short cut for a template that just moves one piece.
+    #[inline(always)]
+    pub fn apply_listed(&mut self, side: Player, list: &MoveList, handle: Handle) {
+        if let Content::Template(index) = handle.content()
+            && let Some(step) = self.tables().step_of(index)
+        {
+            let cell = self.state.put::<S>(step.from, Cell::EMPTY);
+            self.arrive(step.to, cell.changed(step.change));
+            (self.state.header.last_from, self.state.header.last_to) = (Some(step.from), Some(step.to));
+        } else {
+            self.apply(side, self.actions(list, handle));
+        }
+    }
+
+    /// Moves the pieces together, then makes the changes and captures. A pass changes nothing.
+    /// Returns false if a recycled promotion found no piece in the reserve.
+    #[inline(always)]
+    pub fn apply(&mut self, side: Player, actions: &[Action]) -> bool {
+        self.shape.enter(
+            #[inline(always)]
+            || {
+                let segments = actions.iter().take_while(|action| action.segment().is_some()).count();
+                self.move_pieces(side, &actions[..segments]);
+                let mut is_supplied = true;
+                for &effect in &actions[segments..] {
+                    is_supplied &= self.take_effect(effect);
+                }
+                is_supplied
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn move_pieces(&mut self, side: Player, segments: &[Action]) {
+        let mut lifted: SmallVec<[(Pos, Cell); 8]> = SmallVec::new();
+        for &segment in segments {
+            match segment {
+                Action::Shift { from, to } | Action::Copy { from, to } => {
+                    lifted.push((to, self.state.cell(from)))
+                }
+                Action::Drop { piece, to } => {
+                    self.change_reserve(side, piece, -1);
+                    lifted.push((to, Occupant::new(&self.program.rules, side, piece).into()));
+                }
+                _ => {}
+            }
+        }
+        for &segment in segments {
+            if let Action::Shift { from, .. } = segment {
+                self.state.put::<S>(from, Cell::EMPTY);
+            }
+        }
+        for &(to, cell) in &lifted {
+            self.arrive(to, cell);
+        }
+        if let Some((from, to)) = segments.first().and_then(|key| key.segment()) {
+            (self.state.header.last_from, self.state.header.last_to) = (from, Some(to));
+        }
+    }
+
+    #[inline(always)]
+    fn take_effect(&mut self, effect: Action) -> bool {
+        let Some(at) = effect.effect_at() else { return true };
+        let (cell, rules) = (self.state.cell(at), &*self.program.rules);
+        let mut is_supplied = true;
+        let change = match effect {
+            Action::Create { owner, piece, .. } => {
+                self.arrive(at, Occupant::new(rules, owner, piece).into());
+                return true;
+            }
+            _ if cell.is_empty() => return true,
+            Action::Promote { piece, .. } | Action::ChangeType { piece, .. } => {
+                if rules.options.recycle_promotions {
+                    self.change_reserve(cell.owner(), cell.piece(), 1);
+                    is_supplied = self.change_reserve(cell.owner(), piece, -1);
+                }
+                Change::piece(piece)
+            }
+            Action::ChangeOwner { owner, .. } => Change::owner(owner),
+            Action::Flip { .. } => {
+                let previous = cell.owner().index().checked_sub(1).unwrap_or(rules.players.len() - 1);
+                Change::owner(Player::new(previous))
+            }
+            Action::SetAttribute { attribute, value, .. } => Change::attribute(attribute, value),
+            _ => {
+                self.arrive(at, Cell::EMPTY);
+                return true;
+            }
+        };
+        self.state.put::<S>(at, cell.changed(change));
+        is_supplied
+    }
+
+    /// Puts a piece, or nothing, on a position and captures what was there.
+    #[inline(always)]
+    fn arrive(&mut self, at: Pos, cell: Cell) {
+        let victim = self.state.put::<S>(at, cell);
+        if !victim.is_empty() {
+            self.state.note_captured(victim);
+            if self.program.rules.options.recycle_captures {
+                self.change_reserve(victim.owner(), victim.piece(), 1);
+            }
+        }
+    }
+
+    /// Returns false, and changes nothing, if the reserve cannot give that many.
+    fn change_reserve(&mut self, owner: Player, piece: PieceType, by: i32) -> bool {
+        let count = self.state.reserve(owner, piece).checked_add_signed(by);
+        count.map(|count| self.state.set_reserve(owner, piece, count)).is_some()
+    }
+}

@@ -1,0 +1,199 @@
+//! How the game ends: board goals first, then repetition, then having no move.
+
+use std::cmp::Reverse;
+
+use zrf_rules::goal::{Award, Goal};
+use zrf_rules::{Player, Rules};
+
+use super::{Duplicates, Facts};
+use crate::fault::Result;
+use crate::runner::Runner;
+use crate::shape::Shape;
+use crate::specialised::GoalWatch;
+
+/// What the end of a game means for one player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Verdict {
+    Win,
+    Loss,
+    Draw,
+}
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Cause {
+    Goal,
+    Repetition,
+    Stalemate,
+    Checkmate,
+}
+
+/// The first condition that is met ends the game for all: if one player wins the others lose, and
+/// if one loses the others win.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Outcome {
+    player: Player,
+    verdict: Verdict,
+    pub cause: Cause,
+}
+
+impl Outcome {
+    pub fn verdict(self, player: Player) -> Verdict {
+        match (self.verdict, player == self.player) {
+            (Verdict::Win, false) => Verdict::Loss,
+            (Verdict::Loss, false) => Verdict::Win,
+            (verdict, _) => verdict,
+        }
+    }
+}
+
+/// The end conditions, sorted by when they can be met. Each list holds indexes, in file order.
+pub(crate) struct Endings {
+    on_board: Vec<usize>,
+    on_repetition: Vec<usize>,
+    on_no_move: Vec<usize>,
+    contestants: Vec<Player>,
+    pub has_board_goals: bool,
+    pub reads_captures: bool,
+    pub watches_repetition: bool,
+    watch: Option<GoalWatch>,
+}
+
+impl Endings {
+    pub fn new(rules: &Rules, is_specialised: bool) -> Endings {
+        let mentioning = |wanted: fn(&Goal) -> bool| -> Vec<usize> {
+            let mentions = |index: &usize| {
+                let mut found = false;
+                rules.end_conditions[*index].goal.leaves(&mut |goal| found |= wanted(goal));
+                found
+            };
+            (0..rules.end_conditions.len()).filter(mentions).collect()
+        };
+        let on_board =
+            mentioning(|goal| !matches!(goal, Goal::Repetition | Goal::Stalemated | Goal::Checkmated(_)));
+        let on_repetition = mentioning(|goal| matches!(goal, Goal::Repetition));
+        let contestants = rules.contestants();
+        Endings {
+            has_board_goals: !on_board.is_empty(),
+            reads_captures: !mentioning(|goal| matches!(goal, Goal::Captured(_))).is_empty(),
+            watches_repetition: contestants.len() != 1 || !on_repetition.is_empty(),
+            watch: is_specialised.then(|| GoalWatch::new(rules, &on_board)),
+            on_no_move: mentioning(|goal| matches!(goal, Goal::Stalemated | Goal::Checkmated(_))),
+            on_board,
+            on_repetition,
+            contestants,
+        }
+    }
+
+    fn is_puzzle(&self) -> bool {
+        self.contestants.len() == 1
+    }
+}
+
+impl<S: Shape> Runner<'_, S> {
+    pub fn outcome(&mut self) -> Result<Option<Outcome>> {
+        let mut list = self.scratch.take_list();
+        let has_moves = self.legal::<true>(Duplicates::Keep, &mut list)? > 0 || !list.is_empty();
+        self.scratch.return_list(list);
+        if has_moves { Ok(None) } else { self.final_outcome() }
+    }
+
+    /// The outcome of a position that has no legal move. A selection screen has none.
+    pub fn final_outcome(&mut self) -> Result<Option<Outcome>> {
+        let (rules, endings) = (&self.program.rules, &self.program.endings);
+        if self.state.header.outcome.is_some() || rules.options.selection_screen {
+            return Ok(self.state.header.outcome);
+        }
+        let stuck = self.turn().actor;
+        let turn = self.state.header.turn as usize;
+        let mover = rules.turns
+            [if turn == rules.repeat_from || turn == 0 { rules.turns.len() } else { turn } - 1]
+            .actor;
+        let checkmated = self.in_check(stuck)?;
+        let facts = Facts { checkmated, stalemated: !checkmated, repeated: false };
+        let cause = if checkmated { Cause::Checkmate } else { Cause::Stalemate };
+        let default = match endings.contestants[..] {
+            [player] => Outcome { player, verdict: Verdict::Loss, cause },
+            _ => Outcome { player: stuck, verdict: Verdict::Draw, cause },
+        };
+        Ok(Some(self.first_met(&endings.on_no_move, mover, stuck, facts, cause).unwrap_or(default)))
+    }
+
+    #[inline(always)]
+    pub fn board_outcome(&self, mover: Player) -> Option<Outcome> {
+        let endings = &self.program.endings;
+        self.shape.enter(
+            #[inline(always)]
+            || match &endings.watch {
+                Some(watch)
+                    if self.state.header.goals_were_unmet && !self.may_have_met_goal(watch, mover) =>
+                {
+                    None
+                }
+                _ => self.first_met(&endings.on_board, mover, mover, Facts::default(), Cause::Goal),
+            },
+        )
+    }
+
+    /// For a position that has occurred three times.
+    #[cold]
+    pub fn repetition_outcome(&self, mover: Player) -> Option<Outcome> {
+        let (endings, cause) = (&self.program.endings, Cause::Repetition);
+        let default =
+            (!endings.is_puzzle()).then_some(Outcome { player: mover, verdict: Verdict::Draw, cause });
+        self.first_met(
+            &endings.on_repetition,
+            mover,
+            mover,
+            Facts { repeated: true, ..Facts::default() },
+            cause,
+        )
+        .or(default)
+    }
+
+    /// The first of the conditions that holds, trying `mover` first. The facts are about `subject`.
+    #[inline(never)]
+    fn first_met(
+        &self,
+        conditions: &[usize],
+        mover: Player,
+        subject: Player,
+        facts: Facts,
+        cause: Cause,
+    ) -> Option<Outcome> {
+        conditions.iter().find_map(|&index| {
+            let condition = &self.program.rules.end_conditions[index];
+            let player = match &condition.players {
+                None => self.holds(&condition.goal, mover, facts).then_some(mover),
+                Some(listed) => {
+                    let in_order = listed
+                        .iter()
+                        .filter(|&&player| player == mover)
+                        .chain(listed.iter().filter(|&&player| player != mover));
+                    let facts_of = |player| if player == subject { facts } else { Facts::default() };
+                    in_order.copied().find(|&player| self.holds(&condition.goal, player, facts_of(player)))
+                }
+            }?;
+            let (player, verdict) = match condition.result {
+                Award::Win => (player, Verdict::Win),
+                Award::Loss => (player, Verdict::Loss),
+                Award::Draw => (player, Verdict::Draw),
+                Award::Count => {
+                    self.most_pieces().map_or((player, Verdict::Draw), |leader| (leader, Verdict::Win))
+                }
+            };
+            Some(Outcome { player, verdict, cause })
+        })
+    }
+
+    /// The contestant with most pieces on the board, unless there is a tie.
+    fn most_pieces(&self) -> Option<Player> {
+        let count = |player: Player| self.state.count::<S>(Some(player), None);
+        let mut ranking = self.program.endings.contestants.clone();
+        ranking.sort_by_key(|&player| Reverse(count(player)));
+        match ranking[..] {
+            [first, second, ..] if count(first) == count(second) => None,
+            _ => ranking.first().copied(),
+        }
+    }
+}

@@ -1,0 +1,271 @@
+//! From generated moves to legal ones: priorities, maximal captures, check and passing, in that order.
+
+use zrf_rules::{MaximalCaptures, PassTurn};
+
+use crate::Move;
+use crate::fault::Result;
+use crate::moves::{self, Content, Handle, MoveList, MoveTypes};
+use crate::plain::Mover;
+use crate::runner::{Request, Runner};
+use crate::sets::members;
+use crate::shape::Shape;
+use crate::specialised::Safety;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Duplicates {
+    Merge,
+    Keep,
+}
+
+/// What generation found besides the moves in its list.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Found {
+    /// Legal moves that were counted and never built. They are distinct, and none is partial.
+    pub counted: u64,
+    /// Whether there was any move at all, even one that check ruled out.
+    pub any: bool,
+}
+
+impl<S: Shape> Runner<'_, S> {
+    pub fn owned_moves(&mut self, duplicates: Duplicates) -> Result<Vec<Move>> {
+        let mut list = self.scratch.take_list();
+        self.legal::<false>(duplicates, &mut list)?;
+        let moves = list.handles.iter().map(|&handle| Move::new(self.actions(&list, handle))).collect();
+        self.scratch.return_list(list);
+        Ok(moves)
+    }
+
+    /// Fills an empty list with the legal moves. With `COUNT`, it may leave some out and return their number.
+    #[inline(always)]
+    pub fn legal<const COUNT: bool>(&mut self, duplicates: Duplicates, list: &mut MoveList) -> Result<u64> {
+        let options = &self.program.rules.options;
+        if self.state.header.outcome.is_some() || options.selection_screen {
+            return Ok(0);
+        }
+        let counted = self.legal_but_pass::<COUNT>(duplicates, list)?;
+        if options.pass_turn != PassTurn::Never || options.pass_partial {
+            let is_stuck = counted == 0 && list.is_empty();
+            if self.may_pass(is_stuck)? && !(is_stuck && self.nobody_can_move()?) {
+                list.handles.push(Handle::PASS);
+            }
+        }
+        Ok(counted)
+    }
+
+    #[inline(always)]
+    fn legal_but_pass<const COUNT: bool>(
+        &mut self,
+        duplicates: Duplicates,
+        list: &mut MoveList,
+    ) -> Result<u64> {
+        self.shape.enter(
+            #[inline(always)]
+            || {
+                let (request, turn) = (self.request(), self.turn());
+                let is_maximal = self.program.rules.options.maximal_captures != MaximalCaptures::Off;
+                let templates_are_distinct = self.templates_are_distinct(request.side);
+                if COUNT && (is_maximal || !templates_are_distinct) {
+                    return self.legal_but_pass::<false>(duplicates, list);
+                }
+                let mut safety = Safety::default();
+                if turn.guards_royals {
+                    self.assess(turn, &mut safety);
+                }
+                let mut counted = 0;
+                if is_maximal {
+                    self.candidates(list)?;
+                    self.keep_safe(&safety, list, 0)?;
+                } else {
+                    counted = self.generate_top_rank::<COUNT>(request, &safety, list)?;
+                }
+                if duplicates == Duplicates::Merge && list.len() > 1 {
+                    self.merge_duplicates(list, templates_are_distinct);
+                }
+                Ok(counted)
+            },
+        )
+    }
+
+    /// What the turn, and any chain under way, allow.
+    #[inline(always)]
+    fn request(&self) -> Request {
+        let turn = self.turn();
+        let Some(partial) = self.state.header.partial else {
+            return Request::new(turn.side, turn.move_types);
+        };
+        let move_types = partial.move_type.map_or(turn.move_types, |named| MoveTypes::only(Some(named)));
+        Request { only: Some(partial.at), ..Request::new(turn.side, move_types) }
+    }
+
+    /// The moves that priorities leave.
+    #[inline(always)]
+    pub fn prioritised(&mut self, list: &mut MoveList) -> Result<()> {
+        self.shape.enter(
+            #[inline(always)]
+            || self.generate_top_rank::<false>(self.request(), &Safety::default(), list).map(drop),
+        )
+    }
+
+    /// The moves that priorities and maximal captures leave.
+    pub fn candidates(&mut self, list: &mut MoveList) -> Result<()> {
+        self.prioritised(list)?;
+        if self.program.rules.options.maximal_captures != MaximalCaptures::Off {
+            self.keep_maximal(list)?;
+        }
+        Ok(())
+    }
+
+    /// Generates rank by rank until one has a move. Lower ranks do not come back if check then
+    /// rules all its moves out.
+    #[inline(always)]
+    fn generate_top_rank<const COUNT: bool>(
+        &mut self,
+        mut request: Request,
+        safety: &Safety,
+        list: &mut MoveList,
+    ) -> Result<u64> {
+        let mut ranks = request.allowed;
+        loop {
+            let lower;
+            (request.wanted, lower) = ranks.split_top_rank(self.program.rules.priorities);
+            let found = match &self.program.tables {
+                Some(tables) => self.look_up_moves::<COUNT>(tables, &request, safety, list)?,
+                None => self.interpret_all(&request, safety, list)?,
+            };
+            match lower {
+                Some(lower) if !found.any => ranks = lower,
+                _ => return Ok(found.counted),
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn interpret_all(&mut self, request: &Request, safety: &Safety, list: &mut MoveList) -> Result<Found> {
+        self.general().for_each_mover(request, |runner, mover| runner.interpret(request, mover, list))?;
+        let any = !list.is_empty();
+        self.keep_safe(safety, list, 0)?;
+        Ok(Found { counted: 0, any })
+    }
+
+    /// The side's pieces in order of position, then the types that it can drop.
+    #[inline(always)]
+    pub fn for_each_mover(
+        &mut self,
+        request: &Request,
+        mut visit: impl FnMut(&mut Self, Mover) -> Result<()>,
+    ) -> Result<()> {
+        for page in 0..self.state.pages::<S>() {
+            let chosen = request.only.map_or(u64::MAX, |only| crate::sets::bit_on(page, only));
+            for at in members(page, self.state.owned::<S>(request.side, page) & chosen) {
+                visit(self, Mover { piece: self.state.cell(at).piece(), at: Some(at) })?;
+            }
+        }
+        for &piece in &self.program.droppable {
+            if request.only.is_none() && self.state.reserve(request.side, piece) > 0 {
+                visit(self, Mover { piece, at: None })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes the moves from `first` on that would leave a royal piece attacked.
+    #[inline(always)]
+    pub fn keep_safe(&mut self, safety: &Safety, list: &mut MoveList, first: usize) -> Result<()> {
+        if !safety.is_needed() || list.len() == first {
+            return Ok(());
+        }
+        self.shape.enter(
+            #[inline(always)]
+            || {
+                let mut kept = first;
+                for index in first..list.len() {
+                    let handle = list.handles[index];
+                    if self.is_harmless(safety, self.actions(list, handle)) || self.is_safe(list, handle)? {
+                        list.handles[kept] = handle;
+                        kept += 1;
+                    }
+                }
+                list.handles.truncate(kept);
+                Ok(())
+            },
+        )
+    }
+
+    /// Plays the move to see whether the turn can end with no royal piece attacked.
+    #[inline(always)]
+    fn is_safe(&mut self, list: &MoveList, handle: Handle) -> Result<bool> {
+        let before = self.state.checkpoint();
+        let is_safe = match self.step(list, handle)? {
+            true => self.chain_can_end_safely()?,
+            false => !self.in_check(self.turn().actor)?,
+        };
+        self.state.rewind::<S>(&before);
+        Ok(is_safe)
+    }
+
+    /// Keeps the first of each set of identical moves.
+    #[inline(never)]
+    fn merge_duplicates(&mut self, list: &mut MoveList, templates_are_distinct: bool) {
+        if templates_are_distinct && list.actions.is_empty() {
+            return;
+        }
+        let mut keys = std::mem::take(&mut self.scratch.keys);
+        keys.clear();
+        for (index, &handle) in list.handles.iter().enumerate() {
+            if !templates_are_distinct || matches!(handle.content(), Content::Listed(_)) {
+                keys.push((moves::key(self.actions(list, handle)), index as u32));
+            }
+        }
+        keys.sort_unstable();
+        // No generated move is a pass, so that can mark the ones to go.
+        let mut merged_any = false;
+        for alike in keys.chunk_by(|a, b| a.0 == b.0) {
+            for (count, &(_, index)) in alike.iter().enumerate().skip(1) {
+                let content = |index: u32| self.actions(list, list.handles[index as usize]);
+                if alike[..count].iter().any(|&(_, earlier)| content(earlier) == content(index)) {
+                    list.handles[index as usize] = Handle::PASS;
+                    merged_any = true;
+                }
+            }
+        }
+        if merged_any {
+            list.handles.retain(|&handle| handle != Handle::PASS);
+        }
+        self.scratch.keys = keys;
+    }
+
+    /// A pass is tested for check like any other move.
+    pub fn may_pass(&mut self, is_stuck: bool) -> Result<bool> {
+        let (options, turn) = (&self.program.rules.options, self.turn());
+        let is_allowed = match (self.state.header.partial, options.pass_turn) {
+            (Some(_), _) => options.pass_partial,
+            (None, PassTurn::Never) => false,
+            (None, PassTurn::Always) => true,
+            (None, PassTurn::Forced) => is_stuck,
+        };
+        Ok(is_allowed && !(turn.guards_royals && self.in_check(turn.actor)?))
+    }
+
+    /// Whether every turn to come could only be passed, as this one can. That ends the game.
+    #[inline(never)]
+    fn nobody_can_move(&mut self) -> Result<bool> {
+        if self.state.header.partial.is_some() {
+            return Ok(false);
+        }
+        let (rules, now) = (&self.program.rules, self.state.header.turn as usize);
+        let mut list = self.scratch.take_list();
+        let mut only_passes = true;
+        for turn in (now + 1..rules.turns.len()).chain(rules.repeat_from..now) {
+            self.state.header.turn = turn as u32;
+            only_passes = self.legal_but_pass::<true>(Duplicates::Keep, &mut list)? == 0
+                && list.is_empty()
+                && self.may_pass(true)?;
+            if !only_passes {
+                break;
+            }
+        }
+        self.state.header.turn = now as u32;
+        self.scratch.return_list(list);
+        Ok(only_passes)
+    }
+}

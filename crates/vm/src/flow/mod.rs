@@ -1,0 +1,17 @@
+//! The rules of play that both tiers share: what a move does, which moves are legal, whose turn it
+//! is and how the game ends.
+
+mod apply;
+mod attack;
+mod chains;
+mod endings;
+mod goals;
+mod legal;
+mod turn;
+mod walk;
+
+pub(crate) use chains::piece_values;
+pub(crate) use endings::Endings;
+pub use endings::{Cause, Outcome, Verdict};
+pub(crate) use goals::{Facts, area, fits, trace_pattern};
+pub(crate) use legal::{Duplicates, Found};

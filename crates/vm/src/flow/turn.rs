@@ -1,0 +1,79 @@
+//! Playing a move, and passing the turn on.
+
+use crate::fault::Result;
+use crate::moves::{Content, Handle, MoveList};
+use crate::runner::Runner;
+use crate::shape::Shape;
+use crate::{Action, Partial};
+
+impl<S: Shape> Runner<'_, S> {
+    #[inline(always)]
+    pub fn play(&mut self, list: &MoveList, handle: Handle) -> Result<()> {
+        if !self.step(list, handle)? {
+            self.end_turn();
+        }
+        Ok(())
+    }
+
+    pub fn play_actions(&mut self, actions: &[Action]) -> Result<()> {
+        let mut list = self.scratch.take_list();
+        list.actions.extend_from_slice(actions);
+        list.seal(0);
+        self.play(&list, list.handles[0])?;
+        self.scratch.return_list(list);
+        Ok(())
+    }
+
+    /// Makes a move without ending the turn, and returns whether its piece has to go on.
+    #[inline(always)]
+    pub fn step(&mut self, list: &MoveList, handle: Handle) -> Result<bool> {
+        if !self.begin_step(list, handle) {
+            return Ok(false);
+        }
+        let mut continuations = self.scratch.take_list();
+        self.prioritised(&mut continuations)?;
+        let goes_on = !continuations.is_empty();
+        self.scratch.return_list(continuations);
+        Ok(goes_on)
+    }
+
+    /// As [`step`](Self::step), but lists the ways of going on.
+    pub fn step_and_list(
+        &mut self,
+        list: &MoveList,
+        handle: Handle,
+        continuations: &mut MoveList,
+    ) -> Result<()> {
+        if self.begin_step(list, handle) { self.prioritised(continuations) } else { Ok(()) }
+    }
+
+    /// Returns whether the move is partial.
+    #[inline(always)]
+    fn begin_step(&mut self, list: &MoveList, handle: Handle) -> bool {
+        self.apply_listed(self.turn().side, list, handle);
+        self.state.header.partial = None;
+        if matches!(handle.content(), Content::Template(index) if self.tables().step_of(index).is_some()) {
+            return false;
+        }
+        if let [earlier @ .., Action::Continue(move_type)] = self.actions(list, handle) {
+            let last_segment = earlier.iter().rev().find_map(|action| action.segment());
+            self.state.header.partial = last_segment.map(|(_, at)| Partial { at, move_type: *move_type });
+        }
+        self.state.header.partial.is_some()
+    }
+
+    #[inline(always)]
+    fn end_turn(&mut self) {
+        let (turn, endings) = (self.turn(), &self.program.endings);
+        let mut outcome = if endings.has_board_goals { self.board_outcome(turn.actor) } else { None };
+        self.state.header.goals_were_unmet = outcome.is_none();
+        self.state.begin_turn(turn.next);
+        if endings.watches_repetition
+            && !self.scratch.ignores_repetition
+            && self.state.record_occurrence() >= 3
+        {
+            outcome = outcome.or_else(|| self.repetition_outcome(turn.actor));
+        }
+        self.state.header.outcome = outcome;
+    }
+}

@@ -1,0 +1,181 @@
+//! The bytecode in readable form, with what the specialised tier made of each block.
+
+use std::fmt::{self, Write};
+
+use zrf_rules::code::{Effect, End, Place, Query, Starts, Test, Then};
+use zrf_rules::{MoveType, PieceType};
+
+use crate::Program;
+use crate::plain::{Block, Op, Source};
+use crate::specialised::{Coverage, Refusal, Tables};
+
+impl Program {
+    /// Every block of every piece, one instruction to a line.
+    pub fn listing(&self) -> String {
+        let mut text = String::new();
+        self.write_listing(&mut text).expect("writing to a string cannot fail");
+        text
+    }
+
+    fn write_listing(&self, out: &mut String) -> fmt::Result {
+        let rules = &self.rules;
+        for piece in rules.piece_types.ids() {
+            for (source, noun) in [(Source::Moves, "move"), (Source::Drops, "drop")] {
+                for (index, block) in self.code.list(piece, source).blocks.iter().enumerate() {
+                    write!(out, "{}, {noun} block {}", &rules.piece_types[piece], index + 1)?;
+                    if let Some(move_type) = block.kind.move_type() {
+                        write!(out, ", type {}", &rules.move_types[move_type])?;
+                    }
+                    match block.starts {
+                        Starts::Anywhere => {}
+                        Starts::At(pos) => write!(out, ", on {}", &rules.board.positions[pos])?,
+                        Starts::In(zone) => write!(out, ", in {}", &rules.board.zones[zone])?,
+                    }
+                    let tier =
+                        self.tables.as_ref().map(|tables| self.treatment(tables, piece, source, index));
+                    writeln!(out, "  [{}]", tier.unwrap_or("plain"))?;
+                    for (address, op) in self.code.ops[block.ops.clone()].iter().enumerate() {
+                        writeln!(out, "{address:>6}  {}", self.instruction(op, block))?;
+                    }
+                }
+            }
+        }
+        write!(out, "{} instructions", self.code.ops.len())?;
+        if let Some(tables) = &self.tables {
+            write!(
+                out,
+                "; {} groups of moves in {} KB of tables",
+                tables.groups.len(),
+                tables.bytes().div_ceil(1024)
+            )?;
+        }
+        writeln!(out)
+    }
+
+    /// The slowest way in which a block runs, for any side and start.
+    fn treatment(&self, tables: &Tables, piece: PieceType, source: Source, block: usize) -> &'static str {
+        let count = if source == Source::Moves { self.rules.board.positions.len() } else { 1 };
+        let mut slowest = None;
+        for side in self.rules.players.ids() {
+            match *tables.coverage(side, piece, source) {
+                Coverage::Plain => return "plain: a block of this list reads a flag that another leaves set",
+                Coverage::OnDemand(_) => return "graph, made on first use: the game is past its budget",
+                Coverage::NoBlocks => {}
+                Coverage::Planned(first) => {
+                    let residuals = tables.plans[first as usize..][..count]
+                        .iter()
+                        .filter_map(|plan| plan.residual.as_ref());
+                    let runs = residuals.flat_map(|residual| &residual.runs).filter(|run| run.block == block);
+                    slowest = slowest.max(runs.map(|run| run.refusal()).max());
+                }
+            }
+        }
+        match slowest {
+            None => "tables",
+            Some(None) => "graph: some of its moves need more than a table can test",
+            Some(Some(Refusal::TooLarge)) => "plain: it has too many ways to run",
+            Some(Some(Refusal::Circular)) => "plain: only the pieces on the board end one of its loops",
+            Some(Some(Refusal::FollowsLastMove)) => "plain: it goes to where the last move was",
+        }
+    }
+
+    fn instruction(&self, op: &Op, block: &Block) -> String {
+        let rules = &self.rules;
+        let address = |to: u32| to as usize - block.ops.start;
+        let sense = |when: bool| if when { "if" } else { "unless" };
+        match *op {
+            Op::Stop => "stop".into(),
+            Op::Jump(to) => format!("jump {}", address(to)),
+            Op::Loop(to) => format!("loop {}", address(to)),
+            Op::Branch { test, at, when, to } => {
+                format!("jump {} {} {} {}", address(to), sense(when), self.test(test), self.place(at))
+            }
+            Op::BranchFlag { flag, when, to } => {
+                format!("jump {} {} flag? {}", address(to), sense(when), &rules.flags[flag])
+            }
+            Op::Go(place) => format!("go {}", self.place(place)),
+            Op::GoLast(end) => format!("go {}", last(end)),
+            Op::Mark(place) => format!("mark {}", self.place(place)),
+            Op::From => "from".into(),
+            Op::To => "to".into(),
+            Op::Cascade => "cascade".into(),
+            Op::Queue(effect, place) => format!("{} {}", self.effect(effect), self.place(place)),
+            Op::SetFlag(flag, value) => format!("set-flag {} {value}", &rules.flags[flag]),
+            Op::SetPositionFlag(flag, value, place) => {
+                format!("set-position-flag {} {value} {}", &rules.position_flags[flag], self.place(place))
+            }
+            Op::Add(add) => {
+                let mut text = String::from(if add.copy { "add-copy" } else { "add" });
+                text += if add.then == Then::EndTurn { "" } else { "-partial" };
+                for &piece in self.code.promotions[add.promotions as usize].iter().flatten() {
+                    text.extend([" ", &rules.piece_types[piece]]);
+                }
+                if let Then::Continue(move_type) = add.then { self.typed(&text, move_type) } else { text }
+            }
+        }
+    }
+
+    fn place(&self, place: Place) -> String {
+        let board = &self.rules.board;
+        match place {
+            Place::Here => "here".into(),
+            Place::At(pos) => board.positions[pos].into(),
+            Place::Step(direction) => board.directions[direction].into(),
+            Place::StepBack(direction) => format!("(opposite {})", &board.directions[direction]),
+            Place::OffBoard => "off the board".into(),
+            Place::Mark => "mark".into(),
+            Place::From => "from".into(),
+            Place::To => "to".into(),
+        }
+    }
+
+    fn effect(&self, effect: Effect) -> String {
+        let rules = &self.rules;
+        match effect {
+            Effect::Capture => "capture".into(),
+            Effect::Flip => "flip".into(),
+            Effect::ChangeOwner => "change-owner".into(),
+            Effect::ChangeType(piece) => format!("change-type {}", &rules.piece_types[piece]),
+            Effect::Create(None, piece) => format!("create {}", &rules.piece_types[piece]),
+            Effect::Create(Some(owner), piece) => {
+                format!("create {} {}", &rules.players[owner], &rules.piece_types[piece])
+            }
+            Effect::SetAttribute(attribute, value) => {
+                format!("set-attribute {} {value}", &rules.attributes[attribute])
+            }
+        }
+    }
+
+    fn test(&self, test: Test) -> String {
+        let rules = &self.rules;
+        match test {
+            Test::OnBoard => "on-board?".into(),
+            Test::Position(pos) => format!("position? {}", &rules.board.positions[pos]),
+            Test::InZone(zone) => format!("in-zone? {}", &rules.board.zones[zone]),
+            Test::Marked => "marked?".into(),
+            Test::PositionFlag(flag) => format!("position-flag? {}", &rules.position_flags[flag]),
+            Test::GoalPosition => "goal-position?".into(),
+            Test::State(Query::Empty) => "empty?".into(),
+            Test::State(Query::Friend) => "friend?".into(),
+            Test::State(Query::Enemy) => "enemy?".into(),
+            Test::State(Query::Neutral) => "neutral?".into(),
+            Test::State(Query::Piece(piece)) => format!("piece? {}", &rules.piece_types[piece]),
+            Test::State(Query::Attribute(attribute)) => rules.attributes[attribute].into(),
+            Test::State(Query::Last(end)) => format!("{}?", last(end)),
+            Test::State(Query::AdjacentToEnemy) => "adjacent-to-enemy?".into(),
+            Test::State(Query::Attacked(move_type)) => self.typed("attacked?", move_type),
+            Test::State(Query::Defended(move_type)) => self.typed("defended?", move_type),
+        }
+    }
+
+    fn typed(&self, word: &str, move_type: Option<MoveType>) -> String {
+        move_type.map_or(word.into(), |move_type| format!("{word} {}", &self.rules.move_types[move_type]))
+    }
+}
+
+fn last(end: End) -> &'static str {
+    match end {
+        End::From => "last-from",
+        End::To => "last-to",
+    }
+}

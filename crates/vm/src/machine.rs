@@ -1,0 +1,163 @@
+//! The VM as other crates see it.
+
+use std::sync::Arc;
+
+use zrf_rules::{Rules, Turn};
+
+use crate::flow::Duplicates;
+use crate::runner::{Runner, Scratch};
+use crate::shape::{General, Portable, with_shape};
+use crate::state::{Checkpoint, State};
+use crate::{Fault, Move, Outcome, Partial, Program, Setup};
+
+/// A position of one game, with the moves that led to it. Clone it to use it on another thread.
+#[derive(Clone)]
+pub struct Machine {
+    program: Arc<Program>,
+    state: State,
+    scratch: Scratch,
+    played: Vec<Checkpoint>,
+}
+
+/// How a game of chosen moves went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Playout {
+    pub moves: u64,
+    /// `None` if it was stopped first.
+    pub outcome: Option<Outcome>,
+}
+
+/// Evaluates `$body` with the fastest runner for a machine, and leaves the position as it was.
+macro_rules! look {
+    ($machine:expr, |$runner:ident| $body:expr) => {{
+        let Machine { program, state, scratch, .. } = $machine;
+        let before = state.checkpoint();
+        let result = with_shape!(program, |shape| {
+            let mut $runner = Runner { program, state, scratch, shape };
+            $body
+        });
+        state.rewind::<General>(&before);
+        result.map_err(|fault: Box<Fault>| {
+            *scratch = Scratch::default();
+            *fault
+        })
+    }};
+}
+
+impl Machine {
+    /// Starts from the rules' own set-up.
+    pub fn new(program: Arc<Program>) -> Machine {
+        let setup = Setup::initial(&program.rules);
+        Machine::from_setup(program, &setup)
+    }
+
+    /// No goal is tested on `setup`, and it has no history.
+    pub fn from_setup(program: Arc<Program>, setup: &Setup) -> Machine {
+        Machine {
+            state: State::new(&program.rules, setup),
+            program,
+            scratch: Scratch::default(),
+            played: Vec::new(),
+        }
+    }
+
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.program.rules
+    }
+
+    pub fn setup(&self) -> Setup {
+        self.state.to_setup()
+    }
+
+    /// The index of the current entry of the turn order.
+    pub fn turn_index(&self) -> usize {
+        self.state.header.turn as usize
+    }
+
+    pub fn turn(&self) -> Turn {
+        self.rules().turns[self.turn_index()]
+    }
+
+    /// The chain of partial moves that is under way.
+    pub fn partial(&self) -> Option<Partial> {
+        self.state.header.partial
+    }
+
+    /// A hash of what repetition compares.
+    pub fn repetition_key(&self) -> u64 {
+        self.state.repetition_key()
+    }
+
+    /// A hash of all that decides the moves and goals, but for the history.
+    pub fn state_key(&self) -> u64 {
+        self.state.state_key(self.program.reads_last_move, self.program.endings.reads_captures)
+    }
+
+    /// The distinct legal moves, in an order that is the same on every tier. A finished game has none.
+    pub fn legal_moves(&mut self) -> Result<Vec<Move>, Fault> {
+        self.moves(Duplicates::Merge)
+    }
+
+    /// The legal moves, each as often as the rules generate it: a random player's odds.
+    pub fn weighted_moves(&mut self) -> Result<Vec<Move>, Fault> {
+        self.moves(Duplicates::Keep)
+    }
+
+    fn moves(&mut self, duplicates: Duplicates) -> Result<Vec<Move>, Fault> {
+        let mut moves = look!(self, |runner| runner.owned_moves(duplicates))?;
+        moves.sort_unstable_by(|a, b| (a.is_pass(), a).cmp(&(b.is_pass(), b)));
+        Ok(moves)
+    }
+
+    /// Plays a move without asking whether it is legal. Its names must be of these rules.
+    pub fn play(&mut self, chosen: &Move) -> Result<(), Fault> {
+        self.played.push(self.state.checkpoint());
+        let Machine { program, state, scratch, .. } = self;
+        let played = Runner { program, state, scratch, shape: Portable::<0> }.play_actions(chosen.actions());
+        played.map_err(|fault| {
+            self.scratch = Scratch::default();
+            self.undo();
+            *fault
+        })
+    }
+
+    /// Takes back the last move, if there is one.
+    pub fn undo(&mut self) -> bool {
+        self.played.pop().map(|before| self.state.rewind::<General>(&before)).is_some()
+    }
+
+    /// `None` while the game goes on.
+    pub fn outcome(&mut self) -> Result<Option<Outcome>, Fault> {
+        look!(self, |runner| runner.outcome())
+    }
+
+    /// Whether a royal piece of the player to move is attacked.
+    pub fn in_check(&mut self) -> Result<bool, Fault> {
+        look!(self, |runner| runner.in_check(runner.turn().actor))
+    }
+
+    /// Counts the sequences of `depth` turns. A chain of partial moves is one turn, and no game ends
+    /// by repetition.
+    pub fn perft(&mut self, depth: u32) -> Result<u64, Fault> {
+        look!(self, |runner| runner.perft(depth))
+    }
+
+    /// The part of [`perft`](Self::perft) that begins with one legal move.
+    pub fn perft_after(&mut self, first: &Move, depth: u32) -> Result<u64, Fault> {
+        look!(self, |runner| runner.perft_after(first.actions(), depth.max(1)))
+    }
+
+    /// Plays on for at most `max_moves`, then returns to this position. `choose` is given the
+    /// number of legal moves and picks one by index.
+    pub fn playout(
+        &mut self,
+        max_moves: u64,
+        choose: &mut dyn FnMut(usize) -> usize,
+    ) -> Result<Playout, Fault> {
+        look!(self, |runner| runner.playout(max_moves, choose))
+    }
+}

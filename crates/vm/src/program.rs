@@ -1,0 +1,186 @@
+//! Compiled rules. They never change, and threads share them.
+
+use std::sync::Arc;
+
+use zrf_rules::code::{End, Query, Test};
+use zrf_rules::goal::{Area, Goal};
+use zrf_rules::{Id, MaximalCaptures, PieceType, Player, Pos, Rules, Zone};
+
+use crate::flow::{self, Endings};
+use crate::moves::MoveTypes;
+use crate::plain::{Bytecode, Op};
+use crate::sets::PositionSet;
+use crate::specialised::Tables;
+
+/// How moves are found. Every tier finds the same ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tier {
+    /// Tables derived from the rules, with the best instructions that the processor has.
+    #[default]
+    Specialised,
+    /// The same tables, as an older processor would run them.
+    Portable,
+    /// The bytecode alone.
+    Plain,
+}
+
+/// An entry of the turn order, with what follows from it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TurnInfo {
+    pub actor: Player,
+    pub side: Player,
+    pub move_types: MoveTypes,
+    pub next: u32,
+    /// Whether this turn must not end with one of the actor's royal pieces attacked.
+    pub guards_royals: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct PlayerInfo {
+    pub is_neutral: bool,
+    pub is_random: bool,
+    /// All other players who have turns.
+    pub opponents: Vec<Player>,
+    /// The types that must not be left open to capture.
+    pub royals: Vec<PieceType>,
+    zones: Vec<PositionSet>,
+}
+
+pub struct Program {
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) tier: Tier,
+    pub(crate) pages: usize,
+    pub(crate) code: Bytecode,
+    pub(crate) turns: Vec<TurnInfo>,
+    players: Vec<PlayerInfo>,
+    pub(crate) goal_positions: PositionSet,
+    /// The types that have drops.
+    pub(crate) droppable: Vec<PieceType>,
+    pub(crate) reads_last_move: bool,
+    pub(crate) endings: Endings,
+    /// By type, where maximal captures needs them.
+    pub(crate) piece_values: Vec<u32>,
+    pub(crate) tables: Option<Tables>,
+}
+
+impl Program {
+    pub fn new(rules: Arc<Rules>, tier: Tier) -> Program {
+        let code = Bytecode::compile(&rules);
+        let players: Vec<PlayerInfo> =
+            rules.players.ids().map(|player| PlayerInfo::new(&rules, player)).collect();
+        let reads_last = |op: &Op| {
+            matches!(
+                op,
+                Op::GoLast(_) | Op::Branch { test: Test::State(Query::Last(End::From | End::To)), .. }
+            )
+        };
+        let mut program = Program {
+            tier,
+            pages: rules.board.positions.len().div_ceil(64).max(1),
+            turns: (0..rules.turns.len()).map(|turn| TurnInfo::new(&rules, &players, turn)).collect(),
+            players,
+            goal_positions: goal_positions(&rules),
+            droppable: rules
+                .piece_types
+                .ids()
+                .filter(|&piece| !rules.piece(piece).drops.is_empty())
+                .collect(),
+            reads_last_move: code.ops.iter().any(reads_last),
+            endings: Endings::new(&rules, tier != Tier::Plain),
+            piece_values: Vec::new(),
+            tables: None,
+            code,
+            rules,
+        };
+        if program.rules.options.maximal_captures == MaximalCaptures::LongestThenRichest {
+            program.piece_values = flow::piece_values(&program);
+        }
+        if tier != Tier::Plain {
+            program.tables = Some(Tables::build(&program));
+        }
+        program
+    }
+
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    #[inline(always)]
+    pub(crate) fn player(&self, player: Player) -> &PlayerInfo {
+        &self.players[player.index()]
+    }
+}
+
+impl PlayerInfo {
+    fn new(rules: &Rules, player: Player) -> PlayerInfo {
+        let (mut royals, mut unprotected) = (Vec::new(), Vec::new());
+        let applies =
+            |players: &Option<Vec<Player>>| players.as_ref().is_none_or(|players| players.contains(&player));
+        for condition in rules.end_conditions.iter().filter(|condition| applies(&condition.players)) {
+            condition.goal.leaves(&mut |goal| match goal {
+                Goal::Checkmated(pieces) => royals.extend(pieces),
+                Goal::Captured(pieces) => unprotected.extend(pieces),
+                _ => {}
+            });
+        }
+        royals.retain(|piece| !unprotected.contains(piece));
+        royals.sort_unstable();
+        royals.dedup();
+        let zone = |zone| rules.board.zone(zone, player).iter().copied().collect();
+        PlayerInfo {
+            is_neutral: rules.is_neutral(player),
+            is_random: rules.is_random(player),
+            opponents: rules
+                .players
+                .ids()
+                .filter(|&other| other != player && !rules.is_neutral(other))
+                .collect(),
+            royals,
+            zones: rules.board.zones.ids().map(zone).collect(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn in_zone(&self, zone: Zone, pos: Pos) -> bool {
+        self.zones[zone.index()].contains(pos)
+    }
+}
+
+impl TurnInfo {
+    fn new(rules: &Rules, players: &[PlayerInfo], index: usize) -> TurnInfo {
+        let turn = rules.turns[index];
+        let later = std::iter::successors(Some(index), |&turn| Some(rules.turn_after(turn))).skip(1);
+        let mut later_actors = later.take(rules.turns.len()).map(|turn| rules.turns[turn].actor);
+        // With two turns in a row, the first may leave a royal piece attacked.
+        let guards_royals = !players[turn.actor.index()].royals.is_empty()
+            && later_actors.find(|actor| !players[actor.index()].is_random) != Some(turn.actor);
+        TurnInfo {
+            actor: turn.actor,
+            side: turn.side,
+            move_types: MoveTypes::only(turn.move_type),
+            next: rules.turn_after(index) as u32,
+            guards_royals,
+        }
+    }
+}
+
+/// The positions that any `absolute-config` names.
+fn goal_positions(rules: &Rules) -> PositionSet {
+    let mut positions = Vec::new();
+    for condition in &rules.end_conditions {
+        let players = condition.players.clone().unwrap_or_else(|| rules.players.ids().collect());
+        condition.goal.leaves(&mut |goal| {
+            if let Goal::AbsoluteConfig(_, areas) = goal {
+                let in_area = |area: &Area| {
+                    players
+                        .iter()
+                        .flat_map(|&player| flow::area(rules, area, player))
+                        .copied()
+                        .collect::<Vec<_>>()
+                };
+                positions.extend(areas.iter().flat_map(in_area));
+            }
+        });
+    }
+    positions.into_iter().collect()
+}

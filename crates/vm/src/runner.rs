@@ -1,0 +1,96 @@
+//! A program, a state and scratch space, brought together to do some work.
+
+use rustc_hash::FxHashSet;
+use zrf_rules::{Player, Pos};
+
+use crate::moves::{Content, Handle, MoveList, MoveTypes};
+use crate::plain::Registers;
+use crate::program::TurnInfo;
+use crate::shape::{General, Portable, Shape};
+use crate::specialised::Tables;
+use crate::state::State;
+use crate::{Action, Program};
+
+/// Buffers that are reused, so that the hot path does not allocate. They are pools because move
+/// generation is re-entrant.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scratch {
+    lists: Vec<MoveList>,
+    pub registers: Vec<Registers>,
+    /// The keys and indexes of moves, while duplicates are merged.
+    pub keys: Vec<(u64, u32)>,
+    /// The states passed while following chains, and the steps taken.
+    pub visited: FxHashSet<u64>,
+    pub chain_steps: usize,
+    /// Inside a test for attack, further such tests are false.
+    pub in_attack_test: bool,
+    pub ignores_repetition: bool,
+}
+
+impl Scratch {
+    #[inline(always)]
+    pub fn take_list(&mut self) -> MoveList {
+        self.lists.pop().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn return_list(&mut self, mut list: MoveList) {
+        list.clear();
+        self.lists.push(list);
+    }
+}
+
+/// Which moves to generate.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Request {
+    pub side: Player,
+    /// Only the moves of the piece here, and no drops.
+    pub only: Option<Pos>,
+    /// The blocks that the turn allows to run.
+    pub allowed: MoveTypes,
+    /// Those of them whose moves are wanted now.
+    pub wanted: MoveTypes,
+}
+
+impl Request {
+    #[inline(always)]
+    pub fn new(side: Player, move_types: MoveTypes) -> Request {
+        Request { side, only: None, allowed: move_types, wanted: move_types }
+    }
+}
+
+/// After a [`Fault`](crate::Fault) its state is left wherever it was: whoever made it must rewind.
+pub(crate) struct Runner<'a, S> {
+    pub program: &'a Program,
+    pub state: &'a mut State,
+    pub scratch: &'a mut Scratch,
+    pub shape: S,
+}
+
+impl<'a, S: Shape> Runner<'a, S> {
+    #[inline(always)]
+    pub fn general(&mut self) -> Runner<'_, General> {
+        Runner { program: self.program, state: self.state, scratch: self.scratch, shape: Portable }
+    }
+
+    #[inline(always)]
+    pub fn turn(&self) -> &'a TurnInfo {
+        &self.program.turns[self.state.header.turn as usize]
+    }
+
+    #[inline(always)]
+    pub fn actions<'l>(&self, list: &'l MoveList, handle: Handle) -> &'l [Action]
+    where
+        'a: 'l,
+    {
+        match handle.content() {
+            Content::Template(index) => self.tables().actions_of(index),
+            Content::Listed(range) => &list.actions[range],
+        }
+    }
+
+    #[inline(always)]
+    pub fn tables(&self) -> &'a Tables {
+        self.program.tables.as_ref().expect("only the specialised tier makes templates")
+    }
+}

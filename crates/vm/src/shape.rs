@@ -1,0 +1,114 @@
+//! What the hot path knows at compile time: the width of the board and the processor's instructions.
+//!
+//! Data never depends on a shape, so code of any shape can work on any state of its width, and
+//! [`General`] on any state at all.
+
+/// A width and a processor.
+pub(crate) trait Shape: Copy {
+    /// The number of pages of 64 positions, or 0 if it is known only at run time.
+    const PAGES: usize;
+
+    /// The bits of `value` that `mask` selects, packed together.
+    fn extract(self, value: u64, mask: u64) -> u64;
+
+    /// Runs `task` in a function of its own, compiled for the processor. Mark it `#[inline(always)]`.
+    fn enter<T>(self, task: impl FnOnce() -> T) -> T;
+
+    /// A page number, in a form that tells the optimiser its range.
+    #[inline(always)]
+    fn page(page: usize) -> usize {
+        if Self::PAGES == 0 { page } else { page % Self::PAGES }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Portable<const PAGES: usize>;
+
+/// For code that is not worth compiling more than once.
+pub(crate) type General = Portable<0>;
+
+impl<const PAGES: usize> Shape for Portable<PAGES> {
+    const PAGES: usize = PAGES;
+
+    #[inline(always)]
+    fn extract(self, value: u64, mut mask: u64) -> u64 {
+        let (mut packed, mut next) = (0, 0);
+        while mask != 0 {
+            packed |= (value >> mask.trailing_zeros() & 1) << next;
+            mask &= mask - 1;
+            next += 1;
+        }
+        packed
+    }
+
+    #[inline(never)]
+    fn enter<T>(self, task: impl FnOnce() -> T) -> T {
+        task()
+    }
+}
+
+/// The project's only `unsafe`. `docs/performance.md` has what it gains.
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+pub(crate) mod x86 {
+    /// Invariant: a value exists only if the processor has BMI1, BMI2 and POPCNT.
+    #[derive(Clone, Copy)]
+    pub struct Bmi<const PAGES: usize>(());
+
+    impl<const PAGES: usize> Bmi<PAGES> {
+        #[inline]
+        pub fn detect() -> Option<Self> {
+            let present = is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("bmi2")
+                && is_x86_feature_detected!("popcnt");
+            present.then_some(Bmi(()))
+        }
+    }
+
+    impl<const PAGES: usize> super::Shape for Bmi<PAGES> {
+        const PAGES: usize = PAGES;
+
+        #[inline(always)]
+        fn extract(self, value: u64, mask: u64) -> u64 {
+            // SAFETY: `self` exists, so the processor has BMI2.
+            unsafe { std::arch::x86_64::_pext_u64(value, mask) }
+        }
+
+        #[inline(always)]
+        fn enter<T>(self, task: impl FnOnce() -> T) -> T {
+            #[target_feature(enable = "bmi1,bmi2,popcnt")]
+            fn with_bmi<T>(task: impl FnOnce() -> T) -> T {
+                task()
+            }
+            // SAFETY: `self` exists, so the processor has all three features.
+            unsafe { with_bmi(task) }
+        }
+    }
+}
+
+/// Evaluates `$body` with `$shape` bound to the fastest shape for a program.
+macro_rules! with_shape {
+    ($program:expr, |$shape:ident| $body:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        let fastest = {
+            use $crate::shape::x86::Bmi;
+            match $program.pages {
+                _ if $program.tier != $crate::Tier::Specialised => None,
+                1 => Bmi::<1>::detect().map(|$shape| $body),
+                2 => Bmi::<2>::detect().map(|$shape| $body),
+                _ => Bmi::<0>::detect().map(|$shape| $body),
+            }
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let fastest = match $program.pages {
+            1 => Some($crate::shape::Portable::<1>).map(|$shape| $body),
+            2 => Some($crate::shape::Portable::<2>).map(|$shape| $body),
+            _ => None,
+        };
+        fastest.unwrap_or_else(|| {
+            let $shape = $crate::shape::Portable::<0>;
+            $body
+        })
+    }};
+}
+pub(crate) use with_shape;

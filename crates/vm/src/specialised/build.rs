@@ -1,0 +1,342 @@
+//! Takes every side's lists of blocks through steps 1 to 3, as far as the game's budget reaches.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+use zrf_rules::code::{Query, Test};
+use zrf_rules::{Id, PieceType, Player, Pos};
+
+use super::graph::{Evaluator, Templates};
+use super::groups::Packer;
+use super::guards::{self, Guard, Term};
+use super::residual::{Refusals, Residual, Run};
+use super::tables::{Coverage, ENEMY, FRIEND, Nature, Plan, Side, Slice, Step, Tables, Template};
+use super::threats::Sightings;
+use crate::cell::Change;
+use crate::moves::{self, Kind};
+use crate::plain::{Context, Op, Source};
+use crate::{Action, Program};
+
+/// The budget at load, which is never measured by the clock, so that the result is always the same.
+const STEPS: i64 = 40_000_000;
+const BYTES: usize = 64 << 20;
+/// The budget for what is left, spent as each start is first used.
+const ON_DEMAND_STEPS: i64 = 40_000_000;
+
+struct Builder<'a> {
+    program: &'a Program,
+    tables: Tables,
+    evaluator: Evaluator,
+    packer: Packer,
+    /// Whether anything ever asks who could take a piece.
+    needs_threats: bool,
+    /// The memory outside the tables' own arrays.
+    other_bytes: usize,
+}
+
+/// What planning finds out about one list.
+#[derive(Default)]
+struct Findings {
+    sightings: Sightings,
+    may_repeat: bool,
+}
+
+impl Tables {
+    pub fn build(program: &Program) -> Tables {
+        let rules = &program.rules;
+        let asks = |op: &Op| {
+            matches!(op, Op::Branch { test: Test::State(Query::Attacked(_) | Query::Defended(_)), .. })
+        };
+        let mut builder = Builder {
+            program,
+            tables: Tables { on_demand_steps: ON_DEMAND_STEPS.into(), ..Tables::default() },
+            evaluator: Evaluator::default(),
+            packer: Packer::default(),
+            needs_threats: program.turns.iter().any(|turn| !program.player(turn.actor).royals.is_empty())
+                || program.code.ops.iter().any(asks),
+            other_bytes: 0,
+        };
+        let no_blocks =
+            || rules.piece_types.ids().map(|_| [Coverage::NoBlocks, Coverage::NoBlocks]).collect();
+        builder.tables.sides =
+            rules.players.ids().map(|_| Side { coverage: no_blocks(), ..Side::default() }).collect();
+
+        let mut sightings: Vec<Sightings> = rules.players.ids().map(|_| Sightings::default()).collect();
+        for context in builder.lists_by_urgency() {
+            let (coverage, findings) = builder.cover(&context);
+            let side = &mut builder.tables.sides[context.side.index()];
+            side.coverage[context.piece.index()][context.source as usize] = coverage;
+            side.repeaters.extend(findings.may_repeat.then_some((context.piece, context.source)));
+            sightings[context.side.index()].append(findings.sightings);
+        }
+        for (side, sightings) in
+            builder.tables.sides.iter_mut().zip(sightings).filter(|_| builder.needs_threats)
+        {
+            side.threats = sightings.index(rules.board.positions.len());
+        }
+        builder.tables
+    }
+}
+
+impl<'a> Builder<'a> {
+    /// The lists that can ever run. Those of the pieces that a side starts with come first.
+    fn lists_by_urgency(&self) -> Vec<Context<'a>> {
+        let (program, rules) = (self.program, &self.program.rules);
+        let moves_or_attacks =
+            |side: Player| rules.turns.iter().any(|turn| turn.side == side || turn.actor == side);
+        let mut at_start: FxHashMap<(Player, PieceType), usize> = FxHashMap::default();
+        let placed = rules.setup.iter().map(|placement| (placement.owner, placement.piece));
+        for owned in placed.chain(rules.reserves.iter().map(|reserve| (reserve.owner, reserve.piece))) {
+            *at_start.entry(owned).or_default() += 1;
+        }
+        let mut lists = Vec::new();
+        for piece in rules.piece_types.ids() {
+            for side in rules.players.ids().filter(|&side| moves_or_attacks(side)) {
+                lists.extend([Source::Drops, Source::Moves].map(|source| Context {
+                    program,
+                    side,
+                    piece,
+                    source,
+                }));
+            }
+        }
+        lists.retain(|list| !program.code.list(list.piece, list.source).blocks.is_empty());
+        lists.sort_by_key(|list| {
+            std::cmp::Reverse((at_start.get(&(list.side, list.piece)), rules.piece(list.piece).appears))
+        });
+        lists
+    }
+
+    fn steps_left(&self) -> i64 {
+        let is_full = self.tables.bytes() + self.other_bytes > BYTES;
+        if is_full { 0 } else { STEPS - self.evaluator.steps - self.packer.steps }
+    }
+
+    fn cover(&mut self, context: &Context) -> (Coverage, Findings) {
+        let carries_flags = self.program.code.list(context.piece, context.source).carries_flags;
+        if !carries_flags && let Some(planned) = self.plan_list(context) {
+            return planned;
+        }
+        let mut findings = Findings { may_repeat: true, ..Findings::default() };
+        if self.needs_threats {
+            findings.sightings.anything_from_anywhere(context);
+        }
+        (if carries_flags { Coverage::Plain } else { Coverage::OnDemand(OnceLock::new()) }, findings)
+    }
+
+    /// `None` if the budget runs out on the way.
+    fn plan_list(&mut self, context: &Context) -> Option<(Coverage, Findings)> {
+        let first = self.tables.plans.len();
+        let (mut findings, mut refusals) = (Findings::default(), Refusals::new(context));
+        let starts =
+            self.program.rules.board.positions.ids().map(Some).filter(|_| context.source == Source::Moves);
+        for at in starts.chain((context.source == Source::Drops).then_some(None)) {
+            if self.steps_left() <= 0 {
+                self.tables.plans.truncate(first);
+                return None;
+            }
+            let until = self.evaluator.steps + self.steps_left();
+            let (runs, templates) = self.evaluator.evaluate_mover(context, at, &mut refusals, until);
+            let plan = self.plan(context, at, runs, templates, &mut findings);
+            self.tables.plans.push(plan);
+        }
+        self.other_bytes += findings.sightings.bytes();
+        Some((Coverage::Planned(first as u32), findings))
+    }
+
+    fn plan(
+        &mut self,
+        context: &Context,
+        at: Option<Pos>,
+        runs: Vec<Run>,
+        templates: Templates,
+        findings: &mut Findings,
+    ) -> Plan {
+        let guards = self.guards(&runs, templates.len());
+        let mut is_tabulated = vec![false; templates.len()];
+        let mut terms = Vec::new();
+        for (index, (kind, actions)) in templates.iter().enumerate() {
+            let guards = guards[index].as_deref();
+            let own_terms = guards.and_then(|guards| self.terms(at, index, actions, guards));
+            is_tabulated[index] = own_terms.is_some();
+            if self.needs_threats {
+                self.sight(
+                    context,
+                    at,
+                    (*kind, actions),
+                    guards,
+                    own_terms.as_deref(),
+                    &mut findings.sightings,
+                );
+            }
+            terms.extend(own_terms.into_iter().flatten().map(|term| {
+                let nature = self.nature(context, actions, &term);
+                (term, *kind, nature)
+            }));
+        }
+        let has_plain_runs = runs.iter().any(|run| run.graph.is_err());
+        if has_plain_runs && self.needs_threats {
+            findings.sightings.anything(context.piece, at);
+        }
+        findings.may_repeat =
+            findings.may_repeat || has_plain_runs || self.may_repeat(at, &templates, &is_tabulated);
+
+        let groups = self.packer.pack(&mut self.tables, &mut terms, |tables, term| {
+            let actions = &templates[term.template].1;
+            Template {
+                actions: Slice::push(&mut tables.actions, actions.iter().copied()),
+                step: as_step(actions),
+            }
+        });
+        let has_residual = has_plain_runs || is_tabulated.contains(&false);
+        let residual = has_residual
+            .then(|| Box::new(Residual::new(runs, templates, |template| !is_tabulated[template])));
+        self.other_bytes += residual.as_deref().map_or(0, Residual::bytes);
+        Plan { groups, residual }
+    }
+
+    /// The ways of reaching each template, where they are few enough to list.
+    fn guards(&mut self, runs: &[Run], templates: usize) -> Vec<Option<Vec<Guard>>> {
+        let mut all = vec![Some(Vec::new()); templates];
+        for graph in runs.iter().filter_map(|run| run.graph.as_ref().ok()) {
+            for template in graph.templates() {
+                let has_budget = self.steps_left() > 0;
+                let steps = &mut self.packer.steps;
+                all[template as usize]
+                    .take_if(|guards| !has_budget || !guards::collect(graph, template, guards, steps));
+            }
+        }
+        all
+    }
+
+    /// A template's terms, if tables can hold both it and the threats that it makes.
+    fn terms(
+        &self,
+        at: Option<Pos>,
+        template: usize,
+        actions: &[Action],
+        guards: &[Guard],
+    ) -> Option<Vec<Term>> {
+        let promotes = |action: &Action| matches!(action, Action::Promote { .. } | Action::ChangeType { .. });
+        if !moves_only_own_piece(at, actions)
+            || self.program.rules.options.recycle_promotions && actions.iter().any(promotes)
+        {
+            return None;
+        }
+        let (_, destination) = actions.iter().rev().find_map(|action| action.segment())?;
+        let terms = guards::terms(template, destination, guards)?;
+        // A threat is a test of occupancy alone, so only its victim's owner may matter.
+        let is_plain_threat = |term: &Term| {
+            !guards::tells_owners_apart(term.onto)
+                || victims(at, actions)
+                    .all(|victim| victim == term.key || term.others.contains(&(victim, false)))
+        };
+        (!self.needs_threats || terms.iter().all(is_plain_threat)).then_some(terms)
+    }
+
+    /// Notes where a template could take.
+    fn sight(
+        &mut self,
+        context: &Context,
+        at: Option<Pos>,
+        (kind, actions): (Kind, &[Action]),
+        guards: Option<&[Guard]>,
+        terms: Option<&[Term]>,
+        sightings: &mut Sightings,
+    ) {
+        for target in victims(at, actions) {
+            if guards.is_some_and(|guards| guards.iter().all(|guard| guard.allows(target) & ENEMY == 0)) {
+                continue;
+            }
+            let Some(start) = at else { return sightings.anything(context.piece, None) };
+            let Some(terms) = terms else {
+                sightings.add(target, context.piece, start, kind, None);
+                continue;
+            };
+            for occupancy in terms.iter().filter_map(|term| term.occupancy_to_take(target)) {
+                self.packer.steps += 20;
+                sightings.add(
+                    target,
+                    context.piece,
+                    start,
+                    kind,
+                    Some(self.packer.clauses(&mut self.tables, &occupancy)),
+                );
+            }
+        }
+    }
+
+    fn nature(&self, context: &Context, actions: &[Action], term: &Term) -> Nature {
+        let royals = &self.program.player(context.side).royals;
+        let is_royal = royals.contains(&context.piece);
+        let arrives_on_key = match actions[0] {
+            Action::Shift { from, to } => to == term.key && from != to,
+            Action::Drop { to, .. } => to == term.key && !is_royal,
+            _ => false,
+        };
+        let is_harmless = |effect: &Action| match *effect {
+            Action::SetAttribute { .. } => true,
+            Action::Promote { piece, at } | Action::ChangeType { piece, at } => {
+                at == term.key && !is_royal && !royals.contains(&piece)
+            }
+            _ => false,
+        };
+        if moves::is_partial(actions) {
+            Nature::Partial
+        } else if !arrives_on_key || term.onto & FRIEND != 0 || !actions[1..].iter().all(is_harmless) {
+            Nature::Compound
+        } else if is_royal {
+            Nature::Royal
+        } else {
+            Nature::Simple
+        }
+    }
+
+    /// Whether a move of this mover might equal a tabulated one, its own or another mover's. Moves
+    /// that begin with the mover itself differ from all others' moves.
+    fn may_repeat(&self, at: Option<Pos>, templates: &Templates, is_tabulated: &[bool]) -> bool {
+        let priorities = self.program.rules.priorities;
+        let has_own_rank =
+            |kind: Kind| kind.move_type().is_some_and(|move_type| move_type.index() < priorities);
+        let begins_with_mover = |actions: &[Action]| actions[0].segment().is_some_and(|(from, _)| from == at);
+        let mut by_beginning: FxHashMap<Action, Vec<usize>> = FxHashMap::default();
+        for (index, (_, actions)) in templates.iter().enumerate() {
+            by_beginning.entry(actions[0]).or_default().push(index);
+        }
+        let clash = |tabulated: usize, other: usize| {
+            let ((kind, actions), (other_kind, other_actions)) = (&templates[tabulated], &templates[other]);
+            let meet = kind == other_kind || !has_own_rank(*kind) && !has_own_rank(*other_kind);
+            // A segment that starts on an empty position is left out, which may make two moves alike.
+            tabulated != other
+                && meet
+                && (actions == other_actions || !moves_only_own_piece(at, other_actions))
+        };
+        !templates.iter().all(|(_, actions)| begins_with_mover(actions))
+            || by_beginning.values().any(|alike| {
+                alike.iter().any(|&one| is_tabulated[one] && alike.iter().any(|&other| clash(one, other)))
+            })
+    }
+}
+
+/// Whether every segment is sure to have its piece.
+fn moves_only_own_piece(at: Option<Pos>, actions: &[Action]) -> bool {
+    actions.iter().filter_map(|action| action.segment()).all(|(from, _)| from == at)
+}
+
+fn victims(at: Option<Pos>, actions: &[Action]) -> impl Iterator<Item = Pos> {
+    actions.iter().filter_map(|action| action.victim()).filter(move |&victim| Some(victim) != at)
+}
+
+fn as_step(actions: &[Action]) -> Option<Step> {
+    let &[Action::Shift { from, to }, ref effects @ ..] = actions else { return None };
+    let change = effects.iter().try_fold(Change::default(), |change, effect| match *effect {
+        Action::Promote { piece, at } | Action::ChangeType { piece, at } if at == to => {
+            Some(change.then(Change::piece(piece)))
+        }
+        Action::SetAttribute { attribute, value, at } if at == to => {
+            Some(change.then(Change::attribute(attribute, value)))
+        }
+        _ => None,
+    })?;
+    Some(Step { change, from, to })
+}

@@ -1,0 +1,193 @@
+//! Step 1: runs a block for one side, piece type and start, following both answers to each question
+//! about the position. What is left is a graph of tests of fixed positions and ready-made moves.
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use zrf_rules::Pos;
+use zrf_rules::code::Query;
+
+use crate::Action;
+use crate::moves::Kind;
+use crate::plain::{Block, Context, Event, Registers, Snapshot, Source};
+
+/// Steps that one run may take. A step is about the time of one instruction.
+const RUN_STEPS: i64 = 60_000;
+const QUESTION_STEPS: i64 = 40;
+const MOVE_STEPS: i64 = 20;
+/// Questions along one path, which bounds the recursion.
+const DEPTH: usize = 400;
+
+/// Why a block stays on the plain tier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Refusal {
+    TooLarge,
+    Circular,
+    FollowsLastMove,
+}
+
+pub(super) type NodeId = u32;
+pub(super) const STOP: NodeId = 0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Node {
+    Stop,
+    Ask { query: Query, at: Pos, yes: NodeId, no: NodeId },
+    Emit { template: u32, next: NodeId },
+}
+
+/// Each node comes after those that it leads to.
+#[derive(Clone, Debug)]
+pub(super) struct Graph {
+    pub nodes: Vec<Node>,
+    pub root: NodeId,
+}
+
+impl Graph {
+    /// The graph of only the moves that `keep` accepts, without the tests that no longer matter.
+    pub fn pruned(&self, keep: impl Fn(u32) -> bool) -> Graph {
+        let mut nodes = vec![Node::Stop];
+        let mut renamed = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            let new = |old: NodeId| -> NodeId { renamed[old as usize] };
+            let outcome = match *node {
+                Node::Stop => Err(STOP),
+                Node::Ask { yes, no, .. } if new(yes) == new(no) => Err(new(yes)),
+                Node::Ask { query, at, yes, no } => Ok(Node::Ask { query, at, yes: new(yes), no: new(no) }),
+                Node::Emit { template, next } if keep(template) => {
+                    Ok(Node::Emit { template, next: new(next) })
+                }
+                Node::Emit { next, .. } => Err(new(next)),
+            };
+            renamed.push(outcome.map_or_else(
+                |same_as| same_as,
+                |node| {
+                    nodes.push(node);
+                    nodes.len() as NodeId - 1
+                },
+            ));
+        }
+        Graph { nodes, root: renamed[self.root as usize] }
+    }
+
+    /// The templates that it may emit, each once.
+    pub fn templates(&self) -> Vec<u32> {
+        let emitted =
+            |node: &Node| if let Node::Emit { template, .. } = *node { Some(template) } else { None };
+        let mut templates: Vec<u32> = self.nodes.iter().filter_map(emitted).collect();
+        templates.sort_unstable();
+        templates.dedup();
+        templates
+    }
+}
+
+/// The distinct moves of one mover.
+pub(super) type Templates = IndexSet<(Kind, Box<[Action]>), FxBuildHasher>;
+
+#[derive(Default)]
+pub(super) struct Evaluator {
+    registers: Registers,
+    nodes: IndexSet<Node, FxBuildHasher>,
+    /// `None` while that state is still being evaluated.
+    seen: FxHashMap<Snapshot, Option<NodeId>>,
+    /// The steps spent in all runs so far.
+    pub steps: i64,
+}
+
+struct Run<'a> {
+    context: &'a Context<'a>,
+    kind: Kind,
+    start: Pos,
+    templates: &'a mut Templates,
+}
+
+impl Evaluator {
+    /// Adds the block's moves to `templates`, unless it refuses.
+    pub fn evaluate(
+        &mut self,
+        context: &Context,
+        block: &Block,
+        start: Pos,
+        templates: &mut Templates,
+    ) -> Result<Graph, Refusal> {
+        self.registers.begin(block.ops.start, start, RUN_STEPS);
+        self.registers.flags = 0;
+        self.nodes.insert(Node::Stop);
+        let known = templates.len();
+        let root = self.explore(&mut Run { context, kind: block.kind, start, templates }, 0);
+        self.steps += QUESTION_STEPS + RUN_STEPS - self.registers.fuel;
+        self.seen.clear();
+        let nodes = self.nodes.drain(..).collect();
+        root.map(|root| Graph { nodes, root }).inspect_err(|_| templates.truncate(known))
+    }
+
+    fn explore(&mut self, run: &mut Run, depth: usize) -> Result<NodeId, Refusal> {
+        let mut emitted = Vec::new();
+        let tail = loop {
+            if self.registers.fuel < 0 || depth > DEPTH {
+                return Err(Refusal::TooLarge);
+            }
+            match self.registers.advance(run.context) {
+                Event::Stop => break STOP,
+                Event::OutOfFuel => return Err(Refusal::TooLarge),
+                Event::GoLast(_) => return Err(Refusal::FollowsLastMove),
+                Event::Ask { query, at, yes, no } => match run.known_answer(query, at) {
+                    Some(answer) => self.registers.pc = if answer { yes } else { no },
+                    None => break self.fork(run, query, at, [yes, no], depth)?,
+                },
+                Event::Add(add) => {
+                    for &promotion in &run.context.program.code.promotions[add.promotions as usize] {
+                        let mut actions = Vec::new();
+                        self.registers.build(run.context, add, promotion, &mut actions);
+                        self.registers.fuel -= MOVE_STEPS + actions.len() as i64;
+                        emitted.push(run.templates.insert_full((run.kind, actions.into())).0 as u32);
+                    }
+                    self.registers.after_add(run.context);
+                }
+            }
+        };
+        Ok(emitted.into_iter().rev().fold(tail, |next, template| self.node(Node::Emit { template, next })))
+    }
+
+    fn fork(
+        &mut self,
+        run: &mut Run,
+        query: Query,
+        at: Pos,
+        branches: [usize; 2],
+        depth: usize,
+    ) -> Result<NodeId, Refusal> {
+        let live_flags = &run.context.program.code.live_flags;
+        let snapshot = self.registers.snapshot(live_flags.get(self.registers.pc - 1).copied().unwrap_or(0));
+        self.registers.fuel -= QUESTION_STEPS + 2 * snapshot.size() as i64;
+        if let Some(&known) = self.seen.get(&snapshot) {
+            return known.ok_or(Refusal::Circular);
+        }
+        self.seen.insert(snapshot.clone(), None);
+        let mut follow = |pc| {
+            self.registers.restore(&snapshot);
+            self.registers.pc = pc;
+            self.explore(run, depth + 1)
+        };
+        let (yes, no) = (follow(branches[0])?, follow(branches[1])?);
+        let node = if yes == no { yes } else { self.node(Node::Ask { query, at, yes, no }) };
+        self.seen.insert(snapshot, Some(node));
+        Ok(node)
+    }
+
+    fn node(&mut self, node: Node) -> NodeId {
+        self.nodes.insert_full(node).0 as NodeId
+    }
+}
+
+impl Run<'_> {
+    /// The moving piece is known to stand on its start.
+    fn known_answer(&self, query: Query, at: Pos) -> Option<bool> {
+        match query {
+            _ if at != self.start || self.context.source == Source::Drops => None,
+            Query::Friend => Some(true),
+            Query::Empty | Query::Enemy => Some(false),
+            Query::Piece(piece) => Some(piece == self.context.piece),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! The specialised tier, derived from the bytecode alone:
+//!
+//! 1. `graph` evaluates each block for one side, type and start, leaving ready-made moves behind
+//!    tests of fixed positions.
+//! 2. `guards` and `groups` fuse those tests into masks and tables.
+//! 3. `threats` turns the same data round, to say who could take on a position.
+//! 4. `safety` uses that to skip the tests for check that cannot fail.
+//! 5. `generate` counts moves without building them, and `goal_watch` tests only the goals that a
+//!    turn has touched.
+
+mod build;
+mod generate;
+mod goal_watch;
+mod graph;
+mod groups;
+mod guards;
+mod residual;
+mod safety;
+mod tables;
+mod threats;
+
+pub(crate) use goal_watch::GoalWatch;
+pub(crate) use graph::Refusal;
+pub(crate) use safety::Safety;
+pub(crate) use tables::{Coverage, Tables};

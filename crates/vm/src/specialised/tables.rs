@@ -1,0 +1,171 @@
+//! The data of the specialised tier.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicI64;
+
+use zrf_rules::{Id, PieceType, Player, Pos};
+
+use super::residual::Residual;
+use super::threats::Threats;
+use crate::Action;
+use crate::cell::Change;
+use crate::moves::Kind;
+use crate::plain::Source;
+
+/// A stretch of one of the arrays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Slice {
+    first: u32,
+    end: u32,
+}
+
+impl Slice {
+    /// Appends items to an array.
+    pub fn push<T>(array: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Slice {
+        let first = array.len() as u32;
+        array.extend(items);
+        Slice { first, end: array.len() as u32 }
+    }
+
+    #[inline(always)]
+    pub fn range(self) -> Range<usize> {
+        self.first as usize..self.end as usize
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.first == self.end
+    }
+}
+
+/// How one list of blocks runs for one side.
+pub(crate) enum Coverage {
+    /// The index of its first [`Plan`]. Moves have one for each start, and drops one in all.
+    Planned(u32),
+    /// The game's budget did not reach it, so only step 1 is done, for each start as it is first used.
+    OnDemand(OnceLock<Box<[OnceLock<Residual>]>>),
+    /// Its blocks pass flags to one another.
+    Plain,
+    NoBlocks,
+}
+
+/// The moves of one mover.
+pub(crate) struct Plan {
+    pub groups: Slice,
+    pub residual: Option<Box<Residual>>,
+}
+
+/// What may stand on a position, as a set.
+pub(crate) type Contents = u8;
+pub(crate) const EMPTY: Contents = 1;
+pub(crate) const FRIEND: Contents = 2;
+pub(crate) const ENEMY: Contents = 4;
+pub(crate) const OCCUPIED: Contents = FRIEND | ENEMY;
+pub(crate) const ANYTHING: Contents = EMPTY | OCCUPIED;
+
+/// Which positions of one page must be occupied, among those of `mask`. The others must be empty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Clause {
+    pub mask: u64,
+    pub occupied: u64,
+    pub page: u16,
+}
+
+/// How much care a move needs, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Nature {
+    /// One piece that is not royal, and does not become so, arrives on the key.
+    Simple,
+    /// A royal piece steps to the key.
+    Royal,
+    Compound,
+    Partial,
+}
+
+/// Moves of one mover that are each named by a bit of one page: their *key* position. A move is
+/// possible if the table has its bit for the occupancy of the positions read, and its key holds
+/// what `onto` asks for.
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    pub reads: [u64; 2],
+    pub keys: u64,
+    /// Where its table begins in [`Tables::masks`].
+    pub table: u32,
+    /// The template of its first key; the others follow.
+    pub templates: u32,
+    /// Clauses that all its moves need: the earlier stretch of a long ray.
+    pub gate: Slice,
+    pub read_pages: [u16; 2],
+    pub page: u16,
+    pub kind: Kind,
+    pub onto: Contents,
+    pub nature: Nature,
+}
+
+/// A move that takes one piece from one position to another and changes only that piece.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step {
+    pub change: Change,
+    pub from: Pos,
+    pub to: Pos,
+}
+
+pub(crate) struct Template {
+    pub actions: Slice,
+    pub step: Option<Step>,
+}
+
+#[derive(Default)]
+pub(crate) struct Side {
+    /// By piece type, then [`Source`].
+    pub coverage: Vec<[Coverage; 2]>,
+    /// The lists that might give a move that some template also gives.
+    pub repeaters: Vec<(PieceType, Source)>,
+    pub threats: Threats,
+}
+
+#[derive(Default)]
+pub(crate) struct Tables {
+    pub(super) sides: Vec<Side>,
+    pub plans: Vec<Plan>,
+    pub groups: Vec<Group>,
+    pub(super) masks: Vec<u64>,
+    pub(super) clauses: Vec<Clause>,
+    pub(super) templates: Vec<Template>,
+    pub(super) actions: Vec<Action>,
+    /// Steps left for work on demand. It decides only how fast moves are found, never their order.
+    pub(super) on_demand_steps: AtomicI64,
+}
+
+impl Tables {
+    #[inline(always)]
+    pub(super) fn side(&self, side: Player) -> &Side {
+        &self.sides[side.index()]
+    }
+
+    #[inline(always)]
+    pub fn coverage(&self, side: Player, piece: PieceType, source: Source) -> &Coverage {
+        &self.side(side).coverage[piece.index()][source as usize]
+    }
+
+    #[inline(always)]
+    pub fn actions_of(&self, template: usize) -> &[Action] {
+        &self.actions[self.templates[template].actions.range()]
+    }
+
+    #[inline(always)]
+    pub fn step_of(&self, template: usize) -> Option<&Step> {
+        self.templates[template].step.as_ref()
+    }
+
+    /// The memory that the arrays take.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.plans[..])
+            + size_of_val(&self.groups[..])
+            + size_of_val(&self.masks[..])
+            + size_of_val(&self.clauses[..])
+            + size_of_val(&self.templates[..])
+            + size_of_val(&self.actions[..])
+    }
+}

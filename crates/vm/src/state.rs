@@ -1,0 +1,304 @@
+//! The position as the hot path holds it, with a journal through which any change is undone.
+
+use zrf_rules::code::End;
+use zrf_rules::{Id, PieceType, Player, Pos, Rules};
+
+use crate::cell::Cell;
+use crate::sets::{bit_of, page_of};
+use crate::shape::{General, Shape};
+use crate::{Occupant, Outcome, Partial, Setup};
+
+/// The small part of the state, which is saved whole before each move.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Header {
+    pub turn: u32,
+    pub partial: Option<Partial>,
+    pub last_from: Option<Pos>,
+    pub last_to: Option<Pos>,
+    /// Set by goals that are tested as a turn ends. Having no move is noticed later.
+    pub outcome: Option<Outcome>,
+    /// Whether all goals were tested, and unmet, as the last turn ended.
+    pub goals_were_unmet: bool,
+    /// How long `journal` and `captured` were as this turn began.
+    turn_journal: u32,
+    turn_captured: u32,
+    board_key: u64,
+    reserve_key: u64,
+}
+
+impl Header {
+    #[inline(always)]
+    pub fn last(&self, end: End) -> Option<Pos> {
+        match end {
+            End::From => self.last_from,
+            End::To => self.last_to,
+        }
+    }
+}
+
+/// A state that can be returned to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Checkpoint {
+    header: Header,
+    journal: u32,
+    reserve_journal: u32,
+    captured: u32,
+    history: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct State {
+    pub header: Header,
+    cells: Vec<Cell>,
+    /// The occupied positions, then each owner's, then each type's.
+    sets: Vec<u64>,
+    pages: usize,
+    players: usize,
+    /// By piece type, then owner.
+    reserves: Vec<u32>,
+    journal: Vec<(Pos, Cell)>,
+    reserve_journal: Vec<(u32, u32)>,
+    captured: Vec<Cell>,
+    /// The repetition key at the start of each turn so far.
+    history: Vec<u64>,
+}
+
+/// A well-spread hash of a value in a place. With it, keys need no table of random numbers.
+#[inline(always)]
+fn key_of(place: u64, value: u64) -> u64 {
+    let fold = |a: u64, b: u64| {
+        let product = u128::from(a) * u128::from(b);
+        product as u64 ^ (product >> 64) as u64
+    };
+    fold(
+        fold(value ^ 0x243f_6a88_85a3_08d3, (2 * place + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15)),
+        0xd6e8_feb8_6659_fd93,
+    )
+}
+
+/// The places that are hashed besides the positions.
+const TURN: u64 = 1 << 20;
+const PARTIAL: u64 = TURN + 1;
+const LAST_MOVE: u64 = TURN + 2;
+const CAPTURED: u64 = TURN + 3;
+const RESERVES: u64 = 1 << 21;
+
+impl State {
+    pub fn new(rules: &Rules, setup: &Setup) -> State {
+        let (positions, players, types) = (setup.board.len(), rules.players.len(), rules.piece_types.len());
+        let pages = positions.div_ceil(64).max(1);
+        let Setup { partial, last_from, last_to, .. } = *setup;
+        let cell = |&(owner, piece): &(Player, PieceType)| Cell::from(Occupant::new(rules, owner, piece));
+        let mut state = State {
+            header: Header { turn: setup.turn as u32, partial, last_from, last_to, ..Header::default() },
+            cells: vec![Cell::EMPTY; positions],
+            sets: vec![0; (1 + players + types) * pages],
+            pages,
+            players,
+            reserves: vec![0; players * types],
+            journal: Vec::new(),
+            reserve_journal: Vec::new(),
+            captured: setup.captured.iter().map(cell).collect(),
+            history: Vec::new(),
+        };
+        for (pos, occupant) in setup.pieces() {
+            state.put::<General>(pos, occupant.into());
+        }
+        for (&(owner, piece), &count) in &setup.reserves {
+            state.set_reserve(owner, piece, count);
+        }
+        if partial.is_none() {
+            state.history.push(state.repetition_key());
+        }
+        state
+    }
+
+    pub fn to_setup(&self) -> Setup {
+        let Header { turn, partial, last_from, last_to, .. } = self.header;
+        let held = self.reserves.iter().enumerate().filter(|(_, count)| **count > 0);
+        let kind = |slot: usize| (Player::new(slot % self.players), PieceType::new(slot / self.players));
+        Setup {
+            board: self.cells.iter().map(|cell| cell.occupant()).collect(),
+            reserves: held.map(|(slot, &count)| (kind(slot), count)).collect(),
+            turn: turn as usize,
+            partial,
+            captured: self.captured_this_turn().iter().map(|cell| (cell.owner(), cell.piece())).collect(),
+            last_from,
+            last_to,
+        }
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, pos: Pos) -> Cell {
+        self.cells[pos.index()]
+    }
+
+    #[inline(always)]
+    pub fn pages<S: Shape>(&self) -> usize {
+        if S::PAGES == 0 { self.pages } else { S::PAGES }
+    }
+
+    #[inline(always)]
+    fn slot<S: Shape>(&self, set: usize, page: usize) -> usize {
+        set * self.pages::<S>() + S::page(page)
+    }
+
+    #[inline(always)]
+    pub fn occupied<S: Shape>(&self, page: usize) -> u64 {
+        self.sets[self.slot::<S>(0, page)]
+    }
+
+    #[inline(always)]
+    pub fn owned<S: Shape>(&self, owner: Player, page: usize) -> u64 {
+        self.sets[self.slot::<S>(1 + owner.index(), page)]
+    }
+
+    #[inline(always)]
+    pub fn typed<S: Shape>(&self, piece: PieceType, page: usize) -> u64 {
+        self.sets[self.slot::<S>(1 + self.players + piece.index(), page)]
+    }
+
+    #[inline(always)]
+    pub fn pieces<S: Shape>(&self, owner: Player, piece: PieceType, page: usize) -> u64 {
+        self.owned::<S>(owner, page) & self.typed::<S>(piece, page)
+    }
+
+    /// The pieces on the board, of one owner or type where that is given.
+    #[inline(always)]
+    pub fn count<S: Shape>(&self, owner: Option<Player>, piece: Option<PieceType>) -> u32 {
+        let mut count = 0;
+        for page in 0..self.pages::<S>() {
+            let owned = owner.map_or(self.occupied::<S>(page), |owner| self.owned::<S>(owner, page));
+            count += (owned & piece.map_or(u64::MAX, |piece| self.typed::<S>(piece, page))).count_ones();
+        }
+        count
+    }
+
+    #[inline(always)]
+    pub fn reserve(&self, owner: Player, piece: PieceType) -> u32 {
+        self.reserves[piece.index() * self.players + owner.index()]
+    }
+
+    pub fn set_reserve(&mut self, owner: Player, piece: PieceType, count: u32) {
+        let slot = piece.index() * self.players + owner.index();
+        let old = std::mem::replace(&mut self.reserves[slot], count);
+        self.reserve_journal.push((slot as u32, old));
+        let key = |count: u32| if count == 0 { 0 } else { key_of(RESERVES + slot as u64, count.into()) };
+        self.header.reserve_key ^= key(old) ^ key(count);
+    }
+
+    /// Puts a piece, or nothing, on a position, and returns what was there.
+    #[inline(always)]
+    pub fn put<S: Shape>(&mut self, pos: Pos, new: Cell) -> Cell {
+        let old = self.replace::<S>(pos, new);
+        self.journal.push((pos, old));
+        for cell in [old, new] {
+            if !cell.is_empty() {
+                self.header.board_key ^= key_of(pos.index() as u64, cell.bits());
+            }
+        }
+        old
+    }
+
+    #[inline(always)]
+    fn replace<S: Shape>(&mut self, pos: Pos, new: Cell) -> Cell {
+        let old = std::mem::replace(&mut self.cells[pos.index()], new);
+        self.toggle::<S>(pos, old);
+        self.toggle::<S>(pos, new);
+        old
+    }
+
+    #[inline(always)]
+    fn toggle<S: Shape>(&mut self, pos: Pos, cell: Cell) {
+        if !cell.is_empty() {
+            for set in [0, 1 + cell.owner().index(), 1 + self.players + cell.piece().index()] {
+                let slot = self.slot::<S>(set, page_of(pos));
+                self.sets[slot] ^= bit_of(pos);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn note_captured(&mut self, cell: Cell) {
+        self.captured.push(cell);
+    }
+
+    #[inline(always)]
+    pub fn captured_this_turn(&self) -> &[Cell] {
+        &self.captured[self.header.turn_captured as usize..]
+    }
+
+    /// The positions that have changed this turn. One may come more than once.
+    #[inline(always)]
+    pub fn touched_this_turn(&self) -> impl Iterator<Item = Pos> {
+        self.journal[self.header.turn_journal as usize..].iter().map(|&(pos, _)| pos)
+    }
+
+    #[inline(always)]
+    pub fn begin_turn(&mut self, turn: u32) {
+        self.header.turn = turn;
+        self.header.partial = None;
+        self.header.turn_journal = self.journal.len() as u32;
+        self.header.turn_captured = self.captured.len() as u32;
+    }
+
+    /// Adds the position to the history, and returns how often it has now occurred.
+    #[inline(always)]
+    pub fn record_occurrence(&mut self) -> usize {
+        let key = self.repetition_key();
+        self.history.push(key);
+        self.history.iter().filter(|&&earlier| earlier == key).count()
+    }
+
+    #[inline(always)]
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            header: self.header,
+            journal: self.journal.len() as u32,
+            reserve_journal: self.reserve_journal.len() as u32,
+            captured: self.captured.len() as u32,
+            history: self.history.len() as u32,
+        }
+    }
+
+    #[inline(always)]
+    pub fn rewind<S: Shape>(&mut self, to: &Checkpoint) {
+        while self.journal.len() > to.journal as usize
+            && let Some((pos, old)) = self.journal.pop()
+        {
+            self.replace::<S>(pos, old);
+        }
+        while self.reserve_journal.len() > to.reserve_journal as usize
+            && let Some((slot, old)) = self.reserve_journal.pop()
+        {
+            self.reserves[slot as usize] = old;
+        }
+        self.captured.truncate(to.captured as usize);
+        self.history.truncate(to.history as usize);
+        self.header = to.header;
+    }
+
+    /// What repetition compares: the pieces on the board and the turn.
+    #[inline(always)]
+    pub fn repetition_key(&self) -> u64 {
+        self.header.board_key ^ key_of(TURN, self.header.turn.into())
+    }
+
+    /// Adds all else that decides the moves and goals.
+    pub fn state_key(&self, reads_last_move: bool, reads_captures: bool) -> u64 {
+        let code = |index: Option<usize>| index.map_or(0, |index| index as u64 + 1);
+        let mut key = self.repetition_key() ^ self.header.reserve_key;
+        if let Some(Partial { at, move_type }) = self.header.partial {
+            key ^= key_of(PARTIAL, code(move_type.map(Id::index)) << 32 | at.index() as u64);
+        }
+        if reads_last_move {
+            let [from, to] = [self.header.last_from, self.header.last_to].map(|pos| code(pos.map(Id::index)));
+            key ^= key_of(LAST_MOVE, from << 32 | to);
+        }
+        for cell in self.captured_this_turn().iter().filter(|_| reads_captures) {
+            key = key
+                .wrapping_add(key_of(CAPTURED, (cell.owner().index() << 16 | cell.piece().index()) as u64));
+        }
+        key
+    }
+}
