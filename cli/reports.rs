@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::ops::Range;
 
-use ariadne::{Color, Config, IndexType, Label, ReportKind};
+use ariadne::{Color, Config, Fmt, IndexType, Label, ReportKind};
 use zrf_syntax::{Location, Report};
 
 use crate::output::counted;
@@ -51,10 +51,7 @@ fn quoted(report: &Report, is_coloured: bool) -> Option<String> {
     let (word, colour) = severity(report);
     let main = report.location.as_ref()?;
     let config = Config::default().with_index_type(IndexType::Byte).with_color(is_coloured);
-    // A custom kind is always painted, so it is given no colour of its own where none is wanted.
-    let kind = ReportKind::Custom(word, if is_coloured { colour } else { Color::Primary });
-    let mut builder =
-        ariadne::Report::build(kind, span(main)?).with_config(config).with_message(&report.message);
+    let mut builder = ariadne::Report::build(ReportKind::Error, span(main)?).with_config(config);
     builder.add_label(Label::new(span(main)?).with_color(colour).with_message("here"));
     let trace = || report.trace.iter().take(LONGEST_TRACE);
     for (order, (how, location)) in trace().enumerate() {
@@ -71,7 +68,9 @@ fn quoted(report: &Report, is_coloured: bool) -> Option<String> {
     let mut text = Vec::new();
     builder.finish().write(sources, &mut text).ok()?;
     let text = String::from_utf8(text).ok()?;
-    Some(text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect())
+    // The heading is our own, to match those of reports that quote nothing.
+    let heading = format!("{}: {}\n", word.fg(is_coloured.then_some(colour)), report.message);
+    Some(text.lines().skip(1).fold(heading, |text, line| text + line.trim_end() + "\n"))
 }
 
 fn name(location: &Location) -> String {

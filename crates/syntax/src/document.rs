@@ -47,9 +47,7 @@ impl Document {
     fn read_top_level(&mut self, main: File, files: &dyn Files) -> Result<Vec<Unexpanded>, Diagnostic> {
         let forms = include::read(main, files, &mut self.sources, &mut self.warnings)?;
         let forms = macros::collect(forms, &mut self.macros)?;
-        let mut top_level = Vec::new();
-        self.splice_calls(forms, &None, &mut top_level)?;
-        Ok(top_level)
+        self.items(forms, &None)
     }
 
     /// The top-level forms other than `define`.
@@ -80,8 +78,16 @@ impl Document {
 
     /// The items of a list after its first, with only the calls among those items expanded.
     pub fn tail(&mut self, list: &Unexpanded) -> Result<Vec<Unexpanded>, Diagnostic> {
+        self.items(list.form.tail().to_vec(), &list.scope)
+    }
+
+    fn items(&mut self, forms: Vec<Form>, scope: &Option<Rc<Scope>>) -> Result<Vec<Unexpanded>, Diagnostic> {
         let mut items = Vec::new();
-        self.splice_calls(list.form.tail().to_vec(), &list.scope, &mut items)?;
+        self.splice_calls(forms, scope, &mut items)?;
+        // A list whose keyword comes from a macro has to be expanded to tell what it is.
+        for Unexpanded { form, scope } in items.iter_mut().filter(|item| item.form.head().is_none()) {
+            self.expand_inside(form, scope, 0)?;
+        }
         Ok(items)
     }
 

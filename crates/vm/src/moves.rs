@@ -79,15 +79,19 @@ impl Action {
             _ => None,
         }
     }
+}
 
-    /// The position whose piece this action would take.
-    #[inline(always)]
-    pub(crate) fn victim(self) -> Option<Pos> {
-        match self {
-            Action::Create { at, .. } | Action::Capture { at } => Some(at),
-            _ => self.segment().filter(|&(from, to)| from != Some(to)).map(|(_, to)| to),
-        }
-    }
+/// The positions whose pieces a move would take, by landing on them, `capture` or `create`. A piece
+/// that the move itself carries off, as when it is pushed or put in hand, is not taken.
+#[inline(always)]
+pub(crate) fn victims(actions: &[Action]) -> impl Iterator<Item = Pos> {
+    let struck = actions.iter().filter_map(|action| match *action {
+        Action::Create { at, .. } | Action::Capture { at } => Some(at),
+        _ => action.segment().map(|(_, to)| to),
+    });
+    struck.filter(|&at| {
+        !actions.iter().any(|action| matches!(*action, Action::Shift { from, .. } if from == at))
+    })
 }
 
 /// A move that stands by itself. With no actions it is a pass.

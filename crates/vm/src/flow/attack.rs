@@ -3,7 +3,7 @@
 use zrf_rules::{Player, Pos};
 
 use crate::fault::Result;
-use crate::moves::MoveTypes;
+use crate::moves::{MoveTypes, victims};
 use crate::plain::Mover;
 use crate::runner::{Request, Runner};
 use crate::sets::members;
@@ -63,8 +63,8 @@ impl Runner<'_, General> {
         let was_testing = std::mem::replace(&mut self.scratch.in_attack_test, true);
         let mut moves = self.scratch.take_list();
         self.generate_unscreened(request, mover, &mut moves)?;
-        let mut actions = moves.handles.iter().flat_map(|&handle| self.actions(&moves, handle));
-        let takes = actions.any(|action| action.victim() == Some(target));
+        let takes =
+            moves.handles.iter().any(|&handle| victims(self.actions(&moves, handle)).any(|at| at == target));
         self.scratch.return_list(moves);
         self.scratch.in_attack_test = was_testing;
         Ok(takes)

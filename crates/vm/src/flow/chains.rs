@@ -43,11 +43,9 @@ impl<S: Shape> Runner<'_, S> {
     }
 
     fn is_quiet(&self, actions: &[Action]) -> bool {
-        let takes = |action: &Action| match action {
-            Action::Capture { .. } => true,
-            _ => action.victim().is_some_and(|at| !self.state.cell(at).is_empty()),
-        };
-        !moves::is_partial(actions) && !actions.iter().any(takes)
+        !moves::is_partial(actions)
+            && !actions.iter().any(|action| matches!(action, Action::Capture { .. }))
+            && moves::victims(actions).all(|at| self.state.cell(at).is_empty())
     }
 
     fn score(&mut self, list: &MoveList, handle: Handle, path: &mut SmallVec<[u64; 16]>) -> Result<Score> {

@@ -324,7 +324,7 @@ fn moves_only_own_piece(at: Option<Pos>, actions: &[Action]) -> bool {
 }
 
 fn victims(at: Option<Pos>, actions: &[Action]) -> impl Iterator<Item = Pos> {
-    actions.iter().filter_map(|action| action.victim()).filter(move |&victim| Some(victim) != at)
+    moves::victims(actions).filter(move |&victim| Some(victim) != at)
 }
 
 fn as_step(actions: &[Action]) -> Option<Step> {
