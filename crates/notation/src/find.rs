@@ -26,17 +26,31 @@ pub struct Match {
 
 /// The one move that a text means, in any notation.
 pub fn find_move(machine: &mut Machine, text: &str) -> Result<Match, Error> {
+    if let Some(chosen) = find_verbatim(machine, text)? {
+        return Ok(Match { chosen, is_loose: false });
+    }
     let finder = Finder::new(machine)?;
     finder.find(machine, text)?.ok_or_else(|| finder.no_such_move(text))
 }
 
 /// As [`find_move`], but the text may also be a chain of partial moves, such as `c3-e5-g7`.
 pub fn find_moves(machine: &mut Machine, text: &str) -> Result<Vec<Move>, Error> {
+    if let Some(chosen) = find_verbatim(machine, text)? {
+        return Ok(vec![chosen]);
+    }
     let mut hops_left = HOPS;
     match find_chain(machine, text, &mut hops_left)? {
         Some(chain) => Ok(chain),
         None => Err(Finder::new(machine)?.no_such_move(text)),
     }
+}
+
+/// The usual case in a saved game, in which only one move has to be tested for check.
+fn find_verbatim(machine: &mut Machine, text: &str) -> Result<Option<Move>, Fault> {
+    let moves = machine.unchecked_moves()?;
+    let finder = Finder::among(machine, moves);
+    let Some(chosen) = finder.by_text(text.trim()) else { return Ok(None) };
+    Ok(machine.passes_check(chosen)?.then(|| chosen.clone()))
 }
 
 fn find_chain(machine: &mut Machine, text: &str, hops_left: &mut usize) -> Result<Option<Vec<Move>>, Error> {
@@ -73,11 +87,12 @@ struct Structure {
 
 impl Finder {
     fn new(machine: &mut Machine) -> Result<Finder, Fault> {
-        Ok(Finder {
-            rules: machine.program().rules().clone(),
-            before: machine.setup(),
-            moves: machine.legal_moves()?,
-        })
+        let moves = machine.legal_moves()?;
+        Ok(Finder::among(machine, moves))
+    }
+
+    fn among(machine: &Machine, moves: Vec<Move>) -> Finder {
+        Finder { rules: machine.program().rules().clone(), before: machine.setup(), moves }
     }
 
     fn find(&self, machine: &mut Machine, text: &str) -> Result<Option<Match>, Error> {

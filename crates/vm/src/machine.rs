@@ -108,9 +108,20 @@ impl Machine {
     }
 
     fn moves(&mut self, duplicates: Duplicates) -> Result<Vec<Move>, Fault> {
-        let mut moves = look!(self, |runner| runner.owned_moves(duplicates))?;
-        moves.sort_unstable_by(|a, b| (a.is_pass(), a).cmp(&(b.is_pass(), b)));
-        Ok(moves)
+        look!(self, |runner| runner
+            .owned_moves(|runner, list| runner.legal::<false>(duplicates, list).map(drop)))
+        .map(sorted)
+    }
+
+    /// The distinct moves other than a pass, among them those that would leave a royal piece attacked.
+    pub fn unchecked_moves(&mut self) -> Result<Vec<Move>, Fault> {
+        look!(self, |runner| runner.owned_moves(|runner, list| runner.unchecked(Duplicates::Merge, list)))
+            .map(sorted)
+    }
+
+    /// Whether one of [`unchecked_moves`](Self::unchecked_moves) is legal.
+    pub fn passes_check(&mut self, chosen: &Move) -> Result<bool, Fault> {
+        look!(self, |runner| runner.with_listed(chosen.actions(), Runner::passes_check))
     }
 
     /// Plays a move without asking whether it is legal. Its names must be of these rules.
@@ -151,8 +162,8 @@ impl Machine {
         look!(self, |runner| runner.perft_after(first.actions(), depth.max(1)))
     }
 
-    /// Plays on for at most `max_moves`, then returns to this position. `choose` is given the
-    /// number of legal moves and picks one by index.
+    /// Plays on for at most `max_moves`, then returns to this position. `choose` picks an index
+    /// below the number that it is given; if it does so evenly, all legal moves are equally likely.
     pub fn playout(
         &mut self,
         max_moves: u64,
@@ -160,4 +171,9 @@ impl Machine {
     ) -> Result<Playout, Fault> {
         look!(self, |runner| runner.playout(max_moves, choose))
     }
+}
+
+fn sorted(mut moves: Vec<Move>) -> Vec<Move> {
+    moves.sort_unstable_by(|a, b| (a.is_pass(), a).cmp(&(b.is_pass(), b)));
+    moves
 }

@@ -27,9 +27,13 @@ pub(crate) struct Found {
 }
 
 impl<S: Shape> Runner<'_, S> {
-    pub fn owned_moves(&mut self, duplicates: Duplicates) -> Result<Vec<Move>> {
+    /// The moves with which `fill` fills a list.
+    pub fn owned_moves(
+        &mut self,
+        fill: impl FnOnce(&mut Self, &mut MoveList) -> Result<()>,
+    ) -> Result<Vec<Move>> {
         let mut list = self.scratch.take_list();
-        self.legal::<false>(duplicates, &mut list)?;
+        fill(self, &mut list)?;
         let moves = list.handles.iter().map(|&handle| Move::new(self.actions(&list, handle))).collect();
         self.scratch.return_list(list);
         Ok(moves)
@@ -86,6 +90,25 @@ impl<S: Shape> Runner<'_, S> {
         )
     }
 
+    /// The distinct moves other than a pass, before the test for check. On a large board that test
+    /// can cost far more than generation, so whoever needs just one move tests just that one.
+    #[inline(always)]
+    pub fn unchecked(&mut self, duplicates: Duplicates, list: &mut MoveList) -> Result<()> {
+        if self.state.header.outcome.is_none() && !self.program.rules.options.selection_screen {
+            self.candidates(list)?;
+        }
+        if duplicates == Duplicates::Merge && list.len() > 1 {
+            self.merge_duplicates(list, self.templates_are_distinct(self.turn().side));
+        }
+        Ok(())
+    }
+
+    /// Whether one of the [`unchecked`](Self::unchecked) moves is legal.
+    #[inline(always)]
+    pub fn passes_check(&mut self, list: &MoveList, handle: Handle) -> Result<bool> {
+        Ok(!self.turn().guards_royals || self.is_safe(list, handle)?)
+    }
+
     /// What the turn, and any chain under way, allow.
     #[inline(always)]
     fn request(&self) -> Request {
@@ -107,6 +130,7 @@ impl<S: Shape> Runner<'_, S> {
     }
 
     /// The moves that priorities and maximal captures leave.
+    #[inline(always)]
     pub fn candidates(&mut self, list: &mut MoveList) -> Result<()> {
         self.prioritised(list)?;
         if self.program.rules.options.maximal_captures != MaximalCaptures::Off {

@@ -16,12 +16,21 @@ impl<S: Shape> Runner<'_, S> {
     }
 
     pub fn play_actions(&mut self, actions: &[Action]) -> Result<()> {
+        self.with_listed(actions, Self::play)
+    }
+
+    /// Runs a task on a move that is in no list yet.
+    pub fn with_listed<T>(
+        &mut self,
+        actions: &[Action],
+        task: impl FnOnce(&mut Self, &MoveList, Handle) -> T,
+    ) -> T {
         let mut list = self.scratch.take_list();
         list.actions.extend_from_slice(actions);
         list.seal(0);
-        self.play(&list, list.handles[0])?;
+        let result = task(self, &list, list.handles[0]);
         self.scratch.return_list(list);
-        Ok(())
+        result
     }
 
     /// Makes a move without ending the turn, and returns whether its piece has to go on.

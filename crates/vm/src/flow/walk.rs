@@ -1,8 +1,10 @@
 //! Walks through many positions without leaving the hot path: perft and playouts.
 
+use zrf_rules::PassTurn;
+
 use super::Duplicates;
 use crate::fault::{Result, fault};
-use crate::moves;
+use crate::moves::{self, Handle, MoveList};
 use crate::runner::Runner;
 use crate::shape::Shape;
 use crate::{Action, Playout, limits};
@@ -82,26 +84,51 @@ impl<S: Shape> Runner<'_, S> {
             || {
                 let mut list = self.scratch.take_list();
                 let mut moves = 0;
-                let outcome = loop {
-                    // A random player's duplicate moves weight its dice.
-                    let is_random = self.program.player(self.turn().actor).is_random;
-                    self.legal::<false>(
-                        if is_random { Duplicates::Keep } else { Duplicates::Merge },
-                        &mut list,
-                    )?;
-                    if list.is_empty() {
-                        break self.final_outcome()?;
-                    }
-                    if moves == max_moves {
-                        break None;
-                    }
-                    self.play(&list, list.handles[choose(list.len())])?;
+                while moves < max_moves
+                    && let Some(handle) = self.draw(&mut list, choose)?
+                {
+                    self.play(&list, handle)?;
                     list.clear();
                     moves += 1;
-                };
+                }
                 self.scratch.return_list(list);
-                Ok(Playout { moves, outcome })
+                Ok(Playout { moves, outcome: self.outcome()? })
             },
         )
+    }
+
+    /// Picks a legal move, testing for check only those that are drawn.
+    #[inline(always)]
+    fn draw(
+        &mut self,
+        list: &mut MoveList,
+        choose: &mut dyn FnMut(usize) -> usize,
+    ) -> Result<Option<Handle>> {
+        // A random player's duplicate moves weight its dice.
+        let is_random = self.program.player(self.turn().actor).is_random;
+        let duplicates = if is_random { Duplicates::Keep } else { Duplicates::Merge };
+        self.unchecked(duplicates, list)?;
+        let options = &self.program.rules.options;
+        let mut passes = usize::from(options.pass_partial || options.pass_turn == PassTurn::Always);
+        while !list.is_empty() {
+            let index = choose(list.len() + passes);
+            match list.handles.get(index) {
+                Some(&handle) if self.passes_check(list, handle)? => return Ok(Some(handle)),
+                Some(_) => _ = list.handles.swap_remove(index),
+                None if self.pass_is_legal()? => return Ok(Some(Handle::PASS)),
+                None => passes = 0,
+            }
+        }
+        Ok(self.pass_is_legal()?.then_some(Handle::PASS))
+    }
+
+    /// Whether one may pass can depend on all the other moves.
+    #[inline(never)]
+    fn pass_is_legal(&mut self) -> Result<bool> {
+        let mut list = self.scratch.take_list();
+        self.legal::<true>(Duplicates::Keep, &mut list)?;
+        let is_legal = list.handles.last() == Some(&Handle::PASS);
+        self.scratch.return_list(list);
+        Ok(is_legal)
     }
 }
