@@ -152,7 +152,8 @@ impl<'a> Writer<'a> {
             _ if all.first() == Some(&action) => true,
             Action::SetAttribute { .. } | Action::Continue(_) => false,
             Action::Shift { from, to } | Action::Copy { from, to } => {
-                !is_dummy(self.before.at(from)) && !(rules.board.is_dummy(from) && rules.board.is_dummy(to))
+                let is_hidden = rules.board.is_dummy(from) && rules.board.is_dummy(to);
+                !is_hidden && !is_dummy(self.before.at(from))
             }
             Action::Drop { piece, to: at } | Action::Create { piece, at, .. } => {
                 !rules.piece(piece).is_dummy && !rules.board.is_dummy(at)

@@ -18,10 +18,10 @@ use crate::plain::{Context, Op, Source};
 use crate::{Action, Program};
 
 /// The budget at load, which is never measured by the clock, so that the result is always the same.
-const STEPS: i64 = 40_000_000;
+const STEPS: i64 = 30_000_000;
 const BYTES: usize = 64 << 20;
 /// The budget for what is left, spent as each start is first used.
-const ON_DEMAND_STEPS: i64 = 40_000_000;
+const ON_DEMAND_STEPS: i64 = 15_000_000;
 
 struct Builder<'a> {
     program: &'a Program,

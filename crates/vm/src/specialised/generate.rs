@@ -59,12 +59,17 @@ impl<'a, S: Shape> Runner<'a, S> {
     /// Whether no move of the side can equal one of its templates, as was proved at load.
     #[inline(always)]
     pub fn templates_are_distinct(&self, side: Player) -> bool {
-        self.program.tables.as_ref().is_some_and(|tables| {
-            tables.side(side).repeaters.iter().all(|&(piece, source)| match source {
-                Source::Moves => self.state.count::<S>(Some(side), Some(piece)) == 0,
-                Source::Drops => self.state.reserve(side, piece) == 0,
-            })
-        })
+        let Some(tables) = &self.program.tables else { return false };
+        for &(piece, source) in &tables.side(side).repeaters {
+            let in_play = match source {
+                Source::Moves => self.state.count::<S>(Some(side), Some(piece)),
+                Source::Drops => self.state.reserve(side, piece),
+            };
+            if in_play > 0 {
+                return false;
+            }
+        }
+        true
     }
 
     /// Adds the safe moves of a request to the list, or with `COUNT` to the count where it can.

@@ -11,7 +11,7 @@ use crate::moves::Kind;
 use crate::plain::{Block, Context, Event, Registers, Snapshot, Source};
 
 /// Steps that one run may take. A step is about the time of one instruction.
-const RUN_STEPS: i64 = 60_000;
+const RUN_STEPS: i64 = 40_000;
 const QUESTION_STEPS: i64 = 40;
 const MOVE_STEPS: i64 = 20;
 /// Questions along one path, which bounds the recursion.

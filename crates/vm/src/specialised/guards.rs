@@ -9,8 +9,8 @@ use super::tables::{ANYTHING, Contents, EMPTY, ENEMY, FRIEND, OCCUPIED};
 
 /// Ways of reaching one template, past which it is left in its graph.
 const PATHS: usize = 64;
-/// Nodes visited in looking for them.
-const VISITS: usize = 4_000;
+/// Steps spent in looking for them, which also bounds the recursion.
+const STEPS: usize = 4_000;
 
 /// One way of reaching a template.
 #[derive(Clone, Debug, Default)]
@@ -26,17 +26,6 @@ impl Guard {
         self.needs.iter().find(|need| need.0 == pos).map_or(ANYTHING, |need| need.1)
     }
 
-    /// The guard with one more demand, unless that cannot be met.
-    fn narrowed(&self, pos: Pos, contents: Contents) -> Option<Guard> {
-        let mut guard = self.clone();
-        match guard.needs.iter_mut().find(|need| need.0 == pos) {
-            Some(need) => need.1 &= contents,
-            None if contents != ANYTHING => guard.needs.push((pos, contents)),
-            None => {}
-        }
-        (guard.allows(pos) != 0).then_some(guard)
-    }
-
     fn excludes(&self, other: &Guard) -> bool {
         self.needs.iter().any(|&(pos, contents)| contents & other.allows(pos) == 0)
     }
@@ -45,18 +34,28 @@ impl Guard {
 /// Adds the ways in which a graph reaches a template. Returns false if they are too many.
 pub(super) fn collect(graph: &Graph, template: u32, guards: &mut Vec<Guard>, steps: &mut i64) -> bool {
     let own = graph.pruned(|other| other == template);
-    let mut pending: Vec<(NodeId, Guard)> = vec![(own.root, Guard::default())];
-    let mut visits = 0;
-    while visits < VISITS
-        && guards.len() <= PATHS
-        && let Some((node, mut guard)) = pending.pop()
-    {
-        visits += 1;
-        match own.nodes[node as usize] {
-            Node::Stop => {}
+    let mut walk = Walk { graph: &own, path: Guard::default(), guards, steps: 0 };
+    let is_complete = walk.visit(own.root);
+    *steps += (graph.nodes.len() + walk.steps) as i64;
+    is_complete
+}
+
+struct Walk<'a> {
+    graph: &'a Graph,
+    path: Guard,
+    guards: &'a mut Vec<Guard>,
+    steps: usize,
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, node: NodeId) -> bool {
+        self.steps += 4 + self.path.needs.len() / 4;
+        match self.graph.nodes[node as usize] {
+            Node::Stop => true,
+            _ if self.steps > STEPS || self.guards.len() > PATHS => false,
             Node::Emit { next, .. } => {
-                guards.push(guard.clone());
-                pending.push((next, guard));
+                self.guards.push(Guard { needs: SmallVec::from_slice(&self.path.needs), ..self.path });
+                self.visit(next)
             }
             Node::Ask { query, at, yes, no } => {
                 let (if_yes, if_no) = match query {
@@ -66,17 +65,30 @@ pub(super) fn collect(graph: &Graph, template: u32, guards: &mut Vec<Guard>, ste
                     Query::Neutral | Query::Piece(_) | Query::Attribute(_) => (OCCUPIED, ANYTHING),
                     _ => (ANYTHING, ANYTHING),
                 };
-                guard.is_incomplete |= if_no == ANYTHING;
-                for (next, contents) in [(no, if_no), (yes, if_yes)] {
-                    if next != super::graph::STOP {
-                        pending.extend(guard.narrowed(at, contents).map(|guard| (next, guard)));
-                    }
-                }
+                let was_incomplete = self.path.is_incomplete;
+                self.path.is_incomplete |= if_no == ANYTHING;
+                let is_complete = self.visit_if(at, if_yes, yes) && self.visit_if(at, if_no, no);
+                self.path.is_incomplete = was_incomplete;
+                is_complete
             }
         }
     }
-    *steps += (graph.nodes.len() + 10 * visits) as i64;
-    pending.is_empty()
+
+    /// Follows a branch that needs a position to hold certain contents, unless the path rules that out.
+    fn visit_if(&mut self, at: Pos, contents: Contents, next: NodeId) -> bool {
+        let Some(index) = self.path.needs.iter().position(|need| need.0 == at) else {
+            let length = self.path.needs.len();
+            self.path.needs.extend((contents != ANYTHING).then_some((at, contents)));
+            let is_complete = self.visit(next);
+            self.path.needs.truncate(length);
+            return is_complete;
+        };
+        let before = self.path.needs[index].1;
+        self.path.needs[index].1 &= contents;
+        let is_complete = before & contents == 0 || self.visit(next);
+        self.path.needs[index].1 = before;
+        is_complete
+    }
 }
 
 /// Positions that must be occupied (true) or empty (false).

@@ -34,7 +34,7 @@ pub(crate) struct Residual {
 /// How often each block of a list has been refused, and why. One that keeps failing is not tried again.
 pub(super) struct Refusals(Vec<(u8, Refusal)>);
 
-const ATTEMPTS: u8 = 3;
+const ATTEMPTS: u8 = 2;
 
 impl Refusals {
     pub fn new(context: &Context) -> Refusals {

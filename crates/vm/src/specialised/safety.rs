@@ -97,7 +97,11 @@ impl<S: Shape> Runner<'_, S> {
         let info = self.program.player(turn.actor);
         for &opponent in &info.opponents {
             let threats = &tables.side(opponent).threats;
-            if threats.has_wild() && threats.wild_movers::<S>(self.state, opponent).next().is_some() {
+            // A capture may be what gives the opponent a piece to drop.
+            let may_get_drops = self.program.rules.options.recycle_captures && threats.has_wild_drops();
+            if threats.has_wild()
+                && (may_get_drops || threats.wild_movers::<S>(self.state, opponent).next().is_some())
+            {
                 return;
             }
             for &piece in &info.royals {

@@ -164,7 +164,12 @@ impl Threats {
 
     #[inline(always)]
     pub(super) fn has_wild(&self) -> bool {
-        !self.wild.is_empty() || !self.wild_drops.is_empty()
+        !self.wild.is_empty() || self.has_wild_drops()
+    }
+
+    #[inline(always)]
+    pub(super) fn has_wild_drops(&self) -> bool {
+        !self.wild_drops.is_empty()
     }
 }
 

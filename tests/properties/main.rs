@@ -1,0 +1,78 @@
+//! Seeded random play, in the built-in games and in generated rules, checking what must hold in
+//! every position. `ZRF_CASES` and `ZRF_SEED` ask for a longer or different run.
+
+#[path = "../../zrf/built_in.rs"]
+mod built_in;
+mod generated;
+mod play;
+
+use std::path::Path;
+
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use zrf_game::Loader;
+use zrf_package::Store;
+use zrf_vm::Tier;
+
+use crate::play::Trial;
+
+fn loader(tier: Tier) -> Loader {
+    Loader { store: Store::new(built_in::files(), None), tier }
+}
+
+fn setting(name: &str, default: u32) -> u32 {
+    std::env::var(name).map_or(default, |value| value.parse().expect("a number"))
+}
+
+#[test]
+fn every_built_in_variant_keeps_the_invariants() {
+    let loader = loader(Tier::Plain);
+    for name in loader.store.built_in_games() {
+        let path = loader.store.built_in_game(name).unwrap();
+        for variant in 1..=loader.read_game(&path).unwrap().variants().len() {
+            let trial = Trial::open(&path, variant);
+            for seed in 0..if variant == 1 { 3 } else { 1 } {
+                trial.run(u64::from(setting("ZRF_SEED", 0)) + seed, 120);
+            }
+        }
+    }
+}
+
+#[test]
+fn generated_rules_keep_the_invariants() {
+    let config = Config {
+        cases: setting("ZRF_CASES", 400),
+        rng_seed: RngSeed::Fixed(setting("ZRF_SEED", 0).into()),
+        failure_persistence: None,
+        max_shrink_iters: 600,
+        ..Config::default()
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("generated.zrf");
+    let moves_played = std::cell::Cell::new(0);
+    let outcome = TestRunner::new(config.clone()).run(&generated::rules(), |rules| {
+        std::fs::write(&path, &rules.0).unwrap();
+        moves_played.set(moves_played.get() + Trial::open(&path, 1).run(1, 24));
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    assert!(moves_played.get() > 5 * config.cases as usize, "the generated games end too soon to test much");
+}
+
+/// Run it on a folder of other people's games: `ZRF_GAMES=folder cargo test --test properties -- --ignored`.
+#[test]
+#[ignore = "needs a folder of games"]
+fn outside_games_keep_the_invariants() {
+    let folder = std::env::var("ZRF_GAMES").expect("ZRF_GAMES names a folder");
+    let loader = loader(Tier::Plain);
+    let mut failed = Vec::new();
+    for (path, _) in loader.contents(Path::new(&folder)).unwrap().games {
+        let is_playable = loader.open(&path, Some("1")).is_ok_and(|game| game.plug_in().is_none());
+        if is_playable
+            && std::panic::catch_unwind(|| Trial::open(&path, 1).run(1, setting("ZRF_CASES", 30) as usize))
+                .is_err()
+        {
+            failed.push(path);
+        }
+    }
+    assert!(failed.is_empty(), "{failed:#?}");
+}
