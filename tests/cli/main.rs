@@ -1,0 +1,17 @@
+//! End-to-end tests of the `zrf` command. Each test runs it in a temporary folder of its own.
+#![cfg(feature = "cli")]
+
+mod commands;
+mod encodings;
+mod games;
+mod includes;
+mod limits;
+mod mistakes;
+mod packages;
+mod playtest;
+mod positions;
+mod prompt;
+mod saved_games;
+mod support;
+mod typed_moves;
+mod variants;

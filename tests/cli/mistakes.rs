@@ -1,0 +1,105 @@
+//! The messages for typical mistakes in a rules file, just as their author reads them.
+
+use insta::assert_snapshot;
+
+use crate::games::{RACE, STEP, race_including, race_moving};
+use crate::support::{Folder, edited};
+
+/// The message, which must have these parts whatever becomes of its wording.
+#[track_caller]
+fn message(folder: &Folder, parts: &[&str]) -> String {
+    let run = folder.run(&["show", "game.zrf"]).fails().reports(parts);
+    assert_eq!(run.stdout, "");
+    run.stderr
+}
+
+#[track_caller]
+fn mistake(right: &str, wrong: &str, parts: &[&str]) -> String {
+    message(&Folder::with_game(edited(RACE, right, wrong)), parts)
+}
+
+#[test]
+fn misspelt_section() {
+    assert_snapshot!(mistake("board-setup", "board-stup", &["game.zrf:13:4", "did you mean `board-setup`?"]));
+}
+
+#[test]
+fn misspelt_player() {
+    assert_snapshot!(mistake("order White", "order Whte", &["game.zrf:5:15", "did you mean `White`?"]));
+}
+
+#[test]
+fn misspelt_piece() {
+    assert_snapshot!(mistake("(Man c3)", "(Mann c3)", &["game.zrf:13", "did you mean `Man`?"]));
+}
+
+#[test]
+fn position_off_the_board() {
+    assert_snapshot!(mistake("(Man c3)", "(Man c4)", &["game.zrf:13", "`c4`"]));
+}
+
+#[test]
+fn missing_section() {
+    assert_snapshot!(mistake("(players White Black)", "", &["game.zrf:2", "`players`"]));
+}
+
+#[test]
+fn unclosed_bracket() {
+    assert_snapshot!(mistake("add))", "add)", &["game.zrf:1:1", "never closed"]));
+}
+
+#[test]
+fn unclosed_string() {
+    assert_snapshot!(mistake("(name Man)", "(name Man) (help \"Steps)", &["game.zrf:12", "never closed"]));
+}
+
+#[test]
+fn misspelt_condition_in_a_macro() {
+    assert_snapshot!(mistake("empty?", "emtpy?", &["game.zrf:1:26", "(step n)", "did you mean `empty?`?"]));
+}
+
+#[test]
+fn unknown_direction_given_to_a_macro() {
+    assert_snapshot!(mistake("(step n)", "(step nn)", &["game.zrf:12", "did you mean `n`?"]));
+}
+
+#[test]
+fn macro_called_with_too_few_arguments() {
+    assert_snapshot!(mistake("(step n)", "(step)", &["`$1`", "(step)", "too few arguments"]));
+}
+
+#[test]
+fn unknown_zone_two_macros_deep() {
+    let macros = "(define at-home (in-zone? home))\n(define step ($1 (verify (at-home)) add))";
+    assert_snapshot!(mistake(STEP, macros, &["`home`", "call of `at-home`", "call of `step`"]));
+}
+
+#[test]
+fn mistake_in_an_included_macro() {
+    let folder = Folder::with_game(race_including("step.inc"));
+    folder.write("step.inc", edited(STEP, "verify", "verfy"));
+    assert_snapshot!(message(&folder, &["step.inc:1", "game.zrf:12", "did you mean `verify`?"]));
+}
+
+#[test]
+fn missing_include() {
+    let folder = Folder::with_game(race_including(r"Include\step.inc"));
+    assert_snapshot!(message(&folder, &["game.zrf:1", r"Include\step.inc"]));
+}
+
+#[test]
+fn check_gives_the_place_in_json_too() {
+    let run = Folder::with_game(race_moving("(step nn)")).run(&["check", "game.zrf", "--json"]).fails();
+    let found = &run.json()[0]["diagnostics"][0];
+    assert_eq!([&found["severity"], &found["file"]], ["error", "game.zrf"]);
+    assert_eq!([&found["line"], &found["column"]], [12, 34]);
+}
+
+#[test]
+fn files_that_hold_no_rules_are_refused_briefly() {
+    let binary: Vec<u8> = (0..=255).cycle().take(4096).collect();
+    for bytes in [b"", STEP.as_bytes(), b"<html><body>Not found</body></html>", &binary] {
+        let text = message(&Folder::with_game(bytes), &["game.zrf"]);
+        assert!(text.len() < 2000, "{text}");
+    }
+}

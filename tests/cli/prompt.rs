@@ -1,0 +1,73 @@
+//! The prompt, with its commands piped in.
+
+use crate::games::{RACE, RACE_MOVES, dice, jumps};
+use crate::support::{Folder, pieces, sorted};
+
+#[test]
+fn moves_are_played_and_the_end_is_announced() {
+    let run = Folder::with_game(RACE).repl(&["game.zrf"], "a1-a2\r\n\r\nc2\r\nMan a2 - a3").succeeds();
+    assert_eq!(run.prints(&["White: Man a1 - a2", "Black: Man c3 - c2", "White wins"]).stderr, "");
+}
+
+#[test]
+fn show_draws_what_the_command_draws() {
+    let folder = Folder::with_game(RACE);
+    let drawn = folder.run(&["show", "game.zrf", "--moves", "b2"]).succeeds().stdout;
+    folder.repl(&["game.zrf"], "b2\nshow\n").succeeds().prints(&[&drawn]);
+}
+
+#[test]
+fn moves_are_listed_without_partial_marks_and_attributes() {
+    let folder = Folder::with_game(jumps());
+    assert_eq!(folder.repl(&["game.zrf"], "moves\n").succeeds().lines(), ["Man c3 - e5 x d4"]);
+    let run = folder.repl(&["chess", "--position", "4k3/8/8/8/8/8/8/4K2R w K - 0 1"], "moves\n").succeeds();
+    assert!(run.lines().contains(&"King e1 - g1 Rook h1 - f1") && !run.stdout.contains('@'), "{run:?}");
+}
+
+#[test]
+fn undo_takes_back_a_move_even_one_that_ended_the_game() {
+    let folder = Folder::with_game(RACE);
+    folder.repl(&["game.zrf"], "a2\nc2\na3\nundo\nb2\nsave game.zsg\n").succeeds();
+    assert_eq!(folder.show(&["game.zsg"]), folder.show(&["game.zrf", "--moves", "a2; c2; b2"]));
+    folder.repl(&["game.zrf"], "undo\n").fails().reports(&["no move to take back"]);
+}
+
+#[test]
+fn a_refused_line_changes_nothing_and_shows_in_the_exit_status() {
+    let run = Folder::with_game(RACE).repl(&["game.zrf"], "a1-c3\nmvoes\nmoves\n").fails();
+    assert_eq!(sorted(run.lines()), RACE_MOVES);
+    run.reports(&["`a1-c3`", "did you mean `moves`?"]);
+}
+
+#[test]
+fn a_chain_with_a_wrong_hop_is_not_played_in_part() {
+    let run = Folder::with_game(jumps()).repl(&["game.zrf"], "c3-e5-e6\nmoves\n").fails();
+    assert_eq!(run.lines(), ["Man c3 - e5 x d4"]);
+}
+
+#[test]
+fn a_game_can_be_loaded_later() {
+    let folder = Folder::with_game(RACE);
+    folder.repl(&[], "moves\n").fails().reports(&["load"]);
+    folder.repl(&[], "help\n").succeeds().prints(&["save FILE", "undo", "load"]);
+    let run = folder.repl(&[], "load game.zrf\nmoves\nquit\nnonsense\n").succeeds();
+    assert_eq!(sorted(run.lines()), RACE_MOVES);
+}
+
+#[test]
+fn dice_roll_by_themselves_and_repeat_with_the_seed() {
+    let folder = Folder::with_game(dice());
+    let play =
+        |seed| folder.repl(&["game.zrf", "--seed", seed], "a2\na3\na4\na5\na6\na7\n").succeeds().stdout;
+    assert_eq!(play("1").matches("?Die: ").count(), 6);
+    assert_eq!(play("1"), play("1"));
+    assert_ne!(play("1"), play("2"));
+}
+
+#[test]
+fn undo_goes_back_past_a_roll() {
+    let folder = Folder::with_game(dice());
+    folder.repl(&["game.zrf"], "save before.zsg\na2\nundo\nsave after.zsg\n").succeeds();
+    assert_eq!(folder.read("after.zsg"), folder.read("before.zsg"));
+    assert!(pieces(&folder.show(&["after.zsg"])).contains(&"a1 White Man".to_owned()));
+}
