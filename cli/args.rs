@@ -109,7 +109,7 @@ pub struct ShowArgs {
     /// Print the position as FEN
     #[arg(long, conflicts_with = "position_text")]
     pub fen: bool,
-    /// Print the position as text that --position reads back exactly
+    /// Print the position as text for --position, which fits any board
     #[arg(long)]
     pub position_text: bool,
 }
@@ -184,7 +184,8 @@ impl Common {
             .flat_map(|moves| moves.split([';', '\n']))
             .filter(|text| !text.trim().is_empty());
         for (index, text) in moves.enumerate() {
-            game.play_text(text).map_err(|error| within(format!("move {} of --moves", index + 1), error))?;
+            game.play_text(text)
+                .map_err(|error| within(format!("move {} of --moves", index + 1), unsplit(text, error)))?;
         }
         Ok(game)
     }
@@ -199,6 +200,20 @@ impl GameArgs {
 fn within(place: String, mut error: Error) -> Error {
     for report in error.0.iter_mut().filter(|report| report.location.is_none()) {
         report.message = format!("{place}: {}", report.message);
+    }
+    error
+}
+
+/// Notices moves that were written as in a book.
+fn unsplit(text: &str, mut error: Error) -> Error {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let is_numbered = words
+        .first()
+        .is_some_and(|first| first.strip_suffix('.').is_some_and(|digits| digits.parse::<u32>().is_ok()));
+    if is_numbered
+        || words.len() > 1 && words.iter().all(|word| word.contains(|letter: char| letter.is_ascii_digit()))
+    {
+        error.0[0].hint = Some("leave out move numbers, and put `;` between moves".to_owned());
     }
     error
 }

@@ -10,8 +10,6 @@ use crate::output::counted;
 
 /// A longer line is not quoted.
 const LONGEST_LINE: usize = 400;
-/// Macro calls and includes that are quoted.
-const LONGEST_TRACE: usize = 8;
 /// Warnings that commands other than `check` print.
 const BRIEF: usize = 3;
 
@@ -53,7 +51,7 @@ fn quoted(report: &Report, is_coloured: bool) -> Option<String> {
     let config = Config::default().with_index_type(IndexType::Byte).with_color(is_coloured);
     let mut builder = ariadne::Report::build(ReportKind::Error, span(main)?).with_config(config);
     builder.add_label(Label::new(span(main)?).with_color(colour).with_message("here"));
-    let trace = || report.trace.iter().take(LONGEST_TRACE);
+    let trace = || report.trace.iter();
     for (order, (how, location)) in trace().enumerate() {
         builder.add_label(
             Label::new(span(location)?)

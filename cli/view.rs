@@ -8,9 +8,10 @@ use zrf_vm::{Cause, Machine, Outcome, Verdict};
 
 /// The title, the board and whose turn it is.
 pub fn text(game: &mut Game) -> Result<String, Error> {
-    let status = status(game)?;
+    let status = [game.status_lines()?, vec![status(game)?]].concat().join("\n");
+    let numbers = game.shown_numbers()?;
     let rules = game.rules();
-    let board = zrf_draw::text_board(rules, &game.machine().setup());
+    let board = zrf_draw::text_board(rules, &game.machine().setup(), &numbers);
     Ok(format!("{}\n\n{board}\n{status}", rules.about.translated(&rules.about.title)))
 }
 
@@ -80,7 +81,7 @@ pub fn move_texts(game: &mut Game, style: Style) -> Result<Vec<String>, Error> {
 
 pub fn json(game: &mut Game) -> Result<Value, Error> {
     let moves = if game.plug_in().is_some() { Vec::new() } else { move_texts(game, Style::Saved)? };
-    let outcome = game.outcome()?;
+    let (outcome, status) = (game.outcome()?, game.status_lines()?);
     let (rules, setup) = (game.rules(), game.machine().setup());
     let pieces = setup.pieces().map(|(at, occupant)| {
         json!({"at": &rules.board.positions[at], "owner": &rules.players[occupant.owner], "piece": &rules.piece_types[occupant.piece]})
@@ -100,6 +101,7 @@ pub fn json(game: &mut Game) -> Result<Value, Error> {
         "to_move": game.to_move(),
         "pieces": Value::from_iter(pieces),
         "reserves": Value::from_iter(reserves),
+        "status": status,
         "moves": moves,
         "result": result,
     }))

@@ -12,10 +12,11 @@ use crate::{reports, view};
 
 pub fn show(common: &Common, args: &ShowArgs) -> Outcome {
     let mut game = args.game.open(common)?;
+    let legal = if args.fen && game.plug_in().is_none() { game.legal_moves()? } else { Vec::new() };
     let (rules, setup) = (game.rules(), game.machine().setup());
     let text = if args.fen {
         let hint = "--position-text works for any game".to_owned();
-        write_fen(rules, &setup, game.round())
+        write_fen(rules, &setup, &legal, game.round())
             .ok_or_else(|| Error::new("this position cannot be written as FEN", hint))?
     } else if args.position_text {
         write_position(rules, &setup)

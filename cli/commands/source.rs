@@ -5,12 +5,18 @@ use std::path::Path;
 use serde_json::json;
 use zrf_game::{Error, choose_variant};
 
+use zrf_package::has_extension;
+
 use crate::args::{Common, GameArgs};
 use crate::output::Outcome;
 
 pub fn expand(common: &Common, file: &Path) -> Outcome {
     let loader = common.loader()?;
-    let mut file = loader.read_rules(&loader.main_file(&loader.locate(file)?)?)?;
+    let mut path = loader.locate(file)?;
+    if has_extension(&path, "zsg") {
+        path = loader.open(&path, None)?.path().to_owned();
+    }
+    let mut file = loader.read_rules(&loader.main_file(&path)?)?;
     let variant =
         common.variant.as_deref().map(|wanted| choose_variant(file.variants(), wanted)).transpose()?;
     let forms = file.expand(variant).map(|form| form.map(|form| zrf_syntax::pretty(&form)));

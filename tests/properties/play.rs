@@ -94,7 +94,7 @@ fn play_undo_and_play(game: &mut Game, chosen: &Move) {
 /// This also compares the hashes that were kept up move by move with fresh ones.
 fn position_reads_back(game: &Game) {
     let text = write_position(game.rules(), &game.machine().setup());
-    let setup = read_position(game.rules(), &text).unwrap();
+    let (setup, _) = read_position(game.rules(), &text).unwrap();
     assert_eq!(
         facts(&Machine::from_setup(game.machine().program().clone(), &setup)),
         facts(game.machine()),

@@ -40,6 +40,15 @@ impl Symbols {
     }
 
     pub fn of(&self, rules: &Rules, owner: Player, piece: PieceType) -> String {
+        let mut stated = rules
+            .piece(piece)
+            .looks
+            .symbols
+            .iter()
+            .filter(|(whose, _)| whose.is_none_or(|whose| whose == owner));
+        if let Some((_, symbol)) = stated.next_back() {
+            return symbol.clone();
+        }
         let (player, symbol) = (&self.owners[owner.index()], &self.pieces[piece.index()]);
         match self.cased.iter().position(|&cased| cased == owner) {
             _ if self.has_one_type && rules.piece(piece).appears => player.clone(),

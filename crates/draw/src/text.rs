@@ -1,9 +1,9 @@
 //! The diagram, with its key and the reserves.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use unicode_width::UnicodeWidthStr;
-use zrf_rules::{Pos, Rules};
+use zrf_rules::{Id, Pos, Rules};
 use zrf_vm::{Occupant, Setup};
 
 use crate::labels::Labels;
@@ -14,8 +14,10 @@ const EMPTY: &str = ".";
 const LINE_WIDTH: usize = 100;
 
 /// The board as lines of text, followed by what its symbols mean and what is in reserve.
-pub fn text_board(rules: &Rules, setup: &Setup) -> String {
-    let picture = Picture { rules, setup, symbols: Symbols::new(rules) };
+/// `numbers` are by position, and are shown on the empty ones unless they are 0.
+pub fn text_board(rules: &Rules, setup: &Setup, numbers: &[i32]) -> String {
+    let blanks = rules.looks.position_symbols.iter().map(|(pos, symbol)| (*pos, symbol.as_str())).collect();
+    let picture = Picture { rules, setup, numbers, blanks, symbols: Symbols::new(rules) };
     let mut parts: Vec<Vec<String>> =
         Layout::layers(&rules.board).iter().map(|layout| picture.diagram(layout)).collect();
     parts.push([picture.key(), picture.reserves()].concat());
@@ -27,6 +29,9 @@ pub fn text_board(rules: &Rules, setup: &Setup) -> String {
 struct Picture<'a> {
     rules: &'a Rules,
     setup: &'a Setup,
+    numbers: &'a [i32],
+    /// What stands for an empty position, where the rules say.
+    blanks: HashMap<Pos, &'a str>,
     symbols: Symbols,
 }
 
@@ -38,8 +43,11 @@ impl Picture<'_> {
     }
 
     fn symbol_at(&self, pos: Pos) -> String {
-        self.shown_at(pos)
-            .map_or(EMPTY.to_owned(), |occupant| self.symbols.of(self.rules, occupant.owner, occupant.piece))
+        match (self.shown_at(pos), self.numbers.get(pos.index())) {
+            (Some(occupant), _) => self.symbols.of(self.rules, occupant.owner, occupant.piece),
+            (None, Some(number)) if *number != 0 => number.to_string(),
+            (None, _) => self.blanks.get(&pos).copied().unwrap_or(EMPTY).to_owned(),
+        }
     }
 
     /// Labels round the edge where they can name the positions, and otherwise a map of the names.

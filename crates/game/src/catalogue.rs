@@ -78,11 +78,14 @@ impl Loader {
         }
         let Contents { games, faulty } = self.contents(path)?;
         let mut paths: Vec<PathBuf> = games.into_iter().map(|(path, _)| path).collect();
-        if paths.len() < 2 {
-            let none = || Error::new(format!("{} holds no rules file with a game", path.display()), None);
-            return paths
-                .pop()
-                .ok_or_else(|| faulty.into_iter().next().map_or_else(none, |(_, error)| error));
+        // A file that cannot be read may be the one that was meant, so it is never passed over.
+        match (&paths[..], faulty.first()) {
+            ([], None) => {
+                return Err(Error::new(format!("{} holds no rules file with a game", path.display()), None));
+            }
+            ([], Some((_, error))) => return Err(error.clone()),
+            ([only], None) => return Ok(only.clone()),
+            _ => paths.extend(faulty.into_iter().map(|(path, _)| path)),
         }
         let choices = listing(paths.iter().map(|path| path.display().to_string()));
         paths.sort_by_key(|path| path.components().count());

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use zrf_notation::{Style, find_moves, read_position, write_moves};
 use zrf_rules::Rules;
+use zrf_rules::looks::{StatusLine, StatusPart};
 use zrf_syntax::{Report, SourceMap};
 use zrf_vm::{Fault, Machine, Move, Outcome, Setup};
 
@@ -110,6 +111,32 @@ impl Game {
         if self.plug_in.is_some() { Ok(None) } else { self.examine(Machine::outcome) }
     }
 
+    /// The lines that the rules' looks add beneath the board.
+    pub fn status_lines(&mut self) -> Result<Vec<String>, Error> {
+        let rules = self.machine.program().rules().clone();
+        let write = |machine: &mut Machine, line: &StatusLine| -> Result<Option<String>, Fault> {
+            if let Some(when) = line.when
+                && machine.evaluate(when, None)? == 0
+            {
+                return Ok(None);
+            }
+            let part = |part: &StatusPart| match part {
+                StatusPart::Text(text) => Ok(text.clone()),
+                StatusPart::Number(number) => machine.evaluate(*number, None).map(|value| value.to_string()),
+            };
+            line.parts.iter().map(part).collect::<Result<_, _>>().map(Some)
+        };
+        let lines = rules.looks.status.iter().filter_map(|line| write(&mut self.machine, line).transpose());
+        lines.collect::<Result<_, _>>().map_err(|fault| self.fault(fault))
+    }
+
+    /// By position, the numbers that the rules' looks show on the board. Empty if there are none.
+    pub fn shown_numbers(&mut self) -> Result<Vec<i32>, Error> {
+        let Some(number) = self.rules().looks.shown_number else { return Ok(Vec::new()) };
+        let numbers = self.rules().board.positions.ids().map(|pos| self.machine.evaluate(number, Some(pos)));
+        numbers.collect::<Result<_, _>>().map_err(|fault| self.fault(fault))
+    }
+
     /// Plays a move, taking it on trust that it is legal.
     pub fn play(&mut self, chosen: Move) -> Result<(), Error> {
         self.machine.play(&chosen).map_err(|fault| self.fault(fault))?;
@@ -150,8 +177,9 @@ impl Game {
 
     /// Replaces the position with FEN or position text.
     pub fn set_position(&mut self, text: &str) -> Result<(), Error> {
-        let setup = read_position(self.rules(), text).map_err(|error| self.misread(error))?;
+        let (setup, round) = read_position(self.rules(), text).map_err(|error| self.misread(error))?;
         self.set_up(setup);
+        self.round = round.unwrap_or(self.round);
         Ok(())
     }
 
@@ -172,8 +200,8 @@ impl Game {
 
     pub(crate) fn misread(&self, error: zrf_notation::Error) -> Error {
         match error {
-            zrf_notation::Error::Text { message, hint } => Error::new(message, hint),
             zrf_notation::Error::Rules(fault) => self.fault(fault),
+            other => Error::new(&other, other.hint()),
         }
     }
 }

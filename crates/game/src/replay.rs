@@ -47,7 +47,7 @@ impl Loader {
     fn begin_replay(&self, path: &Path, how: &Replay) -> Result<(Arc<Source>, SavedGame, Game), Error> {
         let source = Arc::new(Source { path: path.to_owned(), text: decode(&self.store.read(path)?.bytes) });
         let saved = SavedGame::read(&source.text)
-            .map_err(|error| Error::new(format!("{}: {error}", path.display()), None))?;
+            .map_err(|error| Error::new(format!("{}: {error}", path.display()), error.hint()))?;
         let rules = match how.rules {
             Some(rules) => self.main_file(&self.locate(rules)?)?,
             None => self.rules_of(path, &saved)?,
@@ -76,7 +76,15 @@ impl Loader {
                     Error::new(message, "choose one with --variant".to_owned())
                 })?,
         };
-        Ok((source, saved, self.start(&rules, file, variant)?))
+        let is_other = how.variant.is_none() && title.is_some_and(|title| titled(variants, title).is_none());
+        let mut game = self.start(&rules, file, variant)?;
+        if is_other {
+            let (named, only) = (excerpt(title.unwrap_or_default()), excerpt(&game.rules().about.title));
+            game.warnings.push(Report::warning(format!(
+                "the saved game names \"{named}\", but the rules have only \"{only}\""
+            )));
+        }
+        Ok((source, saved, game))
     }
 
     /// The rules file that a saved game names. Its path is never taken as absolute.
@@ -93,7 +101,10 @@ impl Loader {
             .or_else(|| store.neighbours_in_archive(path).into_iter().find(is_named))
             .or_else(|| store.find_for(path, name));
         found.ok_or_else(|| {
-            let message = format!("cannot find \"{}\", the rules of {}", excerpt(name), path.display());
+            let message = match name {
+                "" => format!("{} has no `RulesFile=` line to name its rules", path.display()),
+                _ => format!("cannot find \"{}\", the rules of {}", excerpt(name), path.display()),
+            };
             Error::new(
                 message,
                 "put it beside the saved game, or name it with `zrf replay --rules`".to_owned(),

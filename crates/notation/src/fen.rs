@@ -4,9 +4,9 @@ use pest::Parser;
 use pest::iterators::Pair;
 use zrf_rules::{Castling, EnPassant, Id, PieceType, Player, Pos, Rules};
 use zrf_syntax::excerpt;
-use zrf_vm::{Occupant, Setup};
+use zrf_vm::{Action, Move, Occupant, Setup};
 
-use crate::{Error, Grammar, Rule, letters, lookup};
+use crate::{Error, Grammar, Rule, letters, number};
 
 const EXAMPLE: &str = "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1";
 
@@ -140,9 +140,10 @@ impl<'a> Layout<'a> {
 
     /// The origin and destination of the double step that would have skipped a position.
     fn double_step(&self, skipped: Pos, setup: &Setup) -> Option<(Pos, Pos)> {
-        let (EnPassant { piece, forward }, board) = (self.rules.fen.en_passant?, &self.rules.board);
+        let (EnPassant { piece, forward, crossing }, board) = (self.rules.fen.en_passant?, &self.rules.board);
         let mover = *self.players.iter().find(|&&player| player != self.rules.turns[setup.turn].actor)?;
         let (from, to) = (board.step_back(mover, skipped, forward)?, board.step(mover, skipped, forward)?);
+        let from = crossing.map_or(Some(from), |crossing| board.step_back(mover, from, crossing))?;
         setup
             .at(to)
             .is_some_and(|occupant| (occupant.owner, occupant.piece) == (mover, piece))
@@ -150,7 +151,7 @@ impl<'a> Layout<'a> {
     }
 }
 
-pub(crate) fn read(rules: &Rules, text: &str) -> Result<Setup, Error> {
+pub(crate) fn read(rules: &Rules, text: &str) -> Result<(Setup, Option<usize>), Error> {
     let parsed =
         Grammar::parse(Rule::fen, text).map_err(|error| Error::syntax("FEN", text, error, EXAMPLE))?;
     let layout = Layout::new(rules).ok_or_else(|| {
@@ -180,20 +181,26 @@ pub(crate) fn read(rules: &Rules, text: &str) -> Result<Setup, Error> {
     setup.turn = layout.turn(field(0).unwrap_or("w"))?;
     layout.allow_castling(field(1).unwrap_or_default(), &mut setup)?;
     if let Some(name) = field(2).filter(|_| rules.fen.en_passant.is_some()) {
-        let step = layout.double_step(lookup(&rules.board.positions, name)?, &setup);
+        // On a board in layers, the field need not say which.
+        let named = |pos: &Pos| rules.board.positions[*pos].to_lowercase().ends_with(&name.to_lowercase());
+        let step = rules.board.positions.ids().filter(named).find_map(|pos| layout.double_step(pos, &setup));
         let (from, to) = step.ok_or_else(|| {
             Error::new(format!("no piece has just stepped over {name}, the en passant position"))
         })?;
         (setup.last_from, setup.last_to) = (Some(from), Some(to));
     }
-    Ok(setup)
+    if rules.clock.is_some() {
+        setup.clock = field(3).map_or(Ok(0), number)?;
+    }
+    Ok((setup, field(4).map(number::<u32>).transpose()?.map(|round| round.max(1) as usize)))
 }
 
 /// Pieces in hand past which a position has no FEN.
 const HAND: u32 = 100;
 
 /// The position as FEN, if its board and pieces can be spelt so. `round` is the move number.
-pub fn write_fen(rules: &Rules, setup: &Setup, round: usize) -> Option<String> {
+/// The en passant field is filled in only if one of the legal moves makes use of it.
+pub fn write_fen(rules: &Rules, setup: &Setup, legal: &[Move], round: usize) -> Option<String> {
     let layout = Layout::new(rules)?;
     let rank = |places: &Vec<Option<Pos>>| {
         let is_empty = |place: &Option<Pos>| place.is_some_and(|pos| setup.at(pos).is_none());
@@ -220,13 +227,22 @@ pub fn write_fen(rules: &Rules, setup: &Setup, round: usize) -> Option<String> {
             .all(|&at| setup.at(at).is_some_and(|occupant| occupant.has(right.attribute)))
     };
     let rights: String = rules.fen.castling.iter().filter(stands).map(|right| right.letter).collect();
-    let last_move = setup.last_from.zip(setup.last_to);
+    let is_open = |&(_, at): &(Pos, Pos)| {
+        let is_alike =
+            |from: Pos| setup.at(from).map(|taker| taker.piece) == setup.at(at).map(|taken| taken.piece);
+        legal.iter().any(|chosen| {
+            chosen.actions().contains(&Action::Capture { at })
+                && chosen.key_segment().and_then(|(from, _)| from).is_some_and(is_alike)
+        })
+    };
+    let last_move = setup.last_from.zip(setup.last_to).filter(is_open);
     let skipped = last_move
         .and_then(|_| rules.board.positions.ids().find(|&pos| layout.double_step(pos, setup) == last_move));
     let skipped = skipped.map_or("-", |pos| &rules.board.positions[pos]);
     Some(format!(
-        "{text} {} {} {skipped} 0 {round}",
+        "{text} {} {} {skipped} {} {round}",
         ["w", "b"][side],
-        if rights.is_empty() { "-" } else { &rights }
+        if rights.is_empty() { "-" } else { &rights },
+        setup.clock
     ))
 }

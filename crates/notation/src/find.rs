@@ -176,7 +176,7 @@ impl Finder {
                 }),
                 Action::Drop { piece, to } => Some(Action::Create { owner: side, piece, at: to }),
                 Action::Promote { piece, at } => Some(Action::ChangeType { piece, at }),
-                Action::Continue(_) => None,
+                Action::Continue(_) | Action::Count { .. } => None,
                 effect => Some(effect),
             });
         }
@@ -233,15 +233,19 @@ impl Finder {
         if self.moves.is_empty() {
             return Error::new(format!("`{text}` cannot be played: the game is over"));
         }
-        let mut texts = write_moves(&self.rules, &self.before, &self.moves, Style::Plain);
-        let typed = squeeze(&text).to_lowercase();
-        texts.sort_by_cached_key(|legal| {
-            let shared: usize = legal
+        let (typed, forms) = (squeeze(&text), self.short_forms(false));
+        let lower = typed.to_lowercase();
+        let texts = write_moves(&self.rules, &self.before, &self.moves, Style::Plain);
+        let mut ranked: Vec<(&Move, String)> = self.moves.iter().zip(texts).collect();
+        ranked.sort_by_cached_key(|(chosen, legal)| {
+            let shared = legal
                 .split(' ')
-                .filter(|word| word.len() > 1 && typed.contains(&word.to_lowercase()))
+                .filter(|word| word.len() > 1 && lower.contains(&word.to_lowercase()))
                 .count();
-            (std::cmp::Reverse(shared), strsim::levenshtein(&typed, &squeeze(&excerpt(legal)).to_lowercase()))
+            let distance = strsim::levenshtein(&lower, &squeeze(&excerpt(legal)).to_lowercase());
+            (!forms.begins_with_mover(&typed, chosen), std::cmp::Reverse(shared), distance)
         });
+        let texts: Vec<String> = ranked.into_iter().map(|(_, text)| text).collect();
         let player = &self.rules.players[self.rules.turns[self.before.turn].actor];
         let lead = if texts.len() > LISTED { "the nearest legal moves are" } else { "the legal moves are" };
         let listed = list(texts.iter().take(LISTED).map(String::as_str));

@@ -35,6 +35,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub fn hint(&self) -> Option<String> {
+        if let Error::Text { hint, .. } = self { hint.clone() } else { None }
+    }
+
     fn new(message: impl Into<String>) -> Error {
         Error::Text { message: message.into(), hint: None }
     }
@@ -56,10 +60,14 @@ impl Error {
     }
 }
 
-/// Reads FEN or position text.
-pub fn read_position(rules: &Rules, text: &str) -> Result<Setup, Error> {
+/// Reads FEN or position text. A FEN may give the move number too.
+pub fn read_position(rules: &Rules, text: &str) -> Result<(Setup, Option<usize>), Error> {
     let text = text.trim();
-    if text.starts_with('(') { position::read(rules, text) } else { fen::read(rules, text) }
+    if text.starts_with('(') { Ok((position::read(rules, text)?, None)) } else { fen::read(rules, text) }
+}
+
+fn number<T: std::str::FromStr>(text: &str) -> Result<T, Error> {
+    text.parse().map_err(|_| Error::new(format!("`{}` is not a number, or is out of range", excerpt(text))))
 }
 
 fn lookup<I: Id>(names: &Names<I>, name: &str) -> Result<I, Error> {

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use pest::Parser;
-use zrf_rules::{Id, Pos, Rules, limits};
+use zrf_rules::{CounterId, Holder, Id, Player, Pos, Rules};
 use zrf_syntax::{did_you_mean, excerpt};
 use zrf_vm::{Occupant, Partial, Setup};
 
-use crate::{Error, Grammar, Rule, lookup};
+use crate::{Error, Grammar, Rule, lookup, number};
 
 const VERSION: &str = "1";
 const EXAMPLE: &str = "(position 1 (turn White) (pieces White King e1) (pieces Black King e8))";
-const CLAUSES: [(&str, &str); 8] = [
+const CLAUSES: [(&str, &str); 11] = [
     ("turn", "NUMBER-OR-PLAYER"),
     ("pieces", "PLAYER TYPE POSITION…"),
     ("attribute", "NAME true-or-false POSITION…"),
@@ -20,6 +20,9 @@ const CLAUSES: [(&str, &str); 8] = [
     ("last-to", "POSITION"),
     ("partial", "POSITION [MOVE-TYPE]"),
     ("captured", "PLAYER TYPE"),
+    ("counter", "NAME [PLAYER-OR-POSITION] NUMBER"),
+    ("clock", "COUNT"),
+    ("passes", "COUNT"),
 ];
 
 /// A name as one word.
@@ -27,6 +30,18 @@ pub(crate) fn quoted(name: &str) -> String {
     let is_bare =
         !name.is_empty() && !name.contains(|letter: char| letter.is_whitespace() || "();".contains(letter));
     if is_bare { name.to_owned() } else { format!("\"{name}\"") }
+}
+
+/// The name of the counter that has a slot, then that of its player or position if it has one.
+pub(crate) fn slot_words(rules: &Rules, slot: usize) -> Vec<&str> {
+    let index = rules.counters.partition_point(|counter| counter.slots.end <= slot);
+    let offset = slot - rules.counters[index].slots.start;
+    let holder = match rules.counters[index].holder {
+        Holder::Game => None,
+        Holder::Player => Some(&rules.players[Player::new(offset)]),
+        Holder::Position => Some(&rules.board.positions[Pos::new(offset)]),
+    };
+    [&rules.counter_names[CounterId::new(index)]].into_iter().chain(holder).collect()
 }
 
 pub fn write_position(rules: &Rules, setup: &Setup) -> String {
@@ -66,6 +81,16 @@ pub fn write_position(rules: &Rules, setup: &Setup) -> String {
     }
     for &(owner, piece) in &setup.captured {
         clause(&["captured", &rules.players[owner], &rules.piece_types[piece]], &[]);
+    }
+    for (slot, value) in
+        setup.counters.iter().enumerate().filter(|&(slot, value)| *value != rules.counter_values[slot])
+    {
+        clause(&["counter"], &[&slot_words(rules, slot)[..], &[&value.to_string()]].concat());
+    }
+    for (word, count) in
+        [("clock", setup.clock), ("passes", setup.passes)].into_iter().filter(|&(_, count)| count > 0)
+    {
+        clause(&[word, &count.to_string()], &[]);
     }
     text + ")"
 }
@@ -128,14 +153,7 @@ fn apply(rules: &Rules, words: &[&str], setup: &mut Setup) -> Result<(), Error> 
         }
         ["reserve", owner, piece, count] => {
             let (owner, piece) = kind(owner, piece)?;
-            let refusal = || {
-                Error::new(format!(
-                    "`{}` is not a count within the limit of {}",
-                    excerpt(count),
-                    limits::RESERVE
-                ))
-            };
-            setup.add_to_reserve(owner, piece, count.parse().map_err(|_| refusal())?);
+            setup.add_to_reserve(owner, piece, number(count)?);
         }
         ["last-from", name] => setup.last_from = Some(place(name)?),
         ["last-to", name] => setup.last_to = Some(place(name)?),
@@ -144,6 +162,22 @@ fn apply(rules: &Rules, words: &[&str], setup: &mut Setup) -> Result<(), Error> 
             setup.partial = Some(Partial { at: place(name)?, move_type });
         }
         ["captured", owner, piece] => setup.captured.push(kind(owner, piece)?),
+        ["counter", name, ref holder @ .., value] => {
+            let counter = &rules.counters[lookup(&rules.counter_names, name)?.index()];
+            let offset = match (counter.holder, holder) {
+                (Holder::Game, []) => 0,
+                (Holder::Player, [player]) => lookup(&rules.players, player)?.index(),
+                (Holder::Position, [at]) => place(at)?.index(),
+                _ => {
+                    return Err(Error::new(format!(
+                        "counter `{name}` is not kept for what the position gives with it"
+                    )));
+                }
+            };
+            setup.counters[counter.slots.start + offset] = number(value)?;
+        }
+        ["clock", count] => setup.clock = number(count)?,
+        ["passes", count] => setup.passes = number(count)?,
         _ => {
             let usage = CLAUSES
                 .iter()

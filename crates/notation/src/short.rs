@@ -52,6 +52,12 @@ impl ShortForms<'_> {
         self.strip(rest, self.name(to)).filter(|more| !more.is_empty()).map(|_| rest)
     }
 
+    /// Whether the text begins by naming the type of this move's piece.
+    pub fn begins_with_mover(&self, text: &str, chosen: &Move) -> bool {
+        let mover = chosen.key_segment().and_then(|(from, _)| self.before.at(from?));
+        mover.is_some_and(|mover| self.piece_names(mover.piece).any(|name| self.strip(text, name).is_some()))
+    }
+
     /// What stands before the destination.
     fn head(&self, text: &str, chosen: &Move) -> Option<u8> {
         let (from, piece, is_placed) = match *chosen.actions().first()? {

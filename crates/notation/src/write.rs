@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use zrf_rules::{Id, MoveType, Pos, Rules};
 use zrf_vm::{Action, Move, Occupant, Setup};
 
+use crate::position::slot_words;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
     /// Every effect, as a saved game has it.
@@ -19,7 +21,7 @@ pub(crate) enum Detail {
     Plain,
     /// As Zillions writes it.
     Saved,
-    /// It also names a piece that stays where it is, as `Man a1 - a1`.
+    /// It also has the changes to counters, and names a piece that stays put, as `Man a1 - a1`.
     Explicit,
 }
 
@@ -58,6 +60,7 @@ impl<'a> Writer<'a> {
         let actions = chosen.actions();
         let is_shown = |action: &Action| match *action {
             Action::Shift { from, to } if from == to => detail == Detail::Explicit,
+            Action::Count { .. } => detail == Detail::Explicit,
             _ => detail > Detail::Plain || self.is_visible(*action, actions),
         };
         let is_promotion = |action: &Action| matches!(action, Action::Promote { .. });
@@ -128,6 +131,13 @@ impl<'a> Writer<'a> {
                 format!("@ {} {} {}", name(at), attribute.index(), u8::from(value))
             }
             Action::Capture { at } => format!("x {}", name(at)),
+            Action::Count { slot, adds, value } => {
+                format!(
+                    "@ {} {} {value}",
+                    slot_words(rules, slot.into()).join(" "),
+                    if adds { '+' } else { '=' }
+                )
+            }
             Action::Continue(_) => String::new(),
         }
     }

@@ -2,7 +2,11 @@
 
 use zrf_syntax::Span;
 
-use crate::{Attribute, Direction, Flag, MoveType, PieceType, Player, Pos, PositionFlag, Zone};
+pub use crate::keywords::{Comparison, Operator};
+use crate::{
+    Attribute, CounterId, Direction, Flag, FormulaId, MoveType, PieceType, Player, Pos, PositionFlag, Table,
+    Variable, Zone,
+};
 
 /// One list of instructions in `moves` or `drops`.
 #[derive(Clone, Debug)]
@@ -76,6 +80,95 @@ pub enum Instruction {
         copy: bool,
         then: Then,
     },
+    /// Runs on the board as the move so far would leave it.
+    After(Vec<Statement>),
+    ForEach(Set, Vec<Statement>),
+    As(Who, Vec<Statement>),
+    SetNumber(Variable, Box<Number>),
+    ChangeCounter {
+        counter: CounterId,
+        adds: bool,
+        value: Box<Number>,
+        at: Place,
+    },
+}
+
+/// Positions to go through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Set {
+    Board,
+    Zone(Zone),
+    /// Those that some link leads to from the current position.
+    Neighbours,
+    /// Those with a piece of this type, whoever owns it.
+    Pieces(PieceType),
+}
+
+/// A player whose point of view code takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Who {
+    Player(Player),
+    /// The next player who can win or lose.
+    Opponent,
+    /// Of the piece on the current position.
+    Owner,
+}
+
+#[derive(Clone, Debug)]
+pub enum Number {
+    Constant(i32),
+    /// Never empty.
+    Arithmetic(Operator, Vec<Number>),
+    Count(Set, Box<Condition>),
+    Table(Table, Place),
+    Counter(CounterId, Place),
+    Variable(Variable),
+    Reserve(PieceType),
+    Passes,
+    Clock,
+    As(Who, Box<Number>),
+}
+
+/// Code that stands outside any piece, and is compiled once.
+#[derive(Clone, Debug)]
+pub struct Formula {
+    pub body: FormulaBody,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum FormulaBody {
+    Condition(Condition),
+    Number(Number),
+}
+
+impl Comparison {
+    #[inline]
+    pub fn holds(self, left: i32, right: i32) -> bool {
+        match self {
+            Comparison::Equal => left == right,
+            Comparison::Less => left < right,
+            Comparison::AtMost => left <= right,
+            Comparison::Greater => left > right,
+            Comparison::AtLeast => left >= right,
+        }
+    }
+}
+
+impl Operator {
+    /// It never fails: results stop at the ends of the range, and dividing by 0 gives 0.
+    pub fn apply(self, left: i32, right: i32) -> i32 {
+        match self {
+            Operator::Add => left.saturating_add(right),
+            Operator::Subtract => left.saturating_sub(right),
+            Operator::Multiply => left.saturating_mul(right),
+            Operator::Divide if right == -1 => left.saturating_neg(),
+            Operator::Divide => left.checked_div_euclid(right).unwrap_or(0),
+            Operator::Remainder => left.checked_rem_euclid(right).unwrap_or(0),
+            Operator::Least => left.min(right),
+            Operator::Greatest => left.max(right),
+        }
+    }
 }
 
 /// Something that happens to a position once the pieces have moved.
@@ -107,6 +200,12 @@ pub enum Condition {
     Flag(Flag),
     /// False off the board.
     Test(Test, Place),
+    /// Whether the instructions run to their end. All that they do is then undone, but for flags and numbers.
+    Can(Vec<Statement>),
+    Named(FormulaId, Place),
+    Exists(Set, Box<Condition>),
+    As(Who, Box<Condition>),
+    Compare(Comparison, Box<[Number; 2]>),
 }
 
 /// A question about one position.
@@ -134,6 +233,9 @@ pub enum Query {
     AdjacentToEnemy,
     Attacked(Option<MoveType>),
     Defended(Option<MoveType>),
+    /// These two ask about the side, and not about the position.
+    InCheck,
+    CanMove,
 }
 
 /// Calls `visit` on each instruction, inner ones included.
@@ -145,7 +247,10 @@ pub fn walk<'a>(body: &'a [Statement], visit: &mut impl FnMut(&'a Instruction)) 
                 walk(then, visit);
                 walk(otherwise, visit);
             }
-            Instruction::While { body, .. } => walk(body, visit),
+            Instruction::While { body, .. }
+            | Instruction::After(body)
+            | Instruction::ForEach(_, body)
+            | Instruction::As(_, body) => walk(body, visit),
             _ => {}
         }
     }

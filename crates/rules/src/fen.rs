@@ -26,4 +26,6 @@ pub struct Castling {
 pub struct EnPassant {
     pub piece: PieceType,
     pub forward: Direction,
+    /// The link that it followed as well, on a board in several layers.
+    pub crossing: Option<Direction>,
 }

@@ -175,7 +175,7 @@ impl RulesFile {
                         continue;
                     }
                 };
-                let name = if section == Section::Piece { self.piece_name(&item)? } else { None };
+                let name = if section.is_named() { self.name_of(section, &item)? } else { None };
                 if read::award(section).is_some() {
                     if std::mem::take(&mut inherited_endings) {
                         merged.retain(|(other, ..)| read::award(*other).is_none());
@@ -191,8 +191,11 @@ impl RulesFile {
         Ok(Sections { forms, span: self.document.top_level()[form].form().span })
     }
 
-    fn piece_name(&mut self, piece: &Unexpanded) -> Result<Option<String>, Diagnostic> {
-        let items = self.document.tail(piece)?;
+    fn name_of(&mut self, section: Section, form: &Unexpanded) -> Result<Option<String>, Diagnostic> {
+        let items = self.document.tail(form)?;
+        if section != Section::Piece {
+            return Ok(items.first().and_then(|name| name.form().word()).map(str::to_owned));
+        }
         let name = items.iter().rfind(|item| item.form().head() == Some(PieceItem::Name.word()));
         name.map(|name| Ok(read::text_of(&self.document.expand(name)?))).transpose()
     }

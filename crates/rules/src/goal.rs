@@ -2,7 +2,7 @@
 
 use zrf_syntax::Span;
 
-use crate::{Direction, PieceType, Player, Pos, Zone};
+use crate::{Direction, FormulaId, PieceType, Player, Pos, Zone};
 
 #[derive(Clone, Debug)]
 pub struct EndCondition {
@@ -37,6 +37,10 @@ pub enum Goal {
     Captured(Vec<PieceType>),
     Checkmated(Vec<PieceType>),
     Repetition,
+    /// The position has repeated, and this player alone gave check with every move since it first arose.
+    PerpetualCheck,
+    /// A condition of move code, asked where the last move ended.
+    Formula(FormulaId),
 }
 
 impl Goal {

@@ -91,6 +91,12 @@ keywords! {
         AnimateDrops = "animate-drops",
         AllowFlipping = "allow-flipping",
         Fen = "fen",
+        Condition = "condition",
+        Counter = "counter",
+        Clock = "clock",
+        Repetition = "repetition",
+        MayPass = "may-pass",
+        Looks = "looks",
     }
 
     OptionName, "option" {
@@ -123,6 +129,8 @@ keywords! {
         KillPositions = "kill-positions",
         Zone = "zone",
         Symmetry = "symmetry",
+        Numbers = "numbers",
+        Looks = "looks",
     }
 
     GridItem, "part of a grid" {
@@ -148,6 +156,7 @@ keywords! {
         Moves = "moves",
         Drops = "drops",
         Open = "open",
+        Looks = "looks",
     }
 
     InstructionWord, "instruction" {
@@ -223,6 +232,7 @@ keywords! {
         Captured = "captured",
         Checkmated = "checkmated",
         Repetition = "repetition",
+        PerpetualCheck = "perpetual-check",
     }
 
     OccupantWord, "kind of occupant" {
@@ -238,10 +248,97 @@ keywords! {
         Off = "off",
     }
 
+    NewInstruction, "instruction" {
+        After = "after",
+        ForEach = "for-each",
+        As = "as",
+        SetNumber = "set-number",
+        SetCounter = "set-counter",
+        AddToCounter = "add-to-counter",
+    }
+
+    NewTest, "condition" {
+        Can = "can?",
+        Any = "any?",
+        As = "as",
+        InCheck = "in-check?",
+        CanMove = "can-move?",
+    }
+
+    Comparison, "comparison" {
+        Equal = "=",
+        Less = "<",
+        AtMost = "<=",
+        Greater = ">",
+        AtLeast = ">=",
+    }
+
+    Operator, "operator" {
+        Add = "+",
+        Subtract = "-",
+        Multiply = "*",
+        Divide = "/",
+        Remainder = "mod",
+        Least = "min",
+        Greatest = "max",
+    }
+
+    NumberWord, "number" {
+        Count = "count",
+        Reserve = "reserve",
+        Passes = "passes",
+        As = "as",
+    }
+
+    SetWord, "set of positions" {
+        Board = "board",
+        Neighbours = "neighbours",
+    }
+
+    WhoWord, "player" {
+        Opponent = "opponent",
+        Owner = "owner",
+    }
+
+    CounterWord, "kind of counter" {
+        PerPlayer = "per-player",
+        PerPosition = "per-position",
+    }
+
+    RepetitionItem, "part of `repetition`" {
+        Count = "count",
+        Includes = "includes",
+        Reserves = "reserves",
+    }
+
+    LookItem, "look" {
+        Symbol = "symbol",
+        Colour = "colour",
+        Figure = "figure",
+        Outline = "outline",
+        Line = "line",
+        Label = "label",
+        Show = "show",
+        Status = "status",
+        When = "when",
+        PieceSets = "piece-sets",
+    }
+
     FenItem, "part of `fen`" {
         Name = "name",
         Letters = "letters",
         Castling = "castling",
         EnPassant = "en-passant",
+    }
+}
+
+impl Section {
+    pub fn is_extension(self) -> bool {
+        self >= Section::Fen
+    }
+
+    /// Whether a variant's section replaces only the inherited one of the same name.
+    pub fn is_named(self) -> bool {
+        matches!(self, Section::Piece | Section::Condition | Section::Counter)
     }
 }

@@ -3,21 +3,25 @@
 
 mod board;
 pub mod code;
+mod counter;
 mod fen;
 mod file;
 pub mod goal;
 pub mod keywords;
 pub mod limits;
+pub mod looks;
 mod names;
 mod options;
 mod read;
 mod rules;
 
 pub use board::{Board, Dimension, Grid, Rectangle};
+pub use counter::{Clock, Counter, Holder, Repetition};
 pub use fen::{Castling, EnPassant, Fen};
 pub use file::{RulesFile, Variant};
 pub use names::{
-    Attribute, Direction, Flag, Id, MoveType, Names, PieceType, Player, Pos, PositionFlag, Zone,
+    Attribute, CounterId, Direction, Flag, FormulaId, Id, MoveType, Names, PieceType, Player, Pos,
+    PositionFlag, Table, Variable, Zone,
 };
 pub use options::{Interface, MaximalCaptures, Options, PassTurn};
 pub use rules::{About, Piece, Placement, Reserve, Rules, Turn, prose};

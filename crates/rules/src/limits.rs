@@ -10,6 +10,11 @@ pub const MOVE_TYPES: usize = 4_000;
 pub const ATTRIBUTES: usize = 40;
 pub const FLAGS: usize = 128;
 pub const POSITION_FLAGS: usize = 64;
+pub const CONDITIONS: usize = 10_000;
+/// Names of each kind: counters, tables of numbers, and the numbers of a run.
+pub const NUMBERS: usize = 200;
+/// Values in all counters. One that is per position has a value for each.
+pub const COUNTER_VALUES: usize = 60_000;
 pub const TURNS: usize = 10_000;
 pub const RESERVE: u32 = 1_000_000_000;
 /// Errors and warnings kept for one variant.

@@ -53,6 +53,10 @@ ids! {
     Attribute(u8), "attribute", ATTRIBUTES;
     Flag(u8), "flag", FLAGS;
     PositionFlag(u8), "position flag", POSITION_FLAGS;
+    FormulaId(u16), "condition", CONDITIONS;
+    CounterId(u8), "counter", NUMBERS;
+    Table(u8), "table of numbers", NUMBERS;
+    Variable(u8), "number", NUMBERS;
 }
 
 /// The names of one kind, in the order in which they were declared.

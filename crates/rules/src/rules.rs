@@ -4,12 +4,13 @@ use std::collections::HashMap;
 
 use zrf_syntax::Span;
 
-use crate::code::Block;
+use crate::code::{Block, Formula};
 use crate::goal::EndCondition;
 use crate::keywords::Section;
+use crate::looks::{Looks, PieceLooks};
 use crate::{
-    Attribute, Board, Fen, Flag, Id, Interface, MoveType, Names, Options, PieceType, Player, Pos,
-    PositionFlag,
+    Attribute, Board, Clock, Counter, CounterId, Fen, Flag, FormulaId, Id, Interface, MoveType, Names,
+    Options, PieceType, Player, Pos, PositionFlag, Repetition, Table, Variable,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -37,6 +38,22 @@ pub struct Rules {
     pub reserves: Vec<Reserve>,
     pub end_conditions: Vec<EndCondition>,
     pub fen: Fen,
+    /// The named conditions, which are the first formulas.
+    pub conditions: Names<FormulaId>,
+    pub formulas: Vec<Formula>,
+    pub counter_names: Names<CounterId>,
+    pub counters: Vec<Counter>,
+    /// The starting values of all counters.
+    pub counter_values: Vec<i32>,
+    pub clock: Option<Clock>,
+    pub tables: Names<Table>,
+    /// By table, then position.
+    pub table_values: Vec<Vec<i32>>,
+    pub variables: Names<Variable>,
+    pub repetition: Repetition,
+    /// Decides passing in place of `"pass turn"` and the test for check.
+    pub may_pass: Option<FormulaId>,
+    pub looks: Looks,
     /// Each use of something that Zillions does not have, with its keyword.
     pub extensions: Vec<(Span, &'static str)>,
 }
@@ -91,6 +108,7 @@ pub struct Piece {
     pub drops: Vec<Block>,
     /// What clicking it opens, on a selection screen.
     pub opens: Option<String>,
+    pub looks: PieceLooks,
     /// Whether it is set up, or some move can bring it into play.
     pub appears: bool,
 }

@@ -7,6 +7,9 @@ use std::sync::Arc;
 
 use crate::{Diagnostic, Report};
 
+/// Of more macro calls and includes than this, only the innermost and outermost are shown.
+const LONGEST_TRACE: usize = 6;
+
 /// The decoded text of one file.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Source {
@@ -151,6 +154,10 @@ impl SourceMap {
                 trace.push(step);
             }
             span = outer;
+        }
+        if trace.len() > LONGEST_TRACE {
+            let left_out = trace.drain(LONGEST_TRACE / 2..trace.len() - LONGEST_TRACE / 2).count();
+            trace[LONGEST_TRACE / 2].0 += &format!(", by way of {left_out} more");
         }
         let Diagnostic { severity, message, span, hint } = diagnostic;
         Report { severity, message, hint, location: Some(self.locate(span)), trace }

@@ -1,12 +1,14 @@
 //! The bytecode in readable form, with what the specialised tier made of each block.
 
 use std::fmt::{self, Write};
+use std::ops::Range;
 
-use zrf_rules::code::{Effect, End, Place, Query, Starts, Test, Then};
+use zrf_rules::code::{Effect, End, Place, Query, Set, Starts, Test, Then, Who};
+use zrf_rules::keywords::Keyword;
 use zrf_rules::{MoveType, PieceType};
 
 use crate::Program;
-use crate::plain::{Block, Op, Source};
+use crate::plain::{Extension, Op, Quantity, Source};
 use crate::specialised::{Coverage, Refusal, Tables};
 
 impl Program {
@@ -19,6 +21,10 @@ impl Program {
 
     fn write_listing(&self, out: &mut String) -> fmt::Result {
         let rules = &self.rules;
+        for (index, ops) in self.code.formulas.iter().enumerate() {
+            writeln!(out, "{}  [plain]", self.formula_name(index))?;
+            self.write_ops(ops, out)?;
+        }
         for piece in rules.piece_types.ids() {
             for (source, noun) in [(Source::Moves, "move"), (Source::Drops, "drop")] {
                 for (index, block) in self.code.list(piece, source).blocks.iter().enumerate() {
@@ -34,9 +40,7 @@ impl Program {
                     let tier =
                         self.tables.as_ref().map(|tables| self.treatment(tables, piece, source, index));
                     writeln!(out, "  [{}]", tier.unwrap_or("plain"))?;
-                    for (address, op) in self.code.ops[block.ops.clone()].iter().enumerate() {
-                        writeln!(out, "{address:>6}  {}", self.instruction(op, block))?;
-                    }
+                    self.write_ops(&block.ops, out)?;
                 }
             }
         }
@@ -50,6 +54,19 @@ impl Program {
             )?;
         }
         writeln!(out)
+    }
+
+    fn write_ops(&self, ops: &Range<usize>, out: &mut String) -> fmt::Result {
+        let mut numbered = self.code.ops[ops.clone()].iter().enumerate();
+        numbered.try_for_each(|(address, op)| writeln!(out, "{address:>6}  {}", self.instruction(op, ops)))
+    }
+
+    fn formula_name(&self, index: usize) -> String {
+        self.rules
+            .conditions
+            .names()
+            .nth(index)
+            .map_or_else(|| format!("formula {}", index + 1), |name| format!("condition {name}"))
     }
 
     /// The slowest way in which a block runs, for any side and start.
@@ -76,13 +93,20 @@ impl Program {
             Some(Some(Refusal::TooLarge)) => "plain: it has too many ways to run",
             Some(Some(Refusal::Circular)) => "plain: only the pieces on the board end one of its loops",
             Some(Some(Refusal::FollowsLastMove)) => "plain: it goes to where the last move was",
+            Some(Some(Refusal::ReadsState)) => "plain: it reads a number, seeks out pieces or changes sides",
         }
     }
 
-    fn instruction(&self, op: &Op, block: &Block) -> String {
+    fn instruction(&self, op: &Op, ops: &Range<usize>) -> String {
         let rules = &self.rules;
-        let address = |to: u32| to as usize - block.ops.start;
-        let sense = |when: bool| if when { "if" } else { "unless" };
+        let address = |to: u32| to as usize - ops.start;
+        let otherwise = |or: u32| {
+            if self.code.ops[or as usize] == Op::Stop {
+                String::new()
+            } else {
+                format!(", else jump {}", address(or))
+            }
+        };
         match *op {
             Op::Stop => "stop".into(),
             Op::Jump(to) => format!("jump {}", address(to)),
@@ -93,8 +117,9 @@ impl Program {
             Op::BranchFlag { flag, when, to } => {
                 format!("jump {} {} flag? {}", address(to), sense(when), &rules.flags[flag])
             }
-            Op::Go(place) => format!("go {}", self.place(place)),
-            Op::GoLast(end) => format!("go {}", last(end)),
+            Op::Go { place, or } => format!("go {}{}", self.place(place), otherwise(or)),
+            Op::GoLast { end, or } => format!("go {}{}", last(end), otherwise(or)),
+            Op::Extension(extension) => self.extension(extension, address),
             Op::Mark(place) => format!("mark {}", self.place(place)),
             Op::From => "from".into(),
             Op::To => "to".into(),
@@ -111,6 +136,64 @@ impl Program {
                     text.extend([" ", &rules.piece_types[piece]]);
                 }
                 if let Then::Continue(move_type) = add.then { self.typed(&text, move_type) } else { text }
+            }
+        }
+    }
+
+    fn extension(&self, extension: Extension, address: impl Fn(u32) -> usize) -> String {
+        let rules = &self.rules;
+        match extension {
+            Extension::Save => "save".into(),
+            Extension::Restore { with_draft } => {
+                if with_draft { "restore all" } else { "restore place" }.into()
+            }
+            Extension::Enter { took } => if took { "enter after, taking" } else { "enter after" }.into(),
+            Extension::Leave => "leave after".into(),
+            Extension::Call(to) => format!(
+                "call {}",
+                self.formula_name(self.code.formulas.partition_point(|ops| ops.start < to as usize))
+            ),
+            Extension::Return(answer) => format!("return {answer}"),
+            Extension::Begin(Set::Board) => "begin board".into(),
+            Extension::Begin(Set::Neighbours) => "begin neighbours".into(),
+            Extension::Begin(Set::Zone(zone)) => format!("begin {}", &rules.board.zones[zone]),
+            Extension::Begin(Set::Pieces(piece)) => format!("begin {}", &rules.piece_types[piece]),
+            Extension::Next { end } => format!("next, else jump {}", address(end)),
+            Extension::Abandon => "abandon".into(),
+            Extension::Become { who: Who::Player(player), .. } => format!("as {}", &rules.players[player]),
+            Extension::Become { who: Who::Opponent, .. } => "as opponent".into(),
+            Extension::Become { who: Who::Owner, or } => format!("as owner, else jump {}", address(or)),
+            Extension::Push(number) => format!("push {number}"),
+            Extension::Load(variable) => format!("push {}", &rules.variables[variable]),
+            Extension::Store(variable) => format!("set-number {}", &rules.variables[variable]),
+            Extension::Table(table, place) => format!("push {} {}", &rules.tables[table], self.place(place)),
+            Extension::Read(Quantity::Pieces { piece, are_own }) => {
+                format!(
+                    "push count {}{}",
+                    piece.map_or("board", |piece| &rules.piece_types[piece]),
+                    if are_own { " friend?" } else { "" }
+                )
+            }
+            Extension::Read(Quantity::Reserve(piece)) => {
+                format!("push reserve {}", &rules.piece_types[piece])
+            }
+            Extension::Read(Quantity::Counter(slot)) => format!("push counter {slot}"),
+            Extension::Read(Quantity::Passes) => "push passes".into(),
+            Extension::Read(Quantity::Clock) => "push clock".into(),
+            Extension::ReadCounter(counter, place) => {
+                format!("push {} {}", &rules.counter_names[counter], self.place(place))
+            }
+            Extension::ChangeCounter { counter, adds, at } => {
+                format!(
+                    "{} {} {}",
+                    if adds { "add-to-counter" } else { "set-counter" },
+                    &rules.counter_names[counter],
+                    self.place(at)
+                )
+            }
+            Extension::Apply(operator) => operator.word().into(),
+            Extension::Compare { comparison, when, to } => {
+                format!("jump {} {} {}", address(to), sense(when), comparison.word())
             }
         }
     }
@@ -163,6 +246,8 @@ impl Program {
             Test::State(Query::Attribute(attribute)) => rules.attributes[attribute].into(),
             Test::State(Query::Last(end)) => format!("{}?", last(end)),
             Test::State(Query::AdjacentToEnemy) => "adjacent-to-enemy?".into(),
+            Test::State(Query::InCheck) => "in-check?".into(),
+            Test::State(Query::CanMove) => "can-move?".into(),
             Test::State(Query::Attacked(move_type)) => self.typed("attacked?", move_type),
             Test::State(Query::Defended(move_type)) => self.typed("defended?", move_type),
         }
@@ -178,4 +263,8 @@ fn last(end: End) -> &'static str {
         End::From => "last-from",
         End::To => "last-to",
     }
+}
+
+fn sense(when: bool) -> &'static str {
+    if when { "if" } else { "unless" }
 }

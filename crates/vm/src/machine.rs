@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use zrf_rules::{Rules, Turn};
+use zrf_rules::{FormulaId, Pos, Rules, Turn};
 
 use crate::flow::Duplicates;
 use crate::runner::{Runner, Scratch};
@@ -149,6 +149,13 @@ impl Machine {
     /// Whether a royal piece of the player to move is attacked.
     pub fn in_check(&mut self) -> Result<bool, Fault> {
         look!(self, |runner| runner.in_check(runner.turn().actor))
+    }
+
+    /// The value of one of the rules' formulas for the player to move, at a position or else where the
+    /// last move ended. A condition's is 1 or 0.
+    pub fn evaluate(&mut self, formula: FormulaId, at: Option<Pos>) -> Result<i32, Fault> {
+        let (side, at) = (self.turn().actor, at.or(self.state.header.last_to).unwrap_or_default());
+        look!(self, |runner| runner.general().evaluate(formula, side, at))
     }
 
     /// Counts the sequences of `depth` turns. A chain of partial moves is one turn, and no game ends

@@ -50,6 +50,12 @@ pub enum Action {
     Capture {
         at: Pos,
     },
+    /// Sets a counter, or adds to it. `slot` is an index among the values of all counters.
+    Count {
+        slot: u16,
+        adds: bool,
+        value: i32,
+    },
     /// The piece of the last segment moves again if it can.
     Continue(Option<MoveType>),
 }
@@ -153,6 +159,11 @@ impl Handle {
     #[inline(always)]
     pub fn template(index: usize) -> Handle {
         Handle { index: index as u32, len: u32::MAX }
+    }
+
+    /// Where a listed move begins.
+    pub fn first_action(self) -> usize {
+        self.index as usize
     }
 
     #[inline(always)]

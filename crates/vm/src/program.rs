@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use zrf_rules::code::{End, Query, Test};
 use zrf_rules::goal::{Area, Goal};
-use zrf_rules::{Id, MaximalCaptures, PieceType, Player, Pos, Rules, Zone};
+use zrf_rules::{Id, MaximalCaptures, PassTurn, PieceType, Player, Pos, Rules, Zone};
 
 use crate::flow::{self, Endings};
 use crate::moves::MoveTypes;
-use crate::plain::{Bytecode, Op};
+use crate::plain::{Bytecode, Extension, Op, Quantity};
 use crate::sets::PositionSet;
 use crate::specialised::Tables;
 
@@ -41,6 +41,8 @@ pub(crate) struct PlayerInfo {
     pub is_random: bool,
     /// All other players who have turns.
     pub opponents: Vec<Player>,
+    /// The next player who can win or lose, whom `opponent` means.
+    pub rival: Player,
     /// The types that must not be left open to capture.
     pub royals: Vec<PieceType>,
     zones: Vec<PositionSet>,
@@ -57,6 +59,10 @@ pub struct Program {
     /// The types that have drops.
     pub(crate) droppable: Vec<PieceType>,
     pub(crate) reads_last_move: bool,
+    pub(crate) reads_passes: bool,
+    /// Whether a pass can be legal while there are other moves, and whether one ever can.
+    pub(crate) has_free_passes: bool,
+    pub(crate) has_passes: bool,
     pub(crate) endings: Endings,
     /// By type, where maximal captures needs them.
     pub(crate) piece_values: Vec<u32>,
@@ -71,9 +77,12 @@ impl Program {
         let reads_last = |op: &Op| {
             matches!(
                 op,
-                Op::GoLast(_) | Op::Branch { test: Test::State(Query::Last(End::From | End::To)), .. }
+                Op::GoLast { .. } | Op::Branch { test: Test::State(Query::Last(End::From | End::To)), .. }
             )
         };
+        let has_free_passes = rules.options.pass_partial
+            || rules.options.pass_turn == PassTurn::Always
+            || rules.may_pass.is_some();
         let mut program = Program {
             tier,
             pages: rules.board.positions.len().div_ceil(64).max(1),
@@ -85,7 +94,11 @@ impl Program {
                 .ids()
                 .filter(|&piece| !rules.piece(piece).drops.is_empty())
                 .collect(),
-            reads_last_move: code.ops.iter().any(reads_last),
+            // A formula is asked where the last move ended.
+            reads_last_move: code.ops.iter().any(reads_last) || rules.may_pass.is_some(),
+            reads_passes: code.ops.contains(&Op::Extension(Extension::Read(Quantity::Passes))),
+            has_free_passes,
+            has_passes: has_free_passes || rules.options.pass_turn == PassTurn::Forced,
             endings: Endings::new(&rules, tier != Tier::Plain),
             piece_values: Vec::new(),
             tables: None,
@@ -127,7 +140,10 @@ impl PlayerInfo {
         royals.sort_unstable();
         royals.dedup();
         let zone = |zone| rules.board.zone(zone, player).iter().copied().collect();
+        let contestants = rules.contestants();
+        let mut later = contestants.iter().skip_while(|&&other| other != player).skip(1).chain(&contestants);
         PlayerInfo {
+            rival: later.next().copied().unwrap_or(player),
             is_neutral: rules.is_neutral(player),
             is_random: rules.is_random(player),
             opponents: rules

@@ -24,6 +24,8 @@ pub(crate) struct Scratch {
     pub chain_steps: usize,
     /// Inside a test for attack, further such tests are false.
     pub in_attack_test: bool,
+    /// Inside a test for whether a player can move, further such tests are true.
+    pub in_reply_test: bool,
     pub ignores_repetition: bool,
 }
 

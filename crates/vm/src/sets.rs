@@ -71,3 +71,12 @@ impl FromIterator<Pos> for PositionSet {
         PositionSet(pages)
     }
 }
+
+impl DoubleEndedIterator for Members {
+    #[inline(always)]
+    fn next_back(&mut self) -> Option<Pos> {
+        let highest = self.bits.checked_ilog2()?;
+        self.bits ^= 1 << highest;
+        Some(Pos::new(self.first + highest as usize))
+    }
+}

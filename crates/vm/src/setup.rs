@@ -28,10 +28,15 @@ pub struct Setup {
     pub captured: Vec<(Player, PieceType)>,
     pub last_from: Option<Pos>,
     pub last_to: Option<Pos>,
+    /// The values of all counters, by slot.
+    pub counters: Vec<i32>,
+    /// These two stay 0 in a game that has no clock, or never asks about passes.
+    pub clock: u16,
+    pub passes: u16,
 }
 
 impl Setup {
-    /// No pieces anywhere, at the first turn.
+    /// No pieces anywhere, at the first turn, and counters at their starting values.
     pub fn empty(rules: &Rules) -> Setup {
         Setup {
             board: vec![None; rules.board.positions.len()],
@@ -41,6 +46,9 @@ impl Setup {
             captured: Vec::new(),
             last_from: None,
             last_to: None,
+            counters: rules.counter_values.clone(),
+            clock: 0,
+            passes: 0,
         }
     }
 
@@ -59,7 +67,7 @@ impl Setup {
     pub fn add_to_reserve(&mut self, owner: Player, piece: PieceType, count: u32) {
         if count > 0 {
             let held = self.reserves.entry((owner, piece)).or_default();
-            *held = held.saturating_add(count);
+            *held = held.saturating_add(count).min(i32::MAX as u32);
         }
     }
 

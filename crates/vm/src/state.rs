@@ -15,6 +15,8 @@ pub(crate) struct Header {
     pub partial: Option<Partial>,
     pub last_from: Option<Pos>,
     pub last_to: Option<Pos>,
+    pub clock: u16,
+    pub passes: u16,
     /// Set by goals that are tested as a turn ends. Having no move is noticed later.
     pub outcome: Option<Outcome>,
     /// Whether all goals were tested, and unmet, as the last turn ended.
@@ -22,8 +24,9 @@ pub(crate) struct Header {
     /// How long `journal` and `captured` were as this turn began.
     turn_journal: u32,
     turn_captured: u32,
+    /// The pieces, and the tallies that repetition compares; then the other tallies.
     board_key: u64,
-    reserve_key: u64,
+    tally_key: u64,
 }
 
 impl Header {
@@ -41,7 +44,7 @@ impl Header {
 pub(crate) struct Checkpoint {
     header: Header,
     journal: u32,
-    reserve_journal: u32,
+    tally_journal: u32,
     captured: u32,
     history: u32,
 }
@@ -54,13 +57,18 @@ pub(crate) struct State {
     sets: Vec<u64>,
     pages: usize,
     players: usize,
-    /// By piece type, then owner.
-    reserves: Vec<u32>,
+    /// The reserves by piece type, then owner; and from `first_counter` on, the counters.
+    tallies: Vec<i32>,
+    first_counter: usize,
+    /// By tally, whether repetition compares it.
+    is_compared: Vec<bool>,
     journal: Vec<(Pos, Cell)>,
-    reserve_journal: Vec<(u32, u32)>,
+    tally_journal: Vec<(u32, i32)>,
     captured: Vec<Cell>,
     /// The repetition key at the start of each turn so far.
     history: Vec<u64>,
+    /// Beside those, where the rules ask: who had just moved, and whether that gave check.
+    checks: Vec<Option<(Player, bool)>>,
 }
 
 /// A well-spread hash of a value in a place. With it, keys need no table of random numbers.
@@ -81,23 +89,41 @@ const TURN: u64 = 1 << 20;
 const PARTIAL: u64 = TURN + 1;
 const LAST_MOVE: u64 = TURN + 2;
 const CAPTURED: u64 = TURN + 3;
-const RESERVES: u64 = 1 << 21;
+const PASSES: u64 = TURN + 4;
+const TALLIES: u64 = 1 << 21;
 
 impl State {
     pub fn new(rules: &Rules, setup: &Setup) -> State {
         let (positions, players, types) = (setup.board.len(), rules.players.len(), rules.piece_types.len());
         let pages = positions.div_ceil(64).max(1);
-        let Setup { partial, last_from, last_to, .. } = *setup;
+        let Setup { partial, last_from, last_to, clock, passes, .. } = *setup;
+        let first_counter = players * types;
+        let mut is_compared = vec![rules.repetition.includes_reserves; first_counter];
+        for (id, counter) in rules.counter_names.ids().zip(&rules.counters) {
+            is_compared
+                .extend(counter.slots.clone().map(|_| rules.repetition.includes_counters.contains(&id)));
+        }
         let cell = |&(owner, piece): &(Player, PieceType)| Cell::from(Occupant::new(rules, owner, piece));
         let mut state = State {
-            header: Header { turn: setup.turn as u32, partial, last_from, last_to, ..Header::default() },
+            header: Header {
+                turn: setup.turn as u32,
+                partial,
+                last_from,
+                last_to,
+                clock,
+                passes,
+                ..Header::default()
+            },
             cells: vec![Cell::EMPTY; positions],
             sets: vec![0; (1 + players + types) * pages],
             pages,
             players,
-            reserves: vec![0; players * types],
+            tallies: vec![0; is_compared.len()],
+            first_counter,
+            is_compared,
+            checks: Vec::new(),
             journal: Vec::new(),
-            reserve_journal: Vec::new(),
+            tally_journal: Vec::new(),
             captured: setup.captured.iter().map(cell).collect(),
             history: Vec::new(),
         };
@@ -107,6 +133,9 @@ impl State {
         for (&(owner, piece), &count) in &setup.reserves {
             state.set_reserve(owner, piece, count);
         }
+        for (slot, &value) in setup.counters.iter().enumerate() {
+            state.set_counter(slot as u16, value);
+        }
         if partial.is_none() {
             state.history.push(state.repetition_key());
         }
@@ -114,12 +143,16 @@ impl State {
     }
 
     pub fn to_setup(&self) -> Setup {
-        let Header { turn, partial, last_from, last_to, .. } = self.header;
-        let held = self.reserves.iter().enumerate().filter(|(_, count)| **count > 0);
+        let Header { turn, partial, last_from, last_to, clock, passes, .. } = self.header;
+        let (reserves, counters) = self.tallies.split_at(self.first_counter);
+        let held = reserves.iter().enumerate().filter(|(_, count)| **count > 0);
         let kind = |slot: usize| (Player::new(slot % self.players), PieceType::new(slot / self.players));
         Setup {
             board: self.cells.iter().map(|cell| cell.occupant()).collect(),
-            reserves: held.map(|(slot, &count)| (kind(slot), count)).collect(),
+            reserves: held.map(|(slot, &count)| (kind(slot), count as u32)).collect(),
+            counters: counters.to_vec(),
+            clock,
+            passes,
             turn: turn as usize,
             partial,
             captured: self.captured_this_turn().iter().map(|cell| (cell.owner(), cell.piece())).collect(),
@@ -176,15 +209,28 @@ impl State {
 
     #[inline(always)]
     pub fn reserve(&self, owner: Player, piece: PieceType) -> u32 {
-        self.reserves[piece.index() * self.players + owner.index()]
+        self.tallies[piece.index() * self.players + owner.index()] as u32
     }
 
     pub fn set_reserve(&mut self, owner: Player, piece: PieceType, count: u32) {
-        let slot = piece.index() * self.players + owner.index();
-        let old = std::mem::replace(&mut self.reserves[slot], count);
-        self.reserve_journal.push((slot as u32, old));
-        let key = |count: u32| if count == 0 { 0 } else { key_of(RESERVES + slot as u64, count.into()) };
-        self.header.reserve_key ^= key(old) ^ key(count);
+        self.set_tally(piece.index() * self.players + owner.index(), count.try_into().unwrap_or(i32::MAX));
+    }
+
+    #[inline(always)]
+    pub fn counter(&self, slot: u16) -> i32 {
+        self.tallies[self.first_counter + slot as usize]
+    }
+
+    pub fn set_counter(&mut self, slot: u16, value: i32) {
+        self.set_tally(self.first_counter + slot as usize, value);
+    }
+
+    fn set_tally(&mut self, tally: usize, value: i32) {
+        let old = std::mem::replace(&mut self.tallies[tally], value);
+        self.tally_journal.push((tally as u32, old));
+        let key = |value: i32| if value == 0 { 0 } else { key_of(TALLIES + tally as u64, value as u64) };
+        *if self.is_compared[tally] { &mut self.header.board_key } else { &mut self.header.tally_key } ^=
+            key(old) ^ key(value);
     }
 
     /// Puts a piece, or nothing, on a position, and returns what was there.
@@ -228,10 +274,10 @@ impl State {
         &self.captured[self.header.turn_captured as usize..]
     }
 
-    /// The positions that have changed this turn. One may come more than once.
+    /// The positions that have changed this turn, with what they held. One may come more than once.
     #[inline(always)]
-    pub fn touched_this_turn(&self) -> impl Iterator<Item = Pos> {
-        self.journal[self.header.turn_journal as usize..].iter().map(|&(pos, _)| pos)
+    pub fn touched_this_turn(&self) -> &[(Pos, Cell)] {
+        &self.journal[self.header.turn_journal as usize..]
     }
 
     #[inline(always)]
@@ -250,12 +296,26 @@ impl State {
         self.history.iter().filter(|&&earlier| earlier == key).count()
     }
 
+    /// Notes who brought about the position that was last recorded, and whether that gave check.
+    pub fn record_check(&mut self, mover: Player, gave_check: bool) {
+        self.checks.resize(self.history.len() - 1, None);
+        self.checks.push(Some((mover, gave_check)));
+    }
+
+    /// Whether every move of the player gave check, since this position first arose.
+    pub fn has_checked_throughout(&self, player: Player) -> bool {
+        let first = self.history.iter().position(|key| Some(key) == self.history.last()).unwrap_or(0);
+        let since = self.checks.iter().take(self.history.len()).skip(first + 1).flatten();
+        let mut own = since.filter(|(mover, _)| *mover == player).peekable();
+        own.peek().is_some() && own.all(|(_, gave_check)| *gave_check)
+    }
+
     #[inline(always)]
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             header: self.header,
             journal: self.journal.len() as u32,
-            reserve_journal: self.reserve_journal.len() as u32,
+            tally_journal: self.tally_journal.len() as u32,
             captured: self.captured.len() as u32,
             history: self.history.len() as u32,
         }
@@ -268,26 +328,27 @@ impl State {
         {
             self.replace::<S>(pos, old);
         }
-        while self.reserve_journal.len() > to.reserve_journal as usize
-            && let Some((slot, old)) = self.reserve_journal.pop()
+        while self.tally_journal.len() > to.tally_journal as usize
+            && let Some((slot, old)) = self.tally_journal.pop()
         {
-            self.reserves[slot as usize] = old;
+            self.tallies[slot as usize] = old;
         }
         self.captured.truncate(to.captured as usize);
         self.history.truncate(to.history as usize);
         self.header = to.header;
     }
 
-    /// What repetition compares: the pieces on the board and the turn.
+    /// What repetition compares: the pieces on the board, the turn, and any tallies that the rules add.
     #[inline(always)]
     pub fn repetition_key(&self) -> u64 {
         self.header.board_key ^ key_of(TURN, self.header.turn.into())
     }
 
-    /// Adds all else that decides the moves and goals.
+    /// Adds all else that decides the moves and goals, but for the clock.
     pub fn state_key(&self, reads_last_move: bool, reads_captures: bool) -> u64 {
         let code = |index: Option<usize>| index.map_or(0, |index| index as u64 + 1);
-        let mut key = self.repetition_key() ^ self.header.reserve_key;
+        let mut key =
+            self.repetition_key() ^ self.header.tally_key ^ key_of(PASSES, self.header.passes.into());
         if let Some(Partial { at, move_type }) = self.header.partial {
             key ^= key_of(PARTIAL, code(move_type.map(Id::index)) << 32 | at.index() as u64);
         }

@@ -27,6 +27,10 @@ impl<'f> Args<'f> {
         self.rest
     }
 
+    pub fn take_rest(&mut self) -> &'f [Form] {
+        std::mem::take(&mut self.rest)
+    }
+
     pub fn optional(&mut self) -> Option<&'f Form> {
         self.rest.split_off_first()
     }

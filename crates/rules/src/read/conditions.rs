@@ -5,8 +5,8 @@ use zrf_syntax::{Diagnostic, Form};
 use super::args::{Args, head_of, unknown};
 use super::{Reader, Result};
 use crate::MoveType;
-use crate::code::{Condition, End, Query, Test};
-use crate::keywords::{Keyword, LogicWord, TestWord};
+use crate::code::{Comparison, Condition, End, Place, Query, Test};
+use crate::keywords::{Keyword, LogicWord, NewTest, TestWord};
 
 /// Each built-in test has a form with this prefix that is its negation.
 const NOT: &str = "not-";
@@ -16,7 +16,7 @@ impl Reader<'_> {
         self.condition(args.next("a condition")?)
     }
 
-    fn condition(&mut self, form: &Form) -> Result<Condition> {
+    pub(super) fn condition(&mut self, form: &Form) -> Result<Condition> {
         let name = head_of(form).word().unwrap_or_default();
         let mut args = Args::of(form);
         let condition = if let Some(word) = LogicWord::parse(name) {
@@ -34,15 +34,75 @@ impl Reader<'_> {
         } else if let Some(attribute) = self.rules.attributes.find(name) {
             Condition::Test(Test::State(Query::Attribute(attribute)), self.optional_place(&mut args)?)
         } else {
-            return Err(self.unknown_condition(head_of(form)));
+            return self
+                .new_condition(name, form)
+                .unwrap_or_else(|| Err(self.unknown_condition(head_of(form))));
         };
         args.end()?;
         Ok(condition)
     }
 
+    /// Whether a word begins a condition.
+    pub(super) fn is_condition(&self, name: &str) -> bool {
+        let is_test = |name: &str| {
+            TestWord::parse(name).is_some()
+                || NewTest::parse(name).is_some()
+                || self.rules.conditions.find(name).is_some()
+        };
+        is_test(name)
+            || name.strip_prefix(NOT).is_some_and(is_test)
+            || LogicWord::parse(name).is_some()
+            || Comparison::parse(name).is_some()
+            || self.rules.attributes.find(name).is_some()
+    }
+
+    /// A named condition or an extension, if `name` is one or its `not-` form.
+    fn new_condition(&mut self, name: &str, form: &Form) -> Option<Result<Condition>> {
+        let mut args = Args::of(form);
+        let condition = if let Some(named) = self.rules.conditions.find(name) {
+            self.optional_place(&mut args).map(|at| Condition::Named(named, at))
+        } else if let Some(word) = NewTest::parse(name) {
+            self.extension(form, word);
+            self.new_test(word, &mut args)
+        } else if let Some(comparison) = Comparison::parse(name) {
+            self.extension(form, comparison);
+            let left = self.next_number(&mut args);
+            left.and_then(|left| {
+                Ok(Condition::Compare(comparison, Box::new([left, self.next_number(&mut args)?])))
+            })
+        } else {
+            let positive = name.strip_prefix(NOT).filter(|rest| !rest.starts_with(NOT))?;
+            return Some(
+                self.new_condition(positive, form)?.map(|positive| Condition::Not(Box::new(positive))),
+            );
+        };
+        Some(condition.and_then(|condition| args.end().map(|()| condition)))
+    }
+
+    fn new_test(&mut self, word: NewTest, args: &mut Args) -> Result<Condition> {
+        Ok(match word {
+            NewTest::Can => {
+                let outer = std::mem::replace(&mut self.is_in_condition, true);
+                let body = self.statements(args.take_rest());
+                self.is_in_condition = outer;
+                Condition::Can(body)
+            }
+            NewTest::Any => Condition::Exists(self.set(args)?, self.optional_condition(args)?),
+            NewTest::As => Condition::As(self.who(args)?, Box::new(self.next_condition(args)?)),
+            NewTest::InCheck => Condition::Test(Test::State(Query::InCheck), Place::Here),
+            NewTest::CanMove => Condition::Test(Test::State(Query::CanMove), Place::Here),
+        })
+    }
+
+    pub(super) fn optional_condition(&mut self, args: &mut Args) -> Result<Box<Condition>> {
+        args.optional().map_or(Ok(Condition::Constant(true)), |form| self.condition(form)).map(Box::new)
+    }
+
     fn unknown_condition(&self, name: &Form) -> Diagnostic {
         let negations: Vec<String> = TestWord::WORDS.iter().map(|word| format!("{NOT}{word}")).collect();
-        let words = LogicWord::WORDS.iter().chain(TestWord::WORDS).chain(&self.macros).copied();
+        let words =
+            LogicWord::WORDS.iter().chain(TestWord::WORDS).chain(NewTest::WORDS).chain(&self.macros).copied();
+        let words = words.chain(self.rules.conditions.names());
         let known = words.chain(negations.iter().map(String::as_str)).chain(self.rules.attributes.names());
         let word = name.word().unwrap_or_default();
         let hint = if self.macros.contains(&word) {

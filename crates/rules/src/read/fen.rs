@@ -2,14 +2,13 @@
 
 use zrf_syntax::Form;
 
-use super::args::{Args, expected_instead, keyword_of, text_of, word};
+use super::args::{Args, expected_instead, keyword_of, lookup, text_of, word};
 use super::{Reader, Result};
-use crate::keywords::{FenItem, Keyword, Section};
+use crate::keywords::FenItem;
 use crate::{Attribute, Castling, EnPassant, PieceType};
 
 impl Reader<'_> {
     pub(super) fn fen(&mut self, form: &Form) -> Result<()> {
-        self.rules.extensions.push((form.span, Section::Fen.word()));
         for item in form.tail() {
             let mut args = Args::of(item);
             match keyword_of(item)? {
@@ -25,8 +24,10 @@ impl Reader<'_> {
                 }
                 FenItem::EnPassant => {
                     let piece = args.name(&self.rules.piece_types)?;
-                    self.rules.fen.en_passant =
-                        Some(EnPassant { piece, forward: args.name(&self.rules.board.directions)? });
+                    let directions = &self.rules.board.directions;
+                    let forward = args.name(directions)?;
+                    let crossing = args.optional().map(|name| lookup(directions, name)).transpose()?;
+                    self.rules.fen.en_passant = Some(EnPassant { piece, forward, crossing });
                     args.end()?;
                 }
             }

@@ -2,7 +2,7 @@
 
 use zrf_syntax::Form;
 
-use super::args::{Args, count, expected_instead, keyword_of, lookup, one_or_many, unknown};
+use super::args::{Args, count, expected_instead, head_of, keyword_of, lookup, one_or_many, unknown};
 use super::{Reader, Result};
 use crate::PieceType;
 use crate::goal::{Area, Award, EndCondition, Goal, Occupant, PatternItem, Whose};
@@ -32,6 +32,11 @@ impl Reader<'_> {
 
     fn goal(&mut self, form: &Form) -> Result<Goal> {
         let mut args = Args::of(form);
+        let name = head_of(form).word().unwrap_or_default();
+        if GoalWord::parse(name).is_none() && self.is_condition(name) {
+            self.extension(form, Section::Condition);
+            return self.condition_formula(form).map(Goal::Formula);
+        }
         let goal = match keyword_of(form)? {
             GoalWord::And => return Ok(Goal::All(self.each(args.rest(), Self::goal))),
             GoalWord::Or => return Ok(Goal::Any(self.each(args.rest(), Self::goal))),
@@ -48,6 +53,10 @@ impl Reader<'_> {
             }
             GoalWord::Stalemated => Goal::Stalemated,
             GoalWord::Repetition => Goal::Repetition,
+            GoalWord::PerpetualCheck => {
+                self.extension(form, GoalWord::PerpetualCheck);
+                Goal::PerpetualCheck
+            }
         };
         args.end()?;
         Ok(goal)

@@ -4,18 +4,17 @@ use zrf_syntax::{Diagnostic, Form};
 
 use super::args::{Args, head_of, keyword_of, lookup, unknown};
 use super::{Reader, Result};
-use crate::PieceType;
 use crate::code::{Effect, End, Instruction, Place, Statement, Then};
-use crate::keywords::{InstructionWord as Word, Keyword, Marker, RegisterWord};
+use crate::keywords::{InstructionWord as Word, Keyword, Marker, NewInstruction, RegisterWord};
 
 impl Reader<'_> {
-    pub(super) fn statements(&mut self, piece: PieceType, forms: &[Form]) -> Vec<Statement> {
+    pub(super) fn statements(&mut self, forms: &[Form]) -> Vec<Statement> {
         self.each(forms, |reader, form| {
-            Ok(Statement { instruction: reader.instruction(piece, form)?, span: form.span })
+            Ok(Statement { instruction: reader.instruction(form)?, span: form.span })
         })
     }
 
-    fn instruction(&mut self, piece: PieceType, form: &Form) -> Result<Instruction> {
+    fn instruction(&mut self, form: &Form) -> Result<Instruction> {
         let head = head_of(form);
         let named_place = head.word().and_then(|name| self.named_place(name));
         let word = head.atom().and_then(Word::parse);
@@ -25,10 +24,14 @@ impl Reader<'_> {
         {
             return Ok(Instruction::Go(place));
         }
-        let word = word.ok_or_else(|| self.unknown_instruction(form))?;
+        let Some(word) = word else {
+            let new =
+                form.head().and_then(NewInstruction::parse).ok_or_else(|| self.unknown_instruction(form))?;
+            return self.new_instruction(new, form);
+        };
         let mut args = Args::of(form);
         let instruction = match word {
-            Word::If | Word::While => return self.control(piece, word, args),
+            Word::If | Word::While => return self.control(word, args),
             Word::Add | Word::AddCopy | Word::AddPartial | Word::AddCopyPartial => {
                 return self.add(word, form);
             }
@@ -46,7 +49,7 @@ impl Reader<'_> {
             Word::ChangeType => {
                 self.queue(Effect::ChangeType(args.name(&self.rules.piece_types)?), &mut args)?
             }
-            Word::Create => self.create(piece, &mut args)?,
+            Word::Create => self.create(form, &mut args)?,
             Word::SetAttribute => {
                 Instruction::SetAttribute(args.name(&self.rules.attributes)?, self.next_condition(&mut args)?)
             }
@@ -63,6 +66,31 @@ impl Reader<'_> {
         Ok(instruction)
     }
 
+    fn new_instruction(&mut self, word: NewInstruction, form: &Form) -> Result<Instruction> {
+        self.extension(form, word);
+        let mut args = Args::of(form);
+        let instruction = match word {
+            NewInstruction::After => return Ok(Instruction::After(self.statements(args.rest()))),
+            NewInstruction::ForEach => {
+                return Ok(Instruction::ForEach(self.set(&mut args)?, self.statements(args.rest())));
+            }
+            NewInstruction::As => {
+                return Ok(Instruction::As(self.who(&mut args)?, self.statements(args.rest())));
+            }
+            NewInstruction::SetNumber => Instruction::SetNumber(
+                args.new_name(&mut self.rules.variables)?,
+                self.next_number(&mut args)?.into(),
+            ),
+            NewInstruction::SetCounter | NewInstruction::AddToCounter => {
+                let counter = args.name(&self.rules.counter_names)?;
+                let value = self.next_number(&mut args)?.into();
+                let at = self.counter_place(counter, &mut args)?;
+                Instruction::ChangeCounter { counter, adds: word == NewInstruction::AddToCounter, value, at }
+            }
+        };
+        args.end().map(|()| instruction)
+    }
+
     fn unknown_instruction(&self, form: &Form) -> Diagnostic {
         let head = head_of(form);
         let keywords = Word::WORDS.iter().copied();
@@ -76,25 +104,35 @@ impl Reader<'_> {
             let hint = head.word().and_then(|name| self.named_place(name)).map(|_| {
                 "a macro that is used inside a block must not have brackets round its body".to_owned()
             });
-            return unknown(head, "instruction or macro", keywords.chain(self.macros.iter().copied()))
-                .with_hint(hint);
+            return unknown(
+                head,
+                "instruction or macro",
+                keywords.chain(NewInstruction::WORDS.iter().chain(&self.macros).copied()),
+            )
+            .with_hint(hint);
         }
         let call = head.word().filter(|name| self.macros.contains(name));
         unknown(head, "direction, position or instruction", self.place_names().chain(keywords))
             .with_hint(call.map(|name| format!("to call the macro, write ({name})")))
     }
 
-    fn control(&mut self, piece: PieceType, word: Word, mut args: Args) -> Result<Instruction> {
+    fn control(&mut self, word: Word, mut args: Args) -> Result<Instruction> {
         let condition = self.next_condition(&mut args)?;
         if word == Word::While {
-            return Ok(Instruction::While { condition, body: self.statements(piece, args.rest()) });
+            return Ok(Instruction::While { condition, body: self.statements(args.rest()) });
         }
         let mut branches = args.rest().splitn(2, |form| form.atom() == Some(Marker::Else.word()));
-        let mut branch = || self.statements(piece, branches.next().unwrap_or_default());
+        let mut branch = || self.statements(branches.next().unwrap_or_default());
         Ok(Instruction::If { condition, then: branch(), otherwise: branch() })
     }
 
     fn add(&mut self, word: Word, form: &Form) -> Result<Instruction> {
+        if self.is_in_condition {
+            return Err(Diagnostic::error(
+                form.span,
+                "a move cannot be added inside `can?`, which only asks",
+            ));
+        }
         let mut types = form.tail();
         let mut then = Then::EndTurn;
         if matches!(word, Word::AddPartial | Word::AddCopyPartial) {
@@ -110,7 +148,7 @@ impl Reader<'_> {
         Ok(Instruction::Add { promotions, copy: matches!(word, Word::AddCopy | Word::AddCopyPartial), then })
     }
 
-    fn go(&self, target: &Form) -> Result<Instruction> {
+    fn go(&mut self, target: &Form) -> Result<Instruction> {
         Ok(match keyword_of(target) {
             Ok(RegisterWord::Mark) => Instruction::Go(Place::Mark),
             Ok(RegisterWord::From) => Instruction::Go(Place::From),
@@ -122,13 +160,16 @@ impl Reader<'_> {
     }
 
     /// The arguments are all optional, and are told apart by name space from left to right.
-    fn create(&self, piece: PieceType, args: &mut Args) -> Result<Instruction> {
+    fn create(&mut self, form: &Form, args: &mut Args) -> Result<Instruction> {
         let rules = &self.rules;
         let owner = args.next_if(|name| rules.players.find(name));
-        let piece = args.next_if(|name| rules.piece_types.find(name)).unwrap_or(piece);
+        let piece = args.next_if(|name| rules.piece_types.find(name)).or(self.piece);
+        let piece = piece
+            .ok_or_else(|| Diagnostic::error(form.span, "outside a piece, `create` needs a piece type"))?;
         let next = args.rest().first();
         self.queue(Effect::Create(owner, piece), args).map_err(|error| match next {
             Some(form) if form.list().is_none() => {
+                let rules = &self.rules;
                 let known = rules.players.names().chain(rules.piece_types.names()).chain(self.place_names());
                 unknown(form, "player, piece type or position", known)
             }
@@ -136,20 +177,29 @@ impl Reader<'_> {
         })
     }
 
-    fn queue(&self, effect: Effect, args: &mut Args) -> Result<Instruction> {
+    fn queue(&mut self, effect: Effect, args: &mut Args) -> Result<Instruction> {
         Ok(Instruction::Queue(effect, self.optional_place(args)?))
     }
 
-    pub(super) fn optional_place(&self, args: &mut Args) -> Result<Place> {
+    pub(super) fn optional_place(&mut self, args: &mut Args) -> Result<Place> {
         args.optional().map_or(Ok(Place::Here), |form| self.place(form))
     }
 
-    fn place(&self, form: &Form) -> Result<Place> {
+    fn place(&mut self, form: &Form) -> Result<Place> {
         if form.head() == Some(Word::Opposite.word()) {
             return Ok(Place::StepBack(Args::of(form).name(&self.rules.board.directions)?));
         }
-        let place = form.word().and_then(|name| self.named_place(name));
-        place.ok_or_else(|| unknown(form, "direction or position", self.place_names()))
+        if let Some(place) = form.word().and_then(|name| self.named_place(name)) {
+            return Ok(place);
+        }
+        let (word, place) = match form.atom().and_then(RegisterWord::parse) {
+            Some(word @ RegisterWord::Mark) => (word, Place::Mark),
+            Some(word @ RegisterWord::From) => (word, Place::From),
+            Some(word @ RegisterWord::To) => (word, Place::To),
+            _ => return Err(unknown(form, "direction or position", self.place_names())),
+        };
+        self.extension(form, word);
+        Ok(place)
     }
 
     /// A name that is both a direction and a position means the direction.

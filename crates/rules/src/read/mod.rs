@@ -3,10 +3,14 @@
 mod args;
 mod board;
 mod conditions;
+mod counters;
 mod fen;
+mod formulas;
 mod goals;
 mod grid;
 mod instructions;
+mod looks;
+mod numbers;
 mod options;
 mod pieces;
 mod setup;
@@ -20,7 +24,7 @@ use zrf_syntax::{Diagnostic, Form, Severity, Span};
 pub(crate) use self::args::{keyword_of, text_of};
 pub(crate) use self::goals::award;
 use crate::keywords::{Keyword, Section};
-use crate::{About, Rules, limits};
+use crate::{About, PieceType, Rules, limits};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -49,6 +53,10 @@ impl Sections {
 struct Reader<'a> {
     rules: Rules,
     killed: FxHashSet<Box<str>>,
+    /// Whose code is being read.
+    piece: Option<PieceType>,
+    /// Inside `can?`, where no move can be added.
+    is_in_condition: bool,
     /// For suggestions.
     macros: Vec<&'a str>,
     diagnostics: Vec<Diagnostic>,
@@ -66,6 +74,8 @@ pub(crate) fn rules(
     let mut reader = Reader {
         rules: Rules { about: About::new(translations), ..Rules::default() },
         killed: FxHashSet::default(),
+        piece: None,
+        is_in_condition: false,
         macros,
         diagnostics: std::mem::take(diagnostics),
         reported: FxHashSet::default(),
@@ -94,12 +104,21 @@ impl Reader<'_> {
         if let Some(setup) = sections.get(Section::BoardSetup) {
             self.setup(setup);
         }
+        self.declare_numbers(sections)?;
+        self.named_conditions(sections)?;
         self.pieces(&pieces);
+        self.board_looks(sections.require(Section::Board)?);
         for (section, form) in &sections.forms {
-            let outcome = match award(*section) {
-                Some(award) => self.end_condition(award, form),
-                None if *section == Section::Fen => self.fen(form),
-                None => self.option(*section, form),
+            if section.is_extension() {
+                self.extension(form, *section);
+            }
+            let outcome = match (award(*section), section) {
+                (Some(award), _) => self.end_condition(award, form),
+                (_, Section::Fen) => self.fen(form),
+                (_, Section::Repetition) => self.repetition(form),
+                (_, Section::MayPass) => self.may_pass(form),
+                (_, Section::Looks) => self.game_looks(form),
+                _ => self.option(*section, form),
             };
             self.note(outcome);
         }
@@ -125,6 +144,13 @@ impl Reader<'_> {
         }
         if sections.get(Section::Title).is_none() {
             self.report(Diagnostic::warning(sections.span, "this game has no `title`"));
+        }
+    }
+
+    /// Notes a use of something that Zillions does not have.
+    fn extension(&mut self, form: &Form, word: impl Keyword) {
+        if self.reported.insert((form.span.as_written(), word.word().to_owned())) {
+            self.rules.extensions.push((form.span, word.word()));
         }
     }
 

@@ -1,11 +1,11 @@
 //! `piece`.
 
-use zrf_syntax::{Diagnostic, Form, Kind, Severity};
+use zrf_syntax::{Diagnostic, Form, Kind, Severity, did_you_mean};
 
-use super::args::{Args, boolean, declare, expected_instead, keyword_of, text_of};
+use super::args::{Args, boolean, declare, expected_instead, head_of, keyword_of, text_of, unknown};
 use super::{Reader, Result};
 use crate::code::{self, Block, Effect, Instruction, Starts};
-use crate::keywords::{InstructionWord, Keyword, Marker, PieceItem};
+use crate::keywords::{InstructionWord, Keyword, Marker, NewInstruction, PieceItem};
 use crate::{Id, Piece, PieceType};
 
 fn items(piece: &Form, wanted: PieceItem) -> impl DoubleEndedIterator<Item = &Form> {
@@ -29,7 +29,7 @@ impl Reader<'_> {
         pieces.iter().rev().try_for_each(|piece| self.declare_mentioned(piece))
     }
 
-    fn declare_mentioned(&mut self, form: &Form) -> Result<()> {
+    pub(super) fn declare_mentioned(&mut self, form: &Form) -> Result<()> {
         let Some(items) = form.list() else { return Ok(()) };
         let is_type =
             |name: &&Form| name.word().is_some_and(|name| self.rules.piece_types.find(name).is_none());
@@ -41,6 +41,9 @@ impl Reader<'_> {
                 if is_type(&name) =>
             {
                 declare(&mut self.rules.move_types, name)?;
+            }
+            (None, [name, ..]) if form.head() == Some(NewInstruction::SetNumber.word()) => {
+                declare(&mut self.rules.variables, name)?;
             }
             (None, [name]) if form.head() == Some(Marker::MoveType.word()) => {
                 declare(&mut self.rules.move_types, name)?;
@@ -58,12 +61,13 @@ impl Reader<'_> {
         for (index, form) in forms.iter().enumerate() {
             let mut piece = Piece::default();
             self.reported.clear();
-            self.each(form.tail(), |reader, item| reader.piece_item(PieceType::new(index), &mut piece, item));
+            self.piece = Some(PieceType::new(index));
+            self.each(form.tail(), |reader, item| reader.piece_item(&mut piece, item));
             self.rules.options.selection_screen |= piece.opens.as_deref().is_some_and(opens_rules);
             self.rules.pieces.push(piece);
             faults.push(std::mem::take(&mut self.diagnostics));
         }
-        self.diagnostics = earlier;
+        (self.diagnostics, self.piece) = (earlier, None);
         self.reported.clear();
         self.mark_appearing();
 
@@ -106,7 +110,7 @@ impl Reader<'_> {
         }
     }
 
-    fn piece_item(&mut self, id: PieceType, piece: &mut Piece, item: &Form) -> Result<()> {
+    fn piece_item(&mut self, piece: &mut Piece, item: &Form) -> Result<()> {
         match keyword_of(item)? {
             PieceItem::Name => {}
             PieceItem::Notation => piece.notation = Some(text_of(item)),
@@ -114,6 +118,7 @@ impl Reader<'_> {
             PieceItem::Description => piece.description = text_of(item),
             PieceItem::Open => piece.opens = Some(text_of(item)),
             PieceItem::Dummy => piece.is_dummy = true,
+            PieceItem::Looks => self.piece_looks(&mut piece.looks, item),
             PieceItem::Image => self.images(piece, item),
             PieceItem::Attribute => {
                 let mut args = Args::of(item);
@@ -122,8 +127,8 @@ impl Reader<'_> {
                 piece.default_attributes = piece.default_attributes & !bit | if is_set { bit } else { 0 };
                 args.end()?;
             }
-            PieceItem::Moves => piece.moves.extend(self.blocks(id, item, false)),
-            PieceItem::Drops => piece.drops.extend(self.blocks(id, item, true)),
+            PieceItem::Moves => piece.moves.extend(self.blocks(item, false)),
+            PieceItem::Drops => piece.drops.extend(self.blocks(item, true)),
         }
         Ok(())
     }
@@ -145,7 +150,7 @@ impl Reader<'_> {
         }
     }
 
-    fn blocks(&mut self, piece: PieceType, form: &Form, are_drops: bool) -> Vec<Block> {
+    fn blocks(&mut self, form: &Form, are_drops: bool) -> Vec<Block> {
         let mut move_type = None;
         let blocks = self.each(form.tail(), |reader, item| {
             if item.head() == Some(Marker::MoveType.word()) {
@@ -157,12 +162,24 @@ impl Reader<'_> {
                 let hint = "a macro that yields a block needs brackets round its body".to_owned();
                 expected_instead(item, "a block of instructions in brackets").with_hint(hint)
             })?;
+            if let Some(hint) = reader.misspelt_macro(item) {
+                return Err(unknown(head_of(item), "macro", []).with_hint(hint));
+            }
             let starts = code.first().filter(|_| are_drops).and_then(|first| reader.drop_starts(first));
             code = &code[usize::from(starts.is_some())..];
-            let body = reader.statements(piece, code);
+            let body = reader.statements(code);
             Ok(Some(Block { move_type, starts: starts.unwrap_or(Starts::Anywhere), body, span: item.span }))
         });
         blocks.into_iter().flatten().collect()
+    }
+
+    /// A block that begins with an unknown word may have been meant as a macro call.
+    fn misspelt_macro(&self, block: &Form) -> Option<String> {
+        let name = block
+            .head()
+            .filter(|name| self.named_place(name).is_none() && InstructionWord::parse(name).is_none())?;
+        let is_zone = self.rules.board.zones.find(name).is_some();
+        did_you_mean(name, self.macros.iter().copied()).filter(|_| !is_zone)
     }
 
     /// The position or zone with which a drop block begins.

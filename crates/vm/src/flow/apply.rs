@@ -18,19 +18,23 @@ impl<S: Shape> Runner<'_, S> {
         {
             let cell = self.state.put::<S>(step.from, Cell::EMPTY);
             self.arrive(step.to, cell.changed(step.change));
+            self.state.header.passes = 0;
             (self.state.header.last_from, self.state.header.last_to) = (Some(step.from), Some(step.to));
         } else {
             self.apply(side, self.actions(list, handle));
         }
     }
 
-    /// Moves the pieces together, then makes the changes and captures. A pass changes nothing.
+    /// Moves the pieces together, then makes the changes and captures. A pass changes neither.
     /// Returns false if a recycled promotion found no piece in the reserve.
     #[inline(always)]
     pub fn apply(&mut self, side: Player, actions: &[Action]) -> bool {
         self.shape.enter(
             #[inline(always)]
             || {
+                let header = &mut self.state.header;
+                let is_counted = actions.is_empty() && header.partial.is_none() && self.program.reads_passes;
+                header.passes = if is_counted { header.passes.saturating_add(1) } else { 0 };
                 let segments = actions.iter().take_while(|action| action.segment().is_some()).count();
                 self.move_pieces(side, &actions[..segments]);
                 let mut is_supplied = true;
@@ -72,6 +76,10 @@ impl<S: Shape> Runner<'_, S> {
 
     #[inline(always)]
     fn take_effect(&mut self, effect: Action) -> bool {
+        if let Action::Count { slot, adds, value } = effect {
+            self.state
+                .set_counter(slot, if adds { self.state.counter(slot).saturating_add(value) } else { value });
+        }
         let Some(at) = effect.effect_at() else { return true };
         let (cell, rules) = (self.state.cell(at), &*self.program.rules);
         let mut is_supplied = true;

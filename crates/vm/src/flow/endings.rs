@@ -56,6 +56,7 @@ pub(crate) struct Endings {
     pub has_board_goals: bool,
     pub reads_captures: bool,
     pub watches_repetition: bool,
+    pub watches_checks: bool,
     watch: Option<GoalWatch>,
 }
 
@@ -69,14 +70,17 @@ impl Endings {
             };
             (0..rules.end_conditions.len()).filter(mentions).collect()
         };
-        let on_board =
-            mentioning(|goal| !matches!(goal, Goal::Repetition | Goal::Stalemated | Goal::Checkmated(_)));
-        let on_repetition = mentioning(|goal| matches!(goal, Goal::Repetition));
+        let on_board = mentioning(|goal| {
+            !matches!(goal, Goal::Repetition | Goal::PerpetualCheck | Goal::Stalemated | Goal::Checkmated(_))
+        });
+        let on_repetition = mentioning(|goal| matches!(goal, Goal::Repetition | Goal::PerpetualCheck));
         let contestants = rules.contestants();
         Endings {
             has_board_goals: !on_board.is_empty(),
             reads_captures: !mentioning(|goal| matches!(goal, Goal::Captured(_))).is_empty(),
-            watches_repetition: contestants.len() != 1 || !on_repetition.is_empty(),
+            watches_repetition: rules.repetition.count > 0
+                && (contestants.len() != 1 || !on_repetition.is_empty()),
+            watches_checks: !mentioning(|goal| matches!(goal, Goal::PerpetualCheck)).is_empty(),
             watch: is_specialised.then(|| GoalWatch::new(rules, &on_board)),
             on_no_move: mentioning(|goal| matches!(goal, Goal::Stalemated | Goal::Checkmated(_))),
             on_board,
@@ -110,80 +114,75 @@ impl<S: Shape> Runner<'_, S> {
             [if turn == rules.repeat_from || turn == 0 { rules.turns.len() } else { turn } - 1]
             .actor;
         let checkmated = self.in_check(stuck)?;
-        let facts = Facts { checkmated, stalemated: !checkmated, repeated: false };
+        let facts = Facts { checkmated, stalemated: !checkmated, ..Facts::default() };
         let cause = if checkmated { Cause::Checkmate } else { Cause::Stalemate };
         let default = match endings.contestants[..] {
             [player] => Outcome { player, verdict: Verdict::Loss, cause },
             _ => Outcome { player: stuck, verdict: Verdict::Draw, cause },
         };
-        Ok(Some(self.first_met(&endings.on_no_move, mover, stuck, facts, cause).unwrap_or(default)))
+        Ok(Some(self.first_met(&endings.on_no_move, mover, stuck, facts, cause)?.unwrap_or(default)))
     }
 
     #[inline(always)]
-    pub fn board_outcome(&self, mover: Player) -> Option<Outcome> {
+    pub fn board_outcome(&mut self, mover: Player) -> Result<Option<Outcome>> {
         let endings = &self.program.endings;
-        self.shape.enter(
-            #[inline(always)]
-            || match &endings.watch {
-                Some(watch)
-                    if self.state.header.goals_were_unmet && !self.may_have_met_goal(watch, mover) =>
-                {
-                    None
-                }
-                _ => self.first_met(&endings.on_board, mover, mover, Facts::default(), Cause::Goal),
-            },
-        )
+        if let Some(watch) = &endings.watch
+            && self.state.header.goals_were_unmet
+            && !self.may_have_met_goal(watch, mover)?
+        {
+            return Ok(None);
+        }
+        self.first_met(&endings.on_board, mover, mover, Facts::default(), Cause::Goal)
     }
 
-    /// For a position that has occurred three times.
+    /// For a position that has occurred often enough.
     #[cold]
-    pub fn repetition_outcome(&self, mover: Player) -> Option<Outcome> {
+    pub fn repetition_outcome(&mut self, mover: Player) -> Result<Option<Outcome>> {
         let (endings, cause) = (&self.program.endings, Cause::Repetition);
         let default =
             (!endings.is_puzzle()).then_some(Outcome { player: mover, verdict: Verdict::Draw, cause });
-        self.first_met(
-            &endings.on_repetition,
-            mover,
-            mover,
-            Facts { repeated: true, ..Facts::default() },
-            cause,
-        )
-        .or(default)
+        let facts = Facts { is_repetition: true, repeated: true, ..Facts::default() };
+        Ok(self.first_met(&endings.on_repetition, mover, mover, facts, cause)?.or(default))
     }
 
     /// The first of the conditions that holds, trying `mover` first. The facts are about `subject`.
     #[inline(never)]
     fn first_met(
-        &self,
+        &mut self,
         conditions: &[usize],
         mover: Player,
         subject: Player,
         facts: Facts,
         cause: Cause,
-    ) -> Option<Outcome> {
-        conditions.iter().find_map(|&index| {
-            let condition = &self.program.rules.end_conditions[index];
-            let player = match &condition.players {
-                None => self.holds(&condition.goal, mover, facts).then_some(mover),
-                Some(listed) => {
-                    let in_order = listed
-                        .iter()
-                        .filter(|&&player| player == mover)
-                        .chain(listed.iter().filter(|&&player| player != mover));
-                    let facts_of = |player| if player == subject { facts } else { Facts::default() };
-                    in_order.copied().find(|&player| self.holds(&condition.goal, player, facts_of(player)))
+    ) -> Result<Option<Outcome>> {
+        for condition in conditions.iter().map(|&index| &self.program.rules.end_conditions[index]) {
+            let listed = condition.players.as_deref().unwrap_or(std::slice::from_ref(&mover));
+            let others = listed.iter().filter(|&&player| player != mover);
+            for &player in listed.iter().filter(|&&player| player == mover).chain(others) {
+                let is_subject = player == subject || condition.players.is_none();
+                let facts = if is_subject {
+                    facts
+                } else {
+                    Facts { is_repetition: facts.is_repetition, ..Facts::default() }
+                };
+                if self.holds(&condition.goal, player, facts)? {
+                    return Ok(Some(self.award(condition.result, player, cause)));
                 }
-            }?;
-            let (player, verdict) = match condition.result {
-                Award::Win => (player, Verdict::Win),
-                Award::Loss => (player, Verdict::Loss),
-                Award::Draw => (player, Verdict::Draw),
-                Award::Count => {
-                    self.most_pieces().map_or((player, Verdict::Draw), |leader| (leader, Verdict::Win))
-                }
-            };
-            Some(Outcome { player, verdict, cause })
-        })
+            }
+        }
+        Ok(None)
+    }
+
+    fn award(&self, award: Award, player: Player, cause: Cause) -> Outcome {
+        let (player, verdict) = match award {
+            Award::Win => (player, Verdict::Win),
+            Award::Loss => (player, Verdict::Loss),
+            Award::Draw => (player, Verdict::Draw),
+            Award::Count => {
+                self.most_pieces().map_or((player, Verdict::Draw), |leader| (leader, Verdict::Win))
+            }
+        };
+        Outcome { player, verdict, cause }
     }
 
     /// The contestant with most pieces on the board, unless there is a tie.

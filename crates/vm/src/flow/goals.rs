@@ -1,9 +1,11 @@
 //! Whether a goal holds for a player.
 
+use zrf_rules::code::{Condition, FormulaBody, Number};
 use zrf_rules::goal::{Area, Goal, Occupant, PatternItem, Whose};
-use zrf_rules::{Player, Pos, Rules};
+use zrf_rules::{FormulaId, Id, Player, Pos, Rules};
 
 use crate::cell::Cell;
+use crate::fault::Result;
 use crate::runner::Runner;
 use crate::sets::members;
 use crate::shape::Shape;
@@ -11,6 +13,8 @@ use crate::shape::Shape;
 /// What has happened to the player, besides what the board shows.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Facts {
+    /// The position has repeated, and whether by this player's move.
+    pub is_repetition: bool,
     pub repeated: bool,
     pub stalemated: bool,
     pub checkmated: bool,
@@ -52,12 +56,62 @@ pub(crate) fn trace_pattern(
 }
 
 impl<S: Shape> Runner<'_, S> {
-    pub fn holds(&self, goal: &Goal, player: Player, facts: Facts) -> bool {
+    #[inline(always)]
+    pub fn holds(&mut self, goal: &Goal, player: Player, facts: Facts) -> Result<bool> {
+        self.shape.enter(
+            #[inline(always)]
+            || match goal {
+                Goal::All(parts) | Goal::Any(parts) => {
+                    let decisive = matches!(goal, Goal::Any(_));
+                    for part in parts {
+                        if self.holds(part, player, facts)? == decisive {
+                            return Ok(decisive);
+                        }
+                    }
+                    Ok(!decisive)
+                }
+                Goal::Not(goal) => Ok(!self.holds(goal, player, facts)?),
+                Goal::Formula(formula) => self.formula_holds(*formula, player),
+                _ => Ok(self.is_evident(goal, player, facts)),
+            },
+        )
+    }
+
+    /// A formula is asked where the last move ended.
+    #[inline(always)]
+    pub fn formula_holds(&mut self, formula: FormulaId, player: Player) -> Result<bool> {
+        // Games test their clock or passes after every move, which needs no run of code.
+        if let FormulaBody::Condition(Condition::Compare(comparison, numbers)) =
+            &self.program.rules.formulas[formula.index()].body
+        {
+            match **numbers {
+                [Number::Clock, Number::Constant(limit)] => {
+                    return Ok(comparison.holds(self.state.header.clock.into(), limit));
+                }
+                [Number::Passes, Number::Constant(limit)] => {
+                    return Ok(comparison.holds(self.state.header.passes.into(), limit));
+                }
+                _ => {}
+            }
+        }
+        let at = self.state.header.last_to.unwrap_or_default();
+        Ok(self.general().evaluate(formula, player, at)? != 0)
+    }
+
+    /// Whether a goal that runs no code holds.
+    #[inline(always)]
+    fn is_evident(&self, goal: &Goal, player: Player, facts: Facts) -> bool {
         let rules = &*self.program.rules;
         match goal {
-            Goal::All(goals) => goals.iter().all(|goal| self.holds(goal, player, facts)),
-            Goal::Any(goals) => goals.iter().any(|goal| self.holds(goal, player, facts)),
-            Goal::Not(goal) => !self.holds(goal, player, facts),
+            Goal::All(_) | Goal::Any(_) | Goal::Not(_) | Goal::Formula(_) => {
+                unreachable!("`holds` takes these")
+            }
+            Goal::PerpetualCheck => {
+                let checked = |player: Player| self.state.has_checked_throughout(player);
+                facts.is_repetition
+                    && checked(player)
+                    && !self.program.player(player).opponents.iter().copied().any(checked)
+            }
             Goal::PiecesRemaining(count, piece) => {
                 let mut remaining = u64::from(self.state.count::<S>(Some(player), *piece));
                 if rules.options.include_off_pieces {

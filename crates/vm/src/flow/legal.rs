@@ -1,6 +1,6 @@
 //! From generated moves to legal ones: priorities, maximal captures, check and passing, in that order.
 
-use zrf_rules::{MaximalCaptures, PassTurn};
+use zrf_rules::MaximalCaptures;
 
 use crate::Move;
 use crate::fault::Result;
@@ -47,7 +47,7 @@ impl<S: Shape> Runner<'_, S> {
             return Ok(0);
         }
         let counted = self.legal_but_pass::<COUNT>(duplicates, list)?;
-        if options.pass_turn != PassTurn::Never || options.pass_partial {
+        if self.program.has_passes {
             let is_stuck = counted == 0 && list.is_empty();
             if self.may_pass(is_stuck)? && !(is_stuck && self.nobody_can_move()?) {
                 list.handles.push(Handle::PASS);
@@ -57,7 +57,7 @@ impl<S: Shape> Runner<'_, S> {
     }
 
     #[inline(always)]
-    fn legal_but_pass<const COUNT: bool>(
+    pub fn legal_but_pass<const COUNT: bool>(
         &mut self,
         duplicates: Duplicates,
         list: &mut MoveList,
@@ -256,40 +256,5 @@ impl<S: Shape> Runner<'_, S> {
             list.handles.retain(|&handle| handle != Handle::PASS);
         }
         self.scratch.keys = keys;
-    }
-
-    /// A pass is tested for check like any other move.
-    pub fn may_pass(&mut self, is_stuck: bool) -> Result<bool> {
-        let (options, turn) = (&self.program.rules.options, self.turn());
-        let is_allowed = match (self.state.header.partial, options.pass_turn) {
-            (Some(_), _) => options.pass_partial,
-            (None, PassTurn::Never) => false,
-            (None, PassTurn::Always) => true,
-            (None, PassTurn::Forced) => is_stuck,
-        };
-        Ok(is_allowed && !(turn.guards_royals && self.in_check(turn.actor)?))
-    }
-
-    /// Whether every turn to come could only be passed, as this one can. That ends the game.
-    #[inline(never)]
-    fn nobody_can_move(&mut self) -> Result<bool> {
-        if self.state.header.partial.is_some() {
-            return Ok(false);
-        }
-        let (rules, now) = (&self.program.rules, self.state.header.turn as usize);
-        let mut list = self.scratch.take_list();
-        let mut only_passes = true;
-        for turn in (now + 1..rules.turns.len()).chain(rules.repeat_from..now) {
-            self.state.header.turn = turn as u32;
-            only_passes = self.legal_but_pass::<true>(Duplicates::Keep, &mut list)? == 0
-                && list.is_empty()
-                && self.may_pass(true)?;
-            if !only_passes {
-                break;
-            }
-        }
-        self.state.header.turn = now as u32;
-        self.scratch.return_list(list);
-        Ok(only_passes)
     }
 }

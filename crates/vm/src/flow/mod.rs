@@ -7,6 +7,7 @@ mod chains;
 mod endings;
 mod goals;
 mod legal;
+mod passes;
 mod turn;
 mod walk;
 

@@ -1,5 +1,7 @@
 //! Playing a move, and passing the turn on.
 
+use zrf_rules::Clock;
+
 use crate::fault::Result;
 use crate::moves::{Content, Handle, MoveList};
 use crate::runner::Runner;
@@ -10,7 +12,7 @@ impl<S: Shape> Runner<'_, S> {
     #[inline(always)]
     pub fn play(&mut self, list: &MoveList, handle: Handle) -> Result<()> {
         if !self.step(list, handle)? {
-            self.end_turn();
+            self.end_turn()?;
         }
         Ok(())
     }
@@ -72,17 +74,37 @@ impl<S: Shape> Runner<'_, S> {
     }
 
     #[inline(always)]
-    fn end_turn(&mut self) {
-        let (turn, endings) = (self.turn(), &self.program.endings);
-        let mut outcome = if endings.has_board_goals { self.board_outcome(turn.actor) } else { None };
+    fn end_turn(&mut self) -> Result<()> {
+        let (turn, rules, endings) = (self.turn(), &self.program.rules, &self.program.endings);
+        if let Some(clock) = &rules.clock {
+            self.tick(clock);
+        }
+        let mut outcome = if endings.has_board_goals { self.board_outcome(turn.actor)? } else { None };
         self.state.header.goals_were_unmet = outcome.is_none();
         self.state.begin_turn(turn.next);
-        if endings.watches_repetition
-            && !self.scratch.ignores_repetition
-            && self.state.record_occurrence() >= 3
-        {
-            outcome = outcome.or_else(|| self.repetition_outcome(turn.actor));
+        if endings.watches_repetition && !self.scratch.ignores_repetition {
+            let occurrences = self.state.record_occurrence();
+            if endings.watches_checks {
+                let next = self.turn().actor;
+                let gave_check = next != turn.actor && self.in_check(next)?;
+                self.state.record_check(turn.actor, gave_check);
+            }
+            if outcome.is_none() && occurrences >= rules.repetition.count as usize {
+                outcome = self.repetition_outcome(turn.actor)?;
+            }
         }
         self.state.header.outcome = outcome;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn tick(&mut self, clock: &Clock) {
+        let mut is_reset = !self.state.captured_this_turn().is_empty();
+        for &(_, old) in self.state.touched_this_turn() {
+            for &piece in &clock.reset_by {
+                is_reset |= old.is(piece);
+            }
+        }
+        self.state.header.clock = if is_reset { 0 } else { self.state.header.clock.saturating_add(1) };
     }
 }

@@ -1,7 +1,5 @@
 //! Walks through many positions without leaving the hot path: perft and playouts.
 
-use zrf_rules::PassTurn;
-
 use super::Duplicates;
 use crate::fault::{Result, fault};
 use crate::moves::{self, Handle, MoveList};
@@ -108,8 +106,7 @@ impl<S: Shape> Runner<'_, S> {
         let is_random = self.program.player(self.turn().actor).is_random;
         let duplicates = if is_random { Duplicates::Keep } else { Duplicates::Merge };
         self.unchecked(duplicates, list)?;
-        let options = &self.program.rules.options;
-        let mut passes = usize::from(options.pass_partial || options.pass_turn == PassTurn::Always);
+        let mut passes = usize::from(self.program.has_free_passes);
         while !list.is_empty() {
             let index = choose(list.len() + passes);
             match list.handles.get(index) {

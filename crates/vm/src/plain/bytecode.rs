@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use zrf_rules::code::{Effect, End, Place, Starts, Test, Then};
-use zrf_rules::{Flag, Id, PieceType, Player, Pos, PositionFlag, Rules};
+use zrf_rules::code::{Comparison, Effect, End, Operator, Place, Set, Starts, Test, Then, Who};
+use zrf_rules::{CounterId, Flag, Id, PieceType, Player, Pos, PositionFlag, Rules, Table, Variable};
 use zrf_syntax::Span;
 
 use crate::moves::Kind;
@@ -27,9 +27,15 @@ pub(crate) enum Op {
         when: bool,
         to: u32,
     },
-    /// Stops if there is no such position.
-    Go(Place),
-    GoLast(End),
+    /// These two jump to `or` if there is no such position.
+    Go {
+        place: Place,
+        or: u32,
+    },
+    GoLast {
+        end: End,
+        or: u32,
+    },
     Mark(Place),
     From,
     To,
@@ -38,6 +44,91 @@ pub(crate) enum Op {
     SetFlag(Flag, bool),
     SetPositionFlag(PositionFlag, bool, Place),
     Add(Add),
+    Extension(Extension),
+}
+
+/// The instructions that a standard file never compiles to. Numbers are kept on a stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Extension {
+    Save,
+    /// Returns to the current position, mark and side of the last `Save`, or to all of its move too.
+    Restore {
+        with_draft: bool,
+    },
+    /// The brackets of `after`. `took` says whether the destination is occupied.
+    Enter {
+        took: bool,
+    },
+    Leave,
+    /// Comes back to the next instruction for true, and to the one after that for false.
+    Call(u32),
+    Return(bool),
+    /// A loop over positions: `Next` goes to each in turn, and `Abandon` drops the rest.
+    Begin(Set),
+    Next {
+        end: u32,
+    },
+    Abandon,
+    Become {
+        who: Who,
+        or: u32,
+    },
+    Push(i32),
+    Load(Variable),
+    Store(Variable),
+    Table(Table, Place),
+    Read(Quantity),
+    ReadCounter(CounterId, Place),
+    ChangeCounter {
+        counter: CounterId,
+        adds: bool,
+        at: Place,
+    },
+    Apply(Operator),
+    Compare {
+        comparison: Comparison,
+        when: bool,
+        to: u32,
+    },
+}
+
+/// A number that depends on the state of the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quantity {
+    /// On the board, of one type or all, and of the side or everyone.
+    Pieces {
+        piece: Option<PieceType>,
+        are_own: bool,
+    },
+    Reserve(PieceType),
+    Counter(u16),
+    Passes,
+    Clock,
+}
+
+impl Op {
+    /// The address within its own block to which it may jump.
+    pub fn target_mut(&mut self) -> Option<&mut u32> {
+        match self {
+            Op::Jump(to)
+            | Op::Loop(to)
+            | Op::Branch { to, .. }
+            | Op::BranchFlag { to, .. }
+            | Op::Go { or: to, .. }
+            | Op::GoLast { or: to, .. }
+            | Op::Extension(
+                Extension::Next { end: to }
+                | Extension::Become { or: to, .. }
+                | Extension::Compare { to, .. },
+            ) => Some(to),
+            _ => None,
+        }
+    }
+}
+
+impl Add {
+    /// What an `after` looks at.
+    pub const PLAIN: Add = Add { promotions: 0, copy: false, then: Then::EndTurn };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,6 +182,8 @@ pub(crate) struct Bytecode {
     pub live_flags: Vec<u128>,
     /// For each `add`, one entry for each move that it makes.
     pub promotions: Vec<Box<[Option<PieceType>]>>,
+    /// The code of each formula. It comes before that of the pieces.
+    pub formulas: Vec<Range<usize>>,
     /// By piece type, then [`Source`].
     pub lists: Vec<[BlockList; 2]>,
 }

@@ -1,16 +1,19 @@
 //! Move code to bytecode.
 
+use std::ops::Range;
+
 use zrf_rules::Rules;
-use zrf_rules::code::{self, Condition, Effect, Instruction, Place, Statement};
+use zrf_rules::code::{self, Condition, Effect, Formula, FormulaBody, Instruction, Place, Statement};
 use zrf_syntax::Span;
 
-use super::bytecode::Add;
-use super::{Block, BlockList, Bytecode, Op, Source, flags};
+use super::bytecode::{Add, Extension};
+use super::{Block, BlockList, Bytecode, Op, flags};
 use crate::moves::Kind;
 
 impl Bytecode {
     pub fn compile(rules: &Rules) -> Bytecode {
         let mut code = Bytecode { promotions: vec![Box::new([None])], ..Bytecode::default() };
+        code.formulas = rules.formulas.iter().map(|formula| Assembler::formula(&mut code, formula)).collect();
         for piece in rules.piece_types.ids().map(|piece| rules.piece(piece)) {
             let lists = [&piece.moves, &piece.drops].map(|blocks| BlockList {
                 blocks: blocks.iter().map(|block| Assembler::block(&mut code, block)).collect(),
@@ -18,68 +21,80 @@ impl Bytecode {
             });
             code.lists.push(lists);
         }
-        if !rules.flags.is_empty() {
-            code.live_flags = flags::liveness(&code.ops);
-            for lists in &mut code.lists {
-                for (list, source) in lists.iter_mut().zip([Source::Moves, Source::Drops]) {
-                    list.carries_flags =
-                        flags::are_carried(&code.ops, &code.live_flags, &list.blocks, source);
-                }
+        for op in &mut code.ops {
+            if let Op::Extension(Extension::Call(to)) = op {
+                *to = code.formulas[*to as usize].start as u32;
             }
+        }
+        if !rules.flags.is_empty() {
+            flags::analyse(&mut code);
         }
         code
     }
 }
 
 #[derive(Clone, Copy)]
-struct Label(u32);
+pub(super) struct Label(pub u32);
 
-/// Compiles one block. Jumps hold labels until the block is finished.
-struct Assembler<'a> {
+/// Compiles one block or formula. Jumps hold labels until it is finished.
+pub(super) struct Assembler<'a> {
     code: &'a mut Bytecode,
     addresses: Vec<u32>,
     span: Span,
+    /// Where code that stops goes: the end of the block, or of an enclosing extension.
+    pub stop: Label,
 }
 
-/// Every block has this label on its final `Stop`.
-const STOP: Label = Label(0);
-
 impl Assembler<'_> {
-    fn block(code: &mut Bytecode, block: &code::Block) -> Block {
-        let first = code.ops.len();
-        let mut assembler = Assembler { code, addresses: vec![0], span: block.span };
-        assembler.statements(&block.body);
-        assembler.place(STOP);
-        assembler.emit(Op::Stop);
+    fn assemble(
+        code: &mut Bytecode,
+        span: Span,
+        last: Op,
+        body: impl FnOnce(&mut Assembler),
+    ) -> Range<usize> {
+        let (first, end) = (code.ops.len(), Label(0));
+        let mut assembler = Assembler { code, addresses: vec![0], span, stop: end };
+        body(&mut assembler);
+        assembler.place(end);
+        assembler.emit(last);
         let addresses = assembler.addresses;
-        for op in &mut code.ops[first..] {
-            if let Op::Jump(to) | Op::Loop(to) | Op::Branch { to, .. } | Op::BranchFlag { to, .. } = op {
-                *to = addresses[*to as usize];
-            }
+        for to in code.ops[first..].iter_mut().filter_map(Op::target_mut) {
+            *to = addresses[*to as usize];
         }
-        Block {
-            ops: first..code.ops.len(),
-            kind: Kind::of(block.move_type),
-            starts: block.starts,
-            span: block.span,
-        }
+        first..code.ops.len()
     }
 
-    fn label(&mut self) -> Label {
+    fn block(code: &mut Bytecode, block: &code::Block) -> Block {
+        let ops = Assembler::assemble(code, block.span, Op::Stop, |code| code.statements(&block.body));
+        Block { ops, kind: Kind::of(block.move_type), starts: block.starts, span: block.span }
+    }
+
+    /// A number is left on the stack.
+    fn formula(code: &mut Bytecode, formula: &Formula) -> Range<usize> {
+        Assembler::assemble(code, formula.span, Op::Extension(Extension::Return(false)), |code| {
+            match &formula.body {
+                FormulaBody::Condition(condition) => code.branch(condition, false, code.stop),
+                FormulaBody::Number(number) => code.number(number),
+            }
+            code.extension(Extension::Return(true));
+        })
+    }
+
+    pub fn label(&mut self) -> Label {
         self.addresses.push(0);
         Label(self.addresses.len() as u32 - 1)
     }
 
-    fn place(&mut self, label: Label) {
+    pub fn place(&mut self, label: Label) {
         self.addresses[label.0 as usize] = self.code.ops.len() as u32;
     }
 
-    fn emit(&mut self, op: Op) {
+    pub fn emit(&mut self, op: Op) {
         self.code.ops.push(op);
         self.code.spans.push(self.span);
     }
 
-    fn statements(&mut self, statements: &[Statement]) {
+    pub fn statements(&mut self, statements: &[Statement]) {
         let outer = self.span;
         for statement in statements {
             self.span = statement.span;
@@ -90,14 +105,14 @@ impl Assembler<'_> {
 
     fn instruction(&mut self, instruction: &Instruction) {
         match *instruction {
-            Instruction::Go(place) => self.emit(Op::Go(place)),
-            Instruction::GoLast(end) => self.emit(Op::GoLast(end)),
+            Instruction::Go(place) => self.emit(Op::Go { place, or: self.stop.0 }),
+            Instruction::GoLast(end) => self.emit(Op::GoLast { end, or: self.stop.0 }),
             Instruction::Mark(place) => self.emit(Op::Mark(place)),
             Instruction::From => self.emit(Op::From),
             Instruction::To => self.emit(Op::To),
             Instruction::Cascade => self.emit(Op::Cascade),
             Instruction::Queue(effect, place) => self.emit(Op::Queue(effect, place)),
-            Instruction::Verify(ref condition) => self.branch(condition, false, STOP),
+            Instruction::Verify(ref condition) => self.branch(condition, false, self.stop),
             Instruction::If { ref condition, ref then, ref otherwise } => {
                 self.choose(
                     condition,
@@ -121,6 +136,17 @@ impl Assembler<'_> {
             }
             Instruction::SetPositionFlag(flag, ref condition, place) => {
                 self.store(condition, |value| Op::SetPositionFlag(flag, value, place));
+            }
+            Instruction::After(ref body) => self.after(body),
+            Instruction::ForEach(set, ref body) => self.for_each(set, body),
+            Instruction::As(who, ref body) => self.run_as(who, body),
+            Instruction::SetNumber(variable, ref value) => {
+                self.number(value);
+                self.extension(Extension::Store(variable));
+            }
+            Instruction::ChangeCounter { counter, adds, ref value, at } => {
+                self.number(value);
+                self.extension(Extension::ChangeCounter { counter, adds, at });
             }
             Instruction::Add { ref promotions, copy, then } => {
                 let mut index = 0;
@@ -163,13 +189,21 @@ impl Assembler<'_> {
     }
 
     /// Jumps to `target` if the condition gives `when`, and otherwise falls through.
-    fn branch(&mut self, condition: &Condition, when: bool, target: Label) {
+    pub fn branch(&mut self, condition: &Condition, when: bool, target: Label) {
         match *condition {
             Condition::Constant(value) if value == when => self.emit(Op::Jump(target.0)),
             Condition::Constant(_) => {}
             Condition::Not(ref inner) => self.branch(inner, !when, target),
             Condition::Flag(flag) => self.emit(Op::BranchFlag { flag, when, to: target.0 }),
             Condition::Test(test, at) => self.emit(Op::Branch { test, at, when, to: target.0 }),
+            Condition::Can(ref body) => self.can(body, when, target),
+            Condition::Named(named, at) => self.call(named, at, when, target),
+            Condition::Exists(set, ref condition) => self.exists(set, condition, when, target),
+            Condition::As(who, ref condition) => self.ask_as(who, condition, when, target),
+            Condition::Compare(comparison, ref numbers) => {
+                numbers.iter().for_each(|number| self.number(number));
+                self.extension(Extension::Compare { comparison, when, to: target.0 });
+            }
             Condition::All(ref parts) => self.short_circuit(parts, false, when, target),
             Condition::Any(ref parts) => self.short_circuit(parts, true, when, target),
         }

@@ -1,12 +1,13 @@
 //! Runs blocks against the position.
 
-use zrf_rules::code::Query;
-use zrf_rules::{PieceType, Pos};
+use zrf_rules::code::{Formula, FormulaBody, Query, Starts};
+use zrf_rules::{FormulaId, Id, PieceType, Player, Pos};
 
-use super::{Block, Context, Event, Registers, Source};
+use super::{Add, Block, Context, Event, Looks, Op, Registers, Source};
 use crate::fault::{Result, fault};
-use crate::moves::MoveList;
+use crate::moves::{Kind, MoveList};
 use crate::runner::{Request, Runner};
+use crate::sets::members;
 use crate::shape::General;
 use crate::{Action, limits};
 
@@ -39,9 +40,10 @@ impl<'a> Runner<'a, General> {
         for block in list.blocks.iter().filter(|block| running.contains(block.kind)) {
             let before = moves.len();
             match mover.at {
-                Some(start) => self.run(&context, block, start, &mut registers, moves)?,
-                None => (block.drop_starts(&program.rules, request.side))
-                    .try_for_each(|start| self.run(&context, block, start, &mut registers, moves))?,
+                Some(start) => _ = self.run(&context, block, start, &mut registers, moves)?,
+                None => (block.drop_starts(&program.rules, request.side)).try_for_each(|start| {
+                    self.run(&context, block, start, &mut registers, moves).map(drop)
+                })?,
             }
             if !request.wanted.contains(block.kind) {
                 moves.handles.truncate(before);
@@ -71,6 +73,22 @@ impl<'a> Runner<'a, General> {
         registers
     }
 
+    /// The value of a formula for a player, at a position. A condition's is 1 or 0.
+    pub fn evaluate(&mut self, formula: FormulaId, side: Player, at: Pos) -> Result<i32> {
+        let program = self.program;
+        let context = Context { program, side, piece: PieceType::new(0), source: Source::Moves };
+        let (ops, Formula { body, span }) =
+            (program.code.formulas[formula.index()].clone(), &program.rules.formulas[formula.index()]);
+        let block = Block { ops, kind: Kind::of(None), starts: Starts::Anywhere, span: *span };
+        let mut registers = self.take_registers();
+        let holds = self.run(&context, &block, at, &mut registers, &mut MoveList::default())?;
+        let value =
+            if matches!(body, FormulaBody::Number(_)) { registers.pop_number() } else { holds.into() };
+        self.scratch.registers.push(registers);
+        Ok(value)
+    }
+
+    /// Returns the answer, if the code is a formula.
     fn run(
         &mut self,
         context: &Context,
@@ -78,55 +96,67 @@ impl<'a> Runner<'a, General> {
         start: Pos,
         registers: &mut Registers,
         moves: &mut MoveList,
-    ) -> Result<()> {
-        registers.begin(block.ops.start, start, limits::FUEL);
-        loop {
+    ) -> Result<bool> {
+        registers.begin(block.ops.start, context.side, start, limits::FUEL);
+        let mut looks = Looks::default();
+        let limit = loop {
             match registers.advance(context) {
-                Event::Stop => return Ok(()),
+                Event::Stop => return Ok(false),
+                Event::Answer(answer) => return Ok(answer),
+                Event::OutOfFuel if registers.fuel >= 0 => {
+                    break (limits::CALL_DEPTH, "conditions within conditions");
+                }
+                Event::OutOfFuel => break (limits::FUEL as usize, "instructions for one block"),
                 Event::Ask { query, at, yes, no } => {
-                    if matches!(query, Query::Attacked(_) | Query::Defended(_)) {
+                    if matches!(
+                        query,
+                        Query::Attacked(_) | Query::Defended(_) | Query::InCheck | Query::CanMove
+                    ) {
                         registers.fuel -= ATTACK_FUEL;
                     }
-                    registers.pc = if self.answer(context, query, at)? { yes } else { no };
+                    let asker = Context { side: registers.side(), ..*context };
+                    registers.pc = if self.answer(&asker, query, at)? { yes } else { no };
                 }
-                Event::GoLast(end) => match self.state.header.last(end) {
+                Event::GoLast { end, or } => match self.state.header.last(end) {
                     Some(pos) => registers.go(pos),
-                    None => return Ok(()),
+                    None => registers.pc = or,
                 },
                 Event::Add(add) => {
                     for &promotion in &self.program.code.promotions[add.promotions as usize] {
                         let first = moves.actions.len();
                         registers.build(context, add, promotion, &mut moves.actions);
-                        self.finish_move(context, moves, first);
+                        self.finish_looked_move(context, &looks, moves, first);
                     }
                     registers.after_add(context);
                     if moves.len() > limits::MOVES {
-                        return self.runaway(
-                            context,
-                            block,
-                            start,
-                            registers,
-                            limits::MOVES,
-                            "moves in one position",
-                        );
+                        break (limits::MOVES, "moves in one position");
                     }
                     if moves.actions.len() > limits::ACTIONS {
-                        return self.runaway(
-                            context,
-                            block,
-                            start,
-                            registers,
-                            limits::ACTIONS,
-                            "effects in one position",
-                        );
+                        break (limits::ACTIONS, "effects in one position");
                     }
                 }
-                Event::OutOfFuel => {
-                    let what = "instructions for one block";
-                    return self.runaway(context, block, start, registers, limits::FUEL as usize, what);
+                Event::EnterLook => {
+                    registers.fuel -= registers.draft_size() as i64;
+                    self.enter_look(context, &mut looks, |actions| {
+                        registers.build(context, Add::PLAIN, None, actions)
+                    });
                 }
+                Event::LeaveLook => self.leave_look(context, &mut looks),
+                Event::Read(quantity) => registers.push_number(self.quantity(quantity, registers.side())),
+                Event::Collect(piece) => {
+                    for page in (0..self.state.pages::<General>()).rev() {
+                        members(page, self.state.typed::<General>(piece, page))
+                            .rev()
+                            .for_each(|pos| registers.push_member(pos));
+                    }
+                }
+                Event::BecomeOwner { at, or } => match self.state.cell(at).occupant() {
+                    Some(occupant) => registers.take_side(occupant.owner),
+                    None => registers.pc = or,
+                },
             }
-        }
+        };
+        self.runaway(context, block, start, registers.suspect_loop, limit)
     }
 
     /// Makes a move of the actions from `first` on, less what the position makes void.
@@ -158,24 +188,32 @@ impl<'a> Runner<'a, General> {
     }
 
     #[cold]
-    fn runaway(
+    fn runaway<T>(
         &self,
         context: &Context,
         block: &Block,
         start: Pos,
-        registers: &Registers,
-        limit: usize,
-        what: &str,
-    ) -> Result<()> {
-        let rules = &self.program.rules;
-        let (culprit, span) = match registers.suspect_loop {
-            Some(pc) => ("this loop does not seem to end: it", self.program.code.spans[pc]),
+        suspect: Option<usize>,
+        (limit, what): (usize, &str),
+    ) -> Result<T> {
+        let (rules, code) = (&self.program.rules, &self.program.code);
+        let (culprit, span) = match suspect.map(|pc| (code.ops[pc], code.spans[pc])) {
+            Some((Op::Loop(_), span)) => ("this loop does not seem to end: it", span),
+            Some((_, span)) => ("this condition", span),
             None => ("this block", block.span),
         };
-        let (piece, start) = (&rules.piece_types[context.piece], &rules.board.positions[start]);
+        let is_formula = code.formulas.contains(&block.ops);
+        let piece = if is_formula {
+            String::new()
+        } else {
+            format!("for the {} ", &rules.piece_types[context.piece])
+        };
         fault(
             Some(span),
-            format!("{culprit} passes the limit of {limit} {what}, for the {piece} starting on {start}"),
+            format!(
+                "{culprit} passes the limit of {limit} {what}, {piece}starting on {}",
+                &rules.board.positions[start]
+            ),
         )
     }
 }

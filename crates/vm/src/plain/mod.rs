@@ -2,11 +2,16 @@
 
 mod bytecode;
 mod compile;
+mod compile_extensions;
+mod draft;
+mod extensions;
 mod flags;
 mod interpret;
+mod look_ahead;
 mod queries;
 mod registers;
 
-pub(crate) use bytecode::{Block, BlockList, Bytecode, Op, Source};
+pub(crate) use bytecode::{Add, Block, BlockList, Bytecode, Extension, Op, Quantity, Source};
 pub(crate) use interpret::Mover;
+pub(crate) use look_ahead::Looks;
 pub(crate) use registers::{Context, Event, Registers, Snapshot};

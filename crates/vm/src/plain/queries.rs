@@ -3,7 +3,7 @@
 use zrf_rules::code::Query;
 use zrf_rules::{Player, Pos};
 
-use super::Context;
+use super::{Context, Quantity};
 use crate::Occupant;
 use crate::fault::Result;
 use crate::moves::MoveTypes;
@@ -25,7 +25,9 @@ impl<S: Shape> Runner<'_, S> {
             Query::AdjacentToEnemy => {
                 self.program.rules.board.neighbours(at).any(|next| self.is_enemy(side, next))
             }
-            Query::Attacked(_) | Query::Defended(_) if self.scratch.in_attack_test => false,
+            Query::Attacked(_) | Query::Defended(_) | Query::InCheck if self.scratch.in_attack_test => false,
+            Query::InCheck => self.general().in_check(side)?,
+            Query::CanMove => self.general().can_move(side)?,
             Query::Attacked(move_type) => {
                 let stand_in = (!cell.belongs_to(side)).then_some(side);
                 let opponents = &self.program.player(side).opponents;
@@ -40,6 +42,19 @@ impl<S: Shape> Runner<'_, S> {
                     && self.could_take(context, &[side], at, stand_in, MoveTypes::only(move_type))?
             }
         })
+    }
+
+    #[inline(always)]
+    pub fn quantity(&self, quantity: Quantity, side: Player) -> i32 {
+        match quantity {
+            Quantity::Pieces { piece, are_own } => {
+                self.state.count::<S>(are_own.then_some(side), piece) as i32
+            }
+            Quantity::Reserve(piece) => self.state.reserve(side, piece) as i32,
+            Quantity::Counter(slot) => self.state.counter(slot),
+            Quantity::Passes => self.state.header.passes.into(),
+            Quantity::Clock => self.state.header.clock.into(),
+        }
     }
 
     #[inline(always)]

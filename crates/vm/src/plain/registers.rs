@@ -3,11 +3,12 @@
 //! Both tiers go through [`Registers::advance`]: the interpreter answers its questions from the
 //! position, and the partial evaluator follows both answers.
 
-use smallvec::SmallVec;
-use zrf_rules::code::{Effect, End, Place, Query, Test, Then};
+use zrf_rules::code::{End, Place, Query, Test};
 use zrf_rules::{Id, PieceType, Player, Pos};
 
-use super::bytecode::Add;
+use super::bytecode::{Add, Quantity};
+use super::draft::{Draft, Extent};
+use super::extensions::Work;
 use super::{Op, Source};
 use crate::{Action, Program};
 
@@ -31,35 +32,54 @@ pub(crate) enum Event {
         yes: usize,
         no: usize,
     },
-    GoLast(End),
+    /// Go there, or if there is no last move, on at `or`.
+    GoLast {
+        end: End,
+        or: usize,
+    },
     /// Build the moves, then call [`Registers::after_add`].
     Add(Add),
+    /// Play the move so far on the board, or go back to the board before the last such event.
+    EnterLook,
+    LeaveLook,
+    /// Hand it to [`Registers::push_number`].
+    Read(Quantity),
+    /// Hand the positions of these pieces to [`Registers::push_member`].
+    Collect(PieceType),
+    /// Take the side of the piece there, or if there is none, go on at `or`.
+    BecomeOwner {
+        at: Pos,
+        or: usize,
+    },
+    /// A formula has ended.
+    Answer(bool),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-struct Cursor {
-    start: Pos,
-    here: Pos,
-    from: Pos,
+pub(super) struct Cursor {
+    pub start: Pos,
+    pub here: Pos,
+    pub from: Pos,
     /// `None` means wherever `here` is.
-    to: Option<Pos>,
+    pub to: Option<Pos>,
     /// `None` is off the board.
-    mark: Option<Pos>,
+    pub mark: Option<Pos>,
     /// Where `from` returns to after an `add` that keeps its cascades.
-    cascade_from: Pos,
+    pub cascade_from: Pos,
+    /// Whose point of view the code takes.
+    pub side: Player,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Registers {
     pub pc: usize,
     pub fuel: i64,
-    /// The `while` to blame if the run does not end.
+    /// The loop or call to blame if the run does not end.
     pub suspect_loop: Option<usize>,
     pub flags: u128,
-    cursor: Cursor,
-    segments: Vec<(Pos, Pos)>,
-    changes: Vec<Action>,
-    captures: Vec<Pos>,
+    pub(super) cursor: Cursor,
+    pub(super) draft: Draft,
+    pub(super) work: Work,
     /// By position, with a list of those that may not be zero.
     position_flags: Vec<u64>,
     flagged: Vec<Pos>,
@@ -71,16 +91,15 @@ pub(crate) struct Snapshot {
     pc: usize,
     flags: u128,
     cursor: Cursor,
-    segments: SmallVec<[(Pos, Pos); 4]>,
-    changes: SmallVec<[Action; 2]>,
-    captures: SmallVec<[Pos; 8]>,
+    draft: Draft,
+    work: Work,
     position_flags: Vec<(Pos, u64)>,
 }
 
 impl Snapshot {
     /// Roughly how many words it holds.
     pub fn size(&self) -> usize {
-        self.segments.len() + self.changes.len() + self.captures.len() + self.position_flags.len()
+        self.draft.len() + self.position_flags.len() + self.work.size()
     }
 }
 
@@ -90,18 +109,42 @@ const LOW_FUEL: i64 = crate::limits::FUEL / 2;
 impl Registers {
     /// Begins a run. Flags are left as they are.
     #[inline]
-    pub fn begin(&mut self, pc: usize, start: Pos, fuel: i64) {
+    pub fn begin(&mut self, pc: usize, side: Player, start: Pos, fuel: i64) {
         (self.pc, self.fuel, self.suspect_loop) = (pc, fuel, None);
-        self.cursor =
-            Cursor { start, here: start, from: start, to: None, mark: Some(start), cascade_from: start };
-        self.segments.clear();
-        self.changes.clear();
-        self.captures.clear();
+        self.cursor = Cursor {
+            start,
+            here: start,
+            from: start,
+            to: None,
+            mark: Some(start),
+            cascade_from: start,
+            side,
+        };
+        self.draft.truncate(Extent::default());
+        self.work.clear();
         self.clear_position_flags();
     }
 
     pub fn go(&mut self, pos: Pos) {
         self.cursor.here = pos;
+    }
+
+    #[inline(always)]
+    pub fn side(&self) -> Player {
+        self.cursor.side
+    }
+
+    pub fn take_side(&mut self, side: Player) {
+        self.cursor.side = side;
+    }
+
+    /// Notes a jump that may come round again, and returns whether there is fuel for it.
+    #[inline(always)]
+    pub(super) fn may_repeat(&mut self) -> bool {
+        // Of nested loops that keep turning, the outermost ends last.
+        let this = Some(self.pc - 1);
+        self.suspect_loop = if self.fuel < LOW_FUEL { self.suspect_loop.max(this) } else { this };
+        self.fuel >= 0
     }
 
     /// Runs until the position has to be consulted, a move is ready or the run ends.
@@ -116,10 +159,7 @@ impl Registers {
                 Op::Stop => return Event::Stop,
                 Op::Jump(to) => self.pc = to as usize,
                 Op::Loop(to) => {
-                    // Of nested loops that keep turning, the outermost ends last.
-                    let this = Some(self.pc - 1);
-                    self.suspect_loop = if self.fuel < LOW_FUEL { self.suspect_loop.max(this) } else { this };
-                    if self.fuel < 0 {
+                    if !self.may_repeat() {
                         return Event::OutOfFuel;
                     }
                     self.pc = to as usize;
@@ -137,23 +177,23 @@ impl Registers {
                         self.pc = to as usize;
                     }
                 }
-                Op::Go(place) => match self.locate(context, place) {
+                Op::Go { place, or } => match self.locate(context, place) {
                     Some(pos) => self.cursor.here = pos,
-                    None => return Event::Stop,
+                    None => self.pc = or as usize,
                 },
-                Op::GoLast(end) => return Event::GoLast(end),
+                Op::GoLast { end, or } => return Event::GoLast { end, or: or as usize },
                 Op::Mark(place) => self.cursor.mark = self.locate(context, place),
                 Op::From if context.source == Source::Drops => {}
                 Op::From => self.cursor.from = self.cursor.here,
                 Op::To => self.cursor.to = Some(self.cursor.here),
                 Op::Cascade => {
-                    self.segments.push((self.cursor.from, self.destination()));
+                    self.draft.segments.push((self.cursor.from, self.destination()));
                     let here = self.cursor.here;
                     self.cursor = Cursor { from: here, cascade_from: here, to: None, ..self.cursor };
                 }
                 Op::Queue(effect, place) => {
                     if let Some(at) = self.locate(context, place) {
-                        self.queue(effect, at, context.side);
+                        self.draft.queue(effect, at, self.cursor.side);
                     }
                 }
                 Op::SetFlag(flag, value) => {
@@ -166,18 +206,23 @@ impl Registers {
                     }
                 }
                 Op::Add(add) => return Event::Add(add),
+                Op::Extension(extension) => {
+                    if let Some(event) = self.extension(context, extension) {
+                        return event;
+                    }
+                }
             }
         }
     }
 
     #[inline(always)]
-    fn locate(&self, context: &Context, place: Place) -> Option<Pos> {
+    pub(super) fn locate(&self, context: &Context, place: Place) -> Option<Pos> {
         let (board, here) = (&context.program.rules.board, self.cursor.here);
         match place {
             Place::Here => Some(here),
             Place::At(pos) => Some(pos),
-            Place::Step(direction) => board.step(context.side, here, direction),
-            Place::StepBack(direction) => board.step_back(context.side, here, direction),
+            Place::Step(direction) => board.step(self.cursor.side, here, direction),
+            Place::StepBack(direction) => board.step_back(self.cursor.side, here, direction),
             Place::OffBoard => None,
             Place::Mark => self.cursor.mark,
             Place::From => Some(self.cursor.from),
@@ -186,7 +231,7 @@ impl Registers {
     }
 
     #[inline(always)]
-    fn destination(&self) -> Pos {
+    pub(super) fn destination(&self) -> Pos {
         self.cursor.to.unwrap_or(self.cursor.here)
     }
 
@@ -195,23 +240,12 @@ impl Registers {
         match test {
             Test::OnBoard => true,
             Test::Position(pos) => at == pos,
-            Test::InZone(zone) => context.program.player(context.side).in_zone(zone, at),
+            Test::InZone(zone) => context.program.player(self.cursor.side).in_zone(zone, at),
             Test::Marked => self.cursor.mark == Some(at),
             Test::PositionFlag(flag) => self.position_flags_at(at) >> flag.index() & 1 != 0,
             Test::GoalPosition => context.program.goal_positions.contains(at),
             Test::State(_) => unreachable!("`advance` hands these to its caller"),
         }
-    }
-
-    fn queue(&mut self, effect: Effect, at: Pos, side: Player) {
-        self.changes.push(match effect {
-            Effect::Capture => return self.captures.push(at),
-            Effect::Flip => Action::Flip { at },
-            Effect::ChangeOwner => Action::ChangeOwner { owner: side, at },
-            Effect::ChangeType(piece) => Action::ChangeType { piece, at },
-            Effect::Create(owner, piece) => Action::Create { owner: owner.unwrap_or(side), piece, at },
-            Effect::SetAttribute(attribute, value) => Action::SetAttribute { attribute, value, at },
-        });
     }
 
     #[inline(always)]
@@ -235,6 +269,11 @@ impl Registers {
         }
     }
 
+    /// Roughly how long building the move takes.
+    pub fn draft_size(&self) -> usize {
+        self.draft.len()
+    }
+
     /// Appends the move that an `add` makes with one of its promotions.
     pub fn build(
         &self,
@@ -244,51 +283,27 @@ impl Registers {
         actions: &mut Vec<Action>,
     ) {
         let last = (self.cursor.from, self.destination());
-        let segments = || self.segments.iter().chain([&last]);
-        for (index, &(from, to)) in segments().enumerate() {
-            let is_last = index == self.segments.len();
-            // Keeping this segment too would double the piece.
-            let is_idle = || {
-                from == to
-                    && (segments().skip(index + 1).any(|later| later.0 == from)
-                        || segments().take(index).any(|earlier| earlier.0 == from && earlier.1 != from))
-            };
-            match context.source {
-                Source::Drops => actions.push(Action::Drop { piece: context.piece, to }),
-                Source::Moves if is_last && add.copy => actions.push(Action::Copy { from, to }),
-                Source::Moves if !is_idle() => actions.push(Action::Shift { from, to }),
-                Source::Moves => {}
-            }
-        }
-        // A promotion that is written like a last `change-type`, and does the same, is that same move.
-        let at = last.1;
-        let retypes = |change: &Action| {
-            matches!(change, Action::Create { .. } | Action::ChangeType { .. })
-                && change.effect_at() == Some(at)
-        };
-        let comes_last = |_: &PieceType| self.captures.is_empty() && !self.changes.iter().any(retypes);
-        actions
-            .extend(promotion.filter(|piece| !comes_last(piece)).map(|piece| Action::Promote { piece, at }));
-        actions.extend_from_slice(&self.changes);
-        actions.extend(promotion.filter(comes_last).map(|piece| Action::ChangeType { piece, at }));
-        actions.extend(self.captures.iter().map(|&at| Action::Capture { at }));
-        if let Then::Continue(move_type) = add.then {
-            actions.push(Action::Continue(move_type));
+        let mut stopovers = self.work.stopovers(&self.draft, last).peekable();
+        match stopovers.peek() {
+            None => self.draft.build(context, last, add, promotion, actions),
+            Some(_) => self.draft.carried_on(stopovers, last.1).build(context, last, add, promotion, actions),
         }
     }
 
+    /// Clears the queue, or inside an `after`, what has been queued since that began.
     #[inline]
     pub fn after_add(&mut self, context: &Context) {
         // Building the move took this long.
-        self.fuel -= self.segments.len() as i64;
-        if context.program.rules.options.discard_cascades {
-            self.segments.clear();
-            self.cursor.cascade_from = self.cursor.start;
+        self.fuel -= self.draft_size() as i64;
+        let (mut kept, from, to) =
+            self.work.innermost_look().unwrap_or((Extent::default(), self.cursor.start, None));
+        if context.program.rules.options.discard_cascades || self.draft.segments.len() == kept.segments {
+            self.cursor = Cursor { from, cascade_from: from, to, ..self.cursor };
+        } else {
+            kept.segments = self.draft.segments.len();
+            self.cursor = Cursor { from: self.cursor.cascade_from, to: None, ..self.cursor };
         }
-        self.cursor.from = self.cursor.cascade_from;
-        self.cursor.to = None;
-        self.changes.clear();
-        self.captures.clear();
+        self.draft.truncate(kept);
     }
 
     /// Leaves out the flags that are not `live`, since they cannot matter.
@@ -299,20 +314,19 @@ impl Registers {
         position_flags.dedup();
         Snapshot {
             pc: self.pc,
-            flags: self.flags & live,
+            // What is live in the caller of a condition is not known inside it.
+            flags: if self.work.is_idle() { self.flags & live } else { self.flags },
             cursor: self.cursor,
-            segments: SmallVec::from_slice(&self.segments),
-            changes: SmallVec::from_slice(&self.changes),
-            captures: SmallVec::from_slice(&self.captures),
+            draft: self.draft.clone(),
+            work: self.work.clone(),
             position_flags,
         }
     }
 
     pub fn restore(&mut self, snapshot: &Snapshot) {
         (self.pc, self.flags, self.cursor) = (snapshot.pc, snapshot.flags, snapshot.cursor);
-        snapshot.segments[..].clone_into(&mut self.segments);
-        snapshot.changes[..].clone_into(&mut self.changes);
-        snapshot.captures[..].clone_into(&mut self.captures);
+        self.draft.clone_from(&snapshot.draft);
+        self.work.clone_from(&snapshot.work);
         self.clear_position_flags();
         for &(pos, flags) in &snapshot.position_flags {
             self.set_position_flags(pos, flags);

@@ -11,7 +11,7 @@ use super::groups::Packer;
 use super::guards::{self, Guard, Term};
 use super::residual::{Refusals, Residual, Run};
 use super::tables::{Coverage, ENEMY, FRIEND, Nature, Plan, Side, Slice, Step, Tables, Template};
-use super::threats::Sightings;
+use super::threats::{Sightings, Threat};
 use crate::cell::Change;
 use crate::moves::{self, Kind};
 use crate::plain::{Context, Op, Source};
@@ -45,7 +45,13 @@ impl Tables {
     pub fn build(program: &Program) -> Tables {
         let rules = &program.rules;
         let asks = |op: &Op| {
-            matches!(op, Op::Branch { test: Test::State(Query::Attacked(_) | Query::Defended(_)), .. })
+            matches!(
+                op,
+                Op::Branch {
+                    test: Test::State(Query::Attacked(_) | Query::Defended(_) | Query::InCheck),
+                    ..
+                }
+            )
         };
         let mut builder = Builder {
             program,
@@ -160,14 +166,7 @@ impl<'a> Builder<'a> {
             let own_terms = guards.and_then(|guards| self.terms(at, index, actions, guards));
             is_tabulated[index] = own_terms.is_some();
             if self.needs_threats {
-                self.sight(
-                    context,
-                    at,
-                    (*kind, actions),
-                    guards,
-                    own_terms.as_deref(),
-                    &mut findings.sightings,
-                );
+                self.sight(context, at, (*kind, actions), guards, &mut findings.sightings);
             }
             terms.extend(own_terms.into_iter().flatten().map(|term| {
                 let nature = self.nature(context, actions, &term);
@@ -209,7 +208,13 @@ impl<'a> Builder<'a> {
         all
     }
 
-    /// A template's terms, if tables can hold both it and the threats that it makes.
+    /// Whether a template is a move whenever its guard holds: no segment or promotion can turn out void.
+    fn is_firm(&self, at: Option<Pos>, actions: &[Action]) -> bool {
+        let promotes = |action: &Action| matches!(action, Action::Promote { .. } | Action::ChangeType { .. });
+        let needs_reserve = self.program.rules.options.recycle_promotions && actions.iter().any(promotes);
+        moves_only_own_piece(at, actions) && !needs_reserve
+    }
+
     fn terms(
         &self,
         at: Option<Pos>,
@@ -217,21 +222,9 @@ impl<'a> Builder<'a> {
         actions: &[Action],
         guards: &[Guard],
     ) -> Option<Vec<Term>> {
-        let promotes = |action: &Action| matches!(action, Action::Promote { .. } | Action::ChangeType { .. });
-        if !moves_only_own_piece(at, actions)
-            || self.program.rules.options.recycle_promotions && actions.iter().any(promotes)
-        {
-            return None;
-        }
         let (_, destination) = actions.iter().rev().find_map(|action| action.segment())?;
-        let terms = guards::terms(template, destination, guards)?;
-        // A threat is a test of occupancy alone, so only its victim's owner may matter.
-        let is_plain_threat = |term: &Term| {
-            !guards::tells_owners_apart(term.onto)
-                || victims(at, actions)
-                    .all(|victim| victim == term.key || term.others.contains(&(victim, false)))
-        };
-        (!self.needs_threats || terms.iter().all(is_plain_threat)).then_some(terms)
+        guards::terms(template, destination, guards)
+            .filter(|terms| terms.is_empty() || self.is_firm(at, actions))
     }
 
     /// Notes where a template could take.
@@ -241,27 +234,17 @@ impl<'a> Builder<'a> {
         at: Option<Pos>,
         (kind, actions): (Kind, &[Action]),
         guards: Option<&[Guard]>,
-        terms: Option<&[Term]>,
         sightings: &mut Sightings,
     ) {
-        for target in victims(at, actions) {
-            if guards.is_some_and(|guards| guards.iter().all(|guard| guard.allows(target) & ENEMY == 0)) {
-                continue;
-            }
-            let Some(start) = at else { return sightings.anything(context.piece, None) };
-            let Some(terms) = terms else {
-                sightings.add(target, context.piece, start, kind, None);
-                continue;
-            };
-            for occupancy in terms.iter().filter_map(|term| term.occupancy_to_take(target)) {
+        let (is_firm, unknown) = (self.is_firm(at, actions), [Guard::default()]);
+        for target in moves::victims(actions).filter(|&target| Some(target) != at) {
+            for guard in guards.unwrap_or(&unknown).iter().filter(|guard| guard.allows(target) & ENEMY != 0) {
+                let Some(start) = at else { return sightings.anything(context.piece, None) };
+                let occupancy = guard.occupancy_to_take(target).filter(|_| is_firm && guards.is_some());
+                let needs = occupancy.map(|occupancy| self.packer.clauses(&mut self.tables, &occupancy));
+                sightings
+                    .add((target, context.piece, start), Threat::new(needs, kind, guard.type_at(target)));
                 self.packer.steps += 20;
-                sightings.add(
-                    target,
-                    context.piece,
-                    start,
-                    kind,
-                    Some(self.packer.clauses(&mut self.tables, &occupancy)),
-                );
             }
         }
     }
@@ -275,7 +258,7 @@ impl<'a> Builder<'a> {
             _ => false,
         };
         let is_harmless = |effect: &Action| match *effect {
-            Action::SetAttribute { .. } => true,
+            Action::SetAttribute { .. } | Action::Count { .. } => true,
             Action::Promote { piece, at } | Action::ChangeType { piece, at } => {
                 at == term.key && !is_royal && !royals.contains(&piece)
             }
@@ -321,10 +304,6 @@ impl<'a> Builder<'a> {
 /// Whether every segment is sure to have its piece.
 fn moves_only_own_piece(at: Option<Pos>, actions: &[Action]) -> bool {
     actions.iter().filter_map(|action| action.segment()).all(|(from, _)| from == at)
-}
-
-fn victims(at: Option<Pos>, actions: &[Action]) -> impl Iterator<Item = Pos> {
-    moves::victims(actions).filter(move |&victim| Some(victim) != at)
 }
 
 fn as_step(actions: &[Action]) -> Option<Step> {

@@ -171,7 +171,7 @@ impl<'a, S: Shape> Runner<'a, S> {
                     targets &= safety.destinations(tables, mover.at, page);
                     to_test = 0;
                     for to in members(page, if group.nature == Nature::Royal { targets } else { 0 }) {
-                        let verdict = self.royal_may_step(tables, mover.at, to);
+                        let verdict = self.royal_may_step(tables, mover, to);
                         targets &= if verdict == Some(true) { u64::MAX } else { !bit_of(to) };
                         to_test |= if verdict.is_none() { bit_of(to) } else { 0 };
                     }

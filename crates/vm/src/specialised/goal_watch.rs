@@ -3,6 +3,7 @@
 use zrf_rules::goal::{Goal, Occupant};
 use zrf_rules::{Id, Player, Pos, Rules};
 
+use crate::fault::Result;
 use crate::flow::{Facts, area, fits, trace_pattern};
 use crate::runner::Runner;
 use crate::shape::Shape;
@@ -94,22 +95,29 @@ fn triggers(rules: &Rules, goal: &Goal, player: Player) -> Option<Triggers> {
 impl<S: Shape> Runner<'_, S> {
     /// Whether this turn has met some goal. Which one decides is left to the full test.
     #[inline(always)]
-    pub fn may_have_met_goal(&self, watch: &GoalWatch, mover: Player) -> bool {
-        let fires = |pos: Pos, trigger: &Trigger| {
-            let &Watched { ref goal, player } = &watch.watched[trigger.watched as usize];
-            let fits_at = |at, wanted| fits(wanted, self.state.cell(at), player);
-            match (goal, trigger.pattern) {
-                (Goal::RelativeConfig(pattern), Some((wanted, start))) => {
-                    fits_at(pos, wanted)
-                        && trace_pattern(&self.program.rules, pattern, player, start, fits_at)
-                }
-                _ => self.holds(goal, player, Facts::default()),
+    pub fn may_have_met_goal(&mut self, watch: &GoalWatch, mover: Player) -> Result<bool> {
+        for (goal, player) in &watch.always {
+            if self.holds(goal, player.unwrap_or(mover), Facts::default())? {
+                return Ok(true);
             }
+        }
+        for index in 0..if watch.watched.is_empty() { 0 } else { self.state.touched_this_turn().len() } {
+            let (pos, _) = self.state.touched_this_turn()[index];
+            for trigger in &watch.triggers[pos.index()] {
+                if self.fires(&watch.watched[trigger.watched as usize], trigger, pos)? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    #[inline(always)]
+    fn fires(&mut self, Watched { goal, player }: &Watched, trigger: &Trigger, pos: Pos) -> Result<bool> {
+        let (Goal::RelativeConfig(pattern), Some((wanted, start))) = (goal, trigger.pattern) else {
+            return self.holds(goal, *player, Facts::default());
         };
-        watch.always.iter().any(|(goal, player)| self.holds(goal, player.unwrap_or(mover), Facts::default()))
-            || self
-                .state
-                .touched_this_turn()
-                .any(|pos| watch.triggers[pos.index()].iter().any(|trigger| fires(pos, trigger)))
+        let fits_at = |at, wanted| fits(wanted, self.state.cell(at), *player);
+        Ok(fits_at(pos, wanted) && trace_pattern(&self.program.rules, pattern, *player, start, fits_at))
     }
 }

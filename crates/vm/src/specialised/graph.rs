@@ -3,12 +3,12 @@
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use zrf_rules::Pos;
 use zrf_rules::code::Query;
+use zrf_rules::{PieceType, Pos};
 
 use crate::Action;
 use crate::moves::Kind;
-use crate::plain::{Block, Context, Event, Registers, Snapshot, Source};
+use crate::plain::{Add, Block, Context, Event, Registers, Snapshot, Source};
 
 /// Steps that one run may take. A step is about the time of one instruction.
 const RUN_STEPS: i64 = 40_000;
@@ -23,6 +23,8 @@ pub(crate) enum Refusal {
     TooLarge,
     Circular,
     FollowsLastMove,
+    /// It reads a number, finds pieces by type, or takes another player's point of view.
+    ReadsState,
 }
 
 pub(super) type NodeId = u32;
@@ -31,8 +33,27 @@ pub(super) const STOP: NodeId = 0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Node {
     Stop,
-    Ask { query: Query, at: Pos, yes: NodeId, no: NodeId },
-    Emit { template: u32, next: NodeId },
+    /// Inside an `after`, the question is not about the position as it is now.
+    Ask {
+        query: Query,
+        at: Pos,
+        is_ahead: bool,
+        yes: NodeId,
+        no: NodeId,
+    },
+    Do {
+        deed: Deed,
+        next: NodeId,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Deed {
+    /// Adds a template as a move.
+    Emit(u32),
+    /// Begins an `after` that plays a template. Whatever is still open at the end is left then.
+    Enter(u32),
+    Leave,
 }
 
 /// Each node comes after those that it leads to.
@@ -52,11 +73,12 @@ impl Graph {
             let outcome = match *node {
                 Node::Stop => Err(STOP),
                 Node::Ask { yes, no, .. } if new(yes) == new(no) => Err(new(yes)),
-                Node::Ask { query, at, yes, no } => Ok(Node::Ask { query, at, yes: new(yes), no: new(no) }),
-                Node::Emit { template, next } if keep(template) => {
-                    Ok(Node::Emit { template, next: new(next) })
+                Node::Ask { query, at, is_ahead, yes, no } => {
+                    Ok(Node::Ask { query, at, is_ahead, yes: new(yes), no: new(no) })
                 }
-                Node::Emit { next, .. } => Err(new(next)),
+                Node::Do { deed: Deed::Emit(template), next } if !keep(template) => Err(new(next)),
+                Node::Do { deed: Deed::Enter(_) | Deed::Leave, next } if new(next) == STOP => Err(STOP),
+                Node::Do { deed, next } => Ok(Node::Do { deed, next: new(next) }),
             };
             renamed.push(outcome.map_or_else(
                 |same_as| same_as,
@@ -71,8 +93,9 @@ impl Graph {
 
     /// The templates that it may emit, each once.
     pub fn templates(&self) -> Vec<u32> {
-        let emitted =
-            |node: &Node| if let Node::Emit { template, .. } = *node { Some(template) } else { None };
+        let emitted = |node: &Node| {
+            if let Node::Do { deed: Deed::Emit(template), .. } = *node { Some(template) } else { None }
+        };
         let mut templates: Vec<u32> = self.nodes.iter().filter_map(emitted).collect();
         templates.sort_unstable();
         templates.dedup();
@@ -80,7 +103,7 @@ impl Graph {
     }
 }
 
-/// The distinct moves of one mover.
+/// The distinct moves of one mover, and the unfinished ones that its `after`s play.
 pub(super) type Templates = IndexSet<(Kind, Box<[Action]>), FxBuildHasher>;
 
 #[derive(Default)]
@@ -109,7 +132,7 @@ impl Evaluator {
         start: Pos,
         templates: &mut Templates,
     ) -> Result<Graph, Refusal> {
-        self.registers.begin(block.ops.start, start, RUN_STEPS);
+        self.registers.begin(block.ops.start, context.side, start, RUN_STEPS);
         self.registers.flags = 0;
         self.nodes.insert(Node::Stop);
         let known = templates.len();
@@ -121,7 +144,7 @@ impl Evaluator {
     }
 
     fn explore(&mut self, run: &mut Run, depth: usize) -> Result<NodeId, Refusal> {
-        let mut emitted = Vec::new();
+        let mut deeds = Vec::new();
         let tail = loop {
             if self.registers.fuel < 0 || depth > DEPTH {
                 return Err(Refusal::TooLarge);
@@ -129,23 +152,37 @@ impl Evaluator {
             match self.registers.advance(run.context) {
                 Event::Stop => break STOP,
                 Event::OutOfFuel => return Err(Refusal::TooLarge),
-                Event::GoLast(_) => return Err(Refusal::FollowsLastMove),
-                Event::Ask { query, at, yes, no } => match run.known_answer(query, at) {
-                    Some(answer) => self.registers.pc = if answer { yes } else { no },
-                    None => break self.fork(run, query, at, [yes, no], depth)?,
-                },
+                Event::GoLast { .. } => return Err(Refusal::FollowsLastMove),
+                Event::Read(_) | Event::Collect(_) | Event::BecomeOwner { .. } | Event::Answer(_) => {
+                    return Err(Refusal::ReadsState);
+                }
+                Event::Ask { .. } if self.registers.side() != run.context.side => {
+                    return Err(Refusal::ReadsState);
+                }
+                Event::Ask { query, at, yes, no } => {
+                    match run.known_answer(query, at).filter(|_| !self.registers.is_looking_ahead()) {
+                        Some(answer) => self.registers.pc = if answer { yes } else { no },
+                        None => break self.fork(run, query, at, [yes, no], depth)?,
+                    }
+                }
                 Event::Add(add) => {
                     for &promotion in &run.context.program.code.promotions[add.promotions as usize] {
-                        let mut actions = Vec::new();
-                        self.registers.build(run.context, add, promotion, &mut actions);
-                        self.registers.fuel -= MOVE_STEPS + actions.len() as i64;
-                        emitted.push(run.templates.insert_full((run.kind, actions.into())).0 as u32);
+                        deeds.push(Deed::Emit(self.template(run, add, promotion)));
                     }
                     self.registers.after_add(run.context);
                 }
+                Event::EnterLook => deeds.push(Deed::Enter(self.template(run, Add::PLAIN, None))),
+                Event::LeaveLook => deeds.push(Deed::Leave),
             }
         };
-        Ok(emitted.into_iter().rev().fold(tail, |next, template| self.node(Node::Emit { template, next })))
+        Ok(deeds.into_iter().rev().fold(tail, |next, deed| self.node(Node::Do { deed, next })))
+    }
+
+    fn template(&mut self, run: &mut Run, add: Add, promotion: Option<PieceType>) -> u32 {
+        let mut actions = Vec::new();
+        self.registers.build(run.context, add, promotion, &mut actions);
+        self.registers.fuel -= MOVE_STEPS + actions.len() as i64;
+        run.templates.insert_full((run.kind, actions.into())).0 as u32
     }
 
     fn fork(
@@ -156,6 +193,7 @@ impl Evaluator {
         branches: [usize; 2],
         depth: usize,
     ) -> Result<NodeId, Refusal> {
+        let is_ahead = self.registers.is_looking_ahead();
         let live_flags = &run.context.program.code.live_flags;
         let snapshot = self.registers.snapshot(live_flags.get(self.registers.pc - 1).copied().unwrap_or(0));
         self.registers.fuel -= QUESTION_STEPS + 2 * snapshot.size() as i64;
@@ -169,7 +207,7 @@ impl Evaluator {
             self.explore(run, depth + 1)
         };
         let (yes, no) = (follow(branches[0])?, follow(branches[1])?);
-        let node = if yes == no { yes } else { self.node(Node::Ask { query, at, yes, no }) };
+        let node = if yes == no { yes } else { self.node(Node::Ask { query, at, is_ahead, yes, no }) };
         self.seen.insert(snapshot, Some(node));
         Ok(node)
     }

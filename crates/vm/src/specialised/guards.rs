@@ -1,10 +1,10 @@
 //! Step 2, first half: what must hold for a template to be a move, and whether a table can say so.
 
 use smallvec::SmallVec;
-use zrf_rules::Pos;
 use zrf_rules::code::Query;
+use zrf_rules::{PieceType, Pos};
 
-use super::graph::{Graph, Node, NodeId};
+use super::graph::{Deed, Graph, Node, NodeId};
 use super::tables::{ANYTHING, Contents, EMPTY, ENEMY, FRIEND, OCCUPIED};
 
 /// Ways of reaching one template, past which it is left in its graph.
@@ -17,13 +17,36 @@ const STEPS: usize = 4_000;
 pub(super) struct Guard {
     /// What positions must hold, in the order in which they are tested.
     needs: SmallVec<[(Pos, Contents); 10]>,
-    /// Whether it also tests types, attributes, attacks or the last move.
+    /// The first type that it needs a piece to have.
+    typed: Option<(Pos, PieceType)>,
+    /// Whether it also tests further types, attributes, attacks, the last move or the board after.
     is_incomplete: bool,
 }
 
 impl Guard {
     pub fn allows(&self, pos: Pos) -> Contents {
         self.needs.iter().find(|need| need.0 == pos).map_or(ANYTHING, |need| need.1)
+    }
+
+    /// The type that it needs the piece on a position to have.
+    pub fn type_at(&self, pos: Pos) -> Option<PieceType> {
+        self.typed.filter(|typed| typed.0 == pos).map(|typed| typed.1)
+    }
+
+    /// What else it needs, given a fitting piece on `target`, if that is a matter of occupancy alone.
+    pub fn occupancy_to_take(&self, target: Pos) -> Option<Occupancy> {
+        let asks_more = self.is_incomplete
+            || self.typed.is_some_and(|typed| typed.0 != target)
+            || self.needs.iter().any(|need| need.0 != target && tells_owners_apart(need.1));
+        (!asks_more).then(|| self.occupancy_besides(target))
+    }
+
+    fn occupancy_besides(&self, pos: Pos) -> Occupancy {
+        self.needs
+            .iter()
+            .filter(|need| need.0 != pos)
+            .map(|&(pos, contents)| (pos, contents != EMPTY))
+            .collect()
     }
 
     fn excludes(&self, other: &Guard) -> bool {
@@ -53,23 +76,31 @@ impl Walk<'_> {
         match self.graph.nodes[node as usize] {
             Node::Stop => true,
             _ if self.steps > STEPS || self.guards.len() > PATHS => false,
-            Node::Emit { next, .. } => {
-                self.guards.push(Guard { needs: SmallVec::from_slice(&self.path.needs), ..self.path });
+            Node::Do { deed, next } => {
+                if matches!(deed, Deed::Emit(_)) {
+                    self.guards.push(Guard { needs: SmallVec::from_slice(&self.path.needs), ..self.path });
+                }
                 self.visit(next)
             }
-            Node::Ask { query, at, yes, no } => {
+            Node::Ask { query, at, is_ahead, yes, no } => {
                 let (if_yes, if_no) = match query {
+                    _ if is_ahead => (ANYTHING, ANYTHING),
                     Query::Empty => (EMPTY, OCCUPIED),
                     Query::Friend => (FRIEND, EMPTY | ENEMY),
                     Query::Enemy => (ENEMY, EMPTY | FRIEND),
                     Query::Neutral | Query::Piece(_) | Query::Attribute(_) => (OCCUPIED, ANYTHING),
                     _ => (ANYTHING, ANYTHING),
                 };
-                let was_incomplete = self.path.is_incomplete;
-                self.path.is_incomplete |= if_no == ANYTHING;
-                let is_complete = self.visit_if(at, if_yes, yes) && self.visit_if(at, if_no, no);
-                self.path.is_incomplete = was_incomplete;
-                is_complete
+                let before = (self.path.typed, self.path.is_incomplete);
+                match (query, before.0) {
+                    (Query::Piece(piece), None) if !is_ahead => self.path.typed = Some((at, piece)),
+                    _ => self.path.is_incomplete |= if_no == ANYTHING,
+                }
+                let has_yes = self.visit_if(at, if_yes, yes);
+                (self.path.typed, self.path.is_incomplete) = (before.0, before.1 || if_no == ANYTHING);
+                let has_both = has_yes && self.visit_if(at, if_no, no);
+                self.path.is_incomplete = before.1;
+                has_both
             }
         }
     }
@@ -111,12 +142,10 @@ pub(super) fn terms(template: usize, destination: Pos, guards: &[Guard]) -> Opti
         let mut owner_tests = guard.needs.iter().filter(|need| tells_owners_apart(need.1));
         let key = owner_tests.next().map_or(destination, |need| need.0);
         let is_alone = guards[..index].iter().all(|earlier| earlier.excludes(guard));
-        if guard.is_incomplete || owner_tests.next().is_some() || !is_alone {
+        if guard.is_incomplete || guard.typed.is_some() || owner_tests.next().is_some() || !is_alone {
             return None;
         }
-        let others =
-            guard.needs.iter().filter(|need| need.0 != key).map(|&(pos, contents)| (pos, contents != EMPTY));
-        let term = Term { template, key, onto: guard.allows(key), others: others.collect() };
+        let term = Term { template, key, onto: guard.allows(key), others: guard.occupancy_besides(key) };
         match terms.iter_mut().find(|other| other.key == key && other.others == term.others) {
             Some(other) => other.onto |= term.onto,
             None => terms.push(term),
@@ -125,18 +154,6 @@ pub(super) fn terms(template: usize, destination: Pos, guards: &[Guard]) -> Opti
     Some(terms)
 }
 
-pub(super) fn tells_owners_apart(contents: Contents) -> bool {
+fn tells_owners_apart(contents: Contents) -> bool {
     matches!(contents & OCCUPIED, FRIEND | ENEMY)
-}
-
-impl Term {
-    /// What else must hold for the move to be made with an enemy on `target`, if it can be.
-    pub fn occupancy_to_take(&self, target: Pos) -> Option<Occupancy> {
-        if target == self.key {
-            return (self.onto & ENEMY != 0).then(|| self.others.clone());
-        }
-        let key = (self.onto != ANYTHING).then_some((self.key, self.onto != EMPTY));
-        let others = self.others.iter().copied().filter(|need| need.0 != target);
-        (!self.others.contains(&(target, false))).then(|| others.chain(key).collect())
-    }
 }

@@ -2,13 +2,13 @@
 
 use zrf_rules::Pos;
 
-use super::graph::{Evaluator, Graph, Node, Refusal, STOP, Templates};
+use super::graph::{Deed, Evaluator, Graph, Node, Refusal, STOP, Templates};
 use crate::Action;
 use crate::fault::Result;
 use crate::moves::{Kind, MoveList, MoveTypes};
-use crate::plain::Context;
+use crate::plain::{Context, Looks};
 use crate::runner::Runner;
-use crate::shape::Shape;
+use crate::shape::{General, Shape};
 
 /// One block from one start.
 pub(crate) struct Run {
@@ -84,8 +84,14 @@ impl Residual {
             *graph = graph.pruned(|template| keep(template as usize));
             graph.root != STOP
         });
-        let kept = |(index, (_, actions))| if keep(index) { actions } else { Box::default() };
-        Residual { runs, templates: templates.into_iter().enumerate().map(kept).collect() }
+        let mut is_used = vec![false; templates.len()];
+        for node in runs.iter().filter_map(|run| run.graph.as_ref().ok()).flat_map(|graph| &graph.nodes) {
+            if let Node::Do { deed: Deed::Emit(template) | Deed::Enter(template), .. } = *node {
+                is_used[template as usize] = true;
+            }
+        }
+        let kept = |((_, actions), is_used)| if is_used { actions } else { Box::default() };
+        Residual { runs, templates: templates.into_iter().zip(is_used).map(kept).collect() }
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -109,6 +115,7 @@ impl<S: Shape> Runner<'_, S> {
         wanted: MoveTypes,
         list: &mut MoveList,
     ) -> Result<()> {
+        let mut looks = Looks::default();
         for run in &residual.runs {
             if !wanted.contains(run.kind) {
                 continue;
@@ -122,22 +129,46 @@ impl<S: Shape> Runner<'_, S> {
             loop {
                 node = match graph.nodes[node as usize] {
                     Node::Stop => break,
-                    Node::Ask { query, at, yes, no } => {
+                    Node::Ask { query, at, yes, no, .. } => {
                         if self.answer(context, query, at)? {
                             yes
                         } else {
                             no
                         }
                     }
-                    Node::Emit { template, next } => {
-                        let first = list.actions.len();
-                        list.actions.extend_from_slice(&residual.templates[template as usize]);
-                        self.general().finish_move(context, list, first);
+                    Node::Do { deed, next } => {
+                        self.general().perform(context, residual, deed, &mut looks, list);
                         next
                     }
                 };
             }
+            self.general().leave_all_looks(&mut looks);
         }
         Ok(())
+    }
+}
+
+impl Runner<'_, General> {
+    fn perform(
+        &mut self,
+        context: &Context,
+        residual: &Residual,
+        deed: Deed,
+        looks: &mut Looks,
+        list: &mut MoveList,
+    ) {
+        match deed {
+            Deed::Emit(template) => {
+                let first = list.actions.len();
+                list.actions.extend_from_slice(&residual.templates[template as usize]);
+                self.finish_looked_move(context, looks, list, first);
+            }
+            Deed::Enter(template) => {
+                self.enter_look(context, looks, |actions| {
+                    actions.extend_from_slice(&residual.templates[template as usize])
+                });
+            }
+            Deed::Leave => self.leave_look(context, looks),
+        }
     }
 }

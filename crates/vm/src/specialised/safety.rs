@@ -5,6 +5,7 @@ use zrf_rules::Pos;
 
 use super::tables::{Slice, Tables};
 use crate::Action;
+use crate::plain::Mover;
 use crate::program::TurnInfo;
 use crate::runner::Runner;
 use crate::sets::{bit_of, bit_on, members, page_of};
@@ -111,7 +112,7 @@ impl<S: Shape> Runner<'_, S> {
                         let is_in_doubt = threats.any::<S>(
                             self.state,
                             opponent,
-                            royal,
+                            (royal, piece),
                             #[inline(always)]
                             |attacker, threat| {
                                 let Some(needs) = threat.needs else { return true };
@@ -155,17 +156,17 @@ impl<S: Shape> Runner<'_, S> {
 
     /// Whether a royal piece may step there, if the tables can tell.
     #[inline(always)]
-    pub(super) fn royal_may_step(&self, tables: &Tables, from: Option<Pos>, to: Pos) -> Option<bool> {
+    pub(super) fn royal_may_step(&self, tables: &Tables, mover: Mover, to: Pos) -> Option<bool> {
         let mut is_in_doubt = false;
         for &opponent in &self.program.player(self.turn().actor).opponents {
             let is_attacked = tables.side(opponent).threats.any::<S>(
                 self.state,
                 opponent,
-                to,
+                (to, mover.piece),
                 #[inline(always)]
                 |_, threat| {
                     is_in_doubt |= threat.needs.is_none();
-                    threat.needs.is_some_and(|needs| tables.satisfies::<S>(self.state, needs, from))
+                    threat.needs.is_some_and(|needs| tables.satisfies::<S>(self.state, needs, mover.at))
                 },
             );
             if is_attacked {
@@ -192,7 +193,7 @@ impl<S: Shape> Runner<'_, S> {
                 is_single && Some(at) == destination && is_commoner(piece)
             }
             Action::Capture { at } => !safety.watches(at),
-            Action::SetAttribute { .. } => true,
+            Action::SetAttribute { .. } | Action::Count { .. } => true,
             _ => false,
         };
         safety.need == Need::Screening && !safety.is_in_check && actions.iter().all(is_harmless)

@@ -28,8 +28,16 @@ pub(super) struct Threat {
     /// `None` if only generating the piece's moves can tell.
     pub needs: Option<Slice>,
     kind: Kind,
+    /// The only type that it can take, if there is one.
+    victim: Option<PieceType>,
     /// Another way for the same piece, or 0.
     next: u32,
+}
+
+impl Threat {
+    pub fn new(needs: Option<Slice>, kind: Kind, victim: Option<PieceType>) -> Threat {
+        Threat { needs, kind, victim, next: 0 }
+    }
 }
 
 /// What one side could take.
@@ -52,8 +60,9 @@ pub(super) struct Sightings {
 }
 
 impl Sightings {
-    pub fn add(&mut self, target: Pos, piece: PieceType, start: Pos, kind: Kind, needs: Option<Slice>) {
-        self.known.push(((target, piece, start), Threat { needs, kind, next: 0 }));
+    /// `pair` is the target, and the type and start of the piece that threatens it.
+    pub fn add(&mut self, pair: (Pos, PieceType, Pos), threat: Threat) {
+        self.known.push((pair, threat));
     }
 
     /// Notes that a piece on `start`, or with none a drop, might take anywhere.
@@ -81,7 +90,7 @@ impl Sightings {
 
     pub fn index(mut self, positions: usize) -> Threats {
         let order = |threat: &Threat| {
-            (threat.kind, threat.needs.map(|needs| (needs.range().start, needs.range().end)))
+            (threat.kind, threat.victim, threat.needs.map(|needs| (needs.range().start, needs.range().end)))
         };
         self.known.sort_unstable_by_key(|(pair, threat)| (*pair, order(threat)));
         self.known.dedup_by_key(|(pair, threat)| (*pair, order(threat)));
@@ -125,13 +134,13 @@ impl Threats {
         Reach { starts, threats: first as u32, piece, page: page_of(start) as u16 }
     }
 
-    /// Offers `accept` each threat on `target` by a piece that is in place, until it accepts one.
+    /// Offers `accept` each threat to a type on a target by a piece that is in place, until it accepts one.
     #[inline(always)]
     pub(super) fn any<S: Shape>(
         &self,
         state: &State,
         side: Player,
-        target: Pos,
+        (target, victim): (Pos, PieceType),
         mut accept: impl FnMut(Pos, &Threat) -> bool,
     ) -> bool {
         for reach in &self.reaches[self.targets[target.index()].range()] {
@@ -139,7 +148,7 @@ impl Threats {
             for start in members(page, reach.starts & state.pieces::<S>(side, reach.piece, page)) {
                 let mut threat = &self.threats[reach.threats as usize + rank(reach.starts, start)];
                 loop {
-                    if accept(start, threat) {
+                    if threat.victim.is_none_or(|only| only == victim) && accept(start, threat) {
                         return true;
                     }
                     if threat.next == 0 {
@@ -197,7 +206,7 @@ impl<S: Shape> Runner<'_, S> {
         let is_certain = threats.any::<S>(
             self.state,
             request.side,
-            target,
+            (target, self.state.cell(target).piece()),
             #[inline(always)]
             |_, threat| {
                 is_in_doubt |= threat.needs.is_none();
@@ -213,13 +222,21 @@ impl<S: Shape> Runner<'_, S> {
     fn settle_doubt(&mut self, threats: &Threats, request: &Request, target: Pos) -> Result<bool> {
         let mut suspects: smallvec::SmallVec<[Mover; 32]> =
             threats.wild_movers::<S>(self.state, request.side).collect();
-        threats.any::<S>(self.state, request.side, target, |start, threat| {
-            let mover = Mover { piece: self.state.cell(start).piece(), at: Some(start) };
-            if threat.needs.is_none() && request.wanted.contains(threat.kind) && !suspects.contains(&mover) {
-                suspects.push(mover);
-            }
-            false
-        });
+        threats.any::<S>(
+            self.state,
+            request.side,
+            (target, self.state.cell(target).piece()),
+            |start, threat| {
+                let mover = Mover { piece: self.state.cell(start).piece(), at: Some(start) };
+                if threat.needs.is_none()
+                    && request.wanted.contains(threat.kind)
+                    && !suspects.contains(&mover)
+                {
+                    suspects.push(mover);
+                }
+                false
+            },
+        );
         for mover in suspects {
             if self.general().mover_takes(request, mover, target)? {
                 return Ok(true);

@@ -1,0 +1,41 @@
+//! Numbers that are part of the position, and what repetition compares.
+
+use std::ops::Range;
+
+use crate::{CounterId, PieceType};
+
+/// A number that moves can change.
+#[derive(Clone, Debug)]
+pub struct Counter {
+    pub holder: Holder,
+    /// Its values among those of all counters: one, or one for each player or position.
+    pub slots: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holder {
+    Game,
+    Player,
+    Position,
+}
+
+/// Counts the turns since anything was captured, or a piece of these types moved.
+#[derive(Clone, Debug)]
+pub struct Clock {
+    pub name: String,
+    pub reset_by: Vec<PieceType>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Repetition {
+    /// The occurrence of a position that ends the game. 0 is never.
+    pub count: u32,
+    pub includes_reserves: bool,
+    pub includes_counters: Vec<CounterId>,
+}
+
+impl Default for Repetition {
+    fn default() -> Repetition {
+        Repetition { count: 3, includes_reserves: false, includes_counters: Vec::new() }
+    }
+}

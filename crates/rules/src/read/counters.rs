@@ -1,0 +1,106 @@
+//! The declarations of numbers: `counter`, `clock` and the board's `numbers`; and `repetition`.
+
+use zrf_syntax::{Diagnostic, Form};
+
+use super::args::{Args, count, expected_instead, keyword_of, lookup, number, word};
+use super::{Reader, Result, Sections};
+use crate::keywords::{BoardItem, CounterWord, Keyword, RepetitionItem, Section};
+use crate::{Clock, Counter, Holder, Id, limits};
+
+impl Reader<'_> {
+    pub(super) fn declare_numbers(&mut self, sections: &Sections) -> Result<()> {
+        let board = sections.require(Section::Board)?;
+        for form in board.tail().iter().filter(|item| item.head() == Some(BoardItem::Numbers.word())) {
+            self.extension(form, BoardItem::Numbers);
+            self.table(form)?;
+        }
+        sections.all(Section::Counter).try_for_each(|form| self.counter(form))?;
+        if let Some(form) = sections.get(Section::Clock) {
+            let mut args = Args::of(form);
+            let name = word(args.next("the clock's name")?)?.to_owned();
+            let reset_by = self.each(args.rest(), |reader, piece| lookup(&reader.rules.piece_types, piece));
+            self.rules.clock = Some(Clock { name, reset_by });
+        }
+        Ok(())
+    }
+
+    fn table(&mut self, form: &Form) -> Result<()> {
+        let mut args = Args::of(form);
+        let table = args.new_name(&mut self.rules.tables)?.index();
+        self.rules.table_values.resize(self.rules.tables.len(), vec![0; self.rules.board.positions.len()]);
+        for (index, value) in
+            self.each(args.rest(), |reader, pair| reader.value(pair, Holder::Position)).into_iter().flatten()
+        {
+            self.rules.table_values[table][index] = value;
+        }
+        Ok(())
+    }
+
+    fn counter(&mut self, form: &Form) -> Result<()> {
+        let mut args = Args::of(form);
+        args.new_name(&mut self.rules.counter_names)?;
+        let (holder, length) = match args.next_if(CounterWord::parse) {
+            None => (Holder::Game, 1),
+            Some(CounterWord::PerPlayer) => (Holder::Player, self.rules.players.len()),
+            Some(CounterWord::PerPosition) => (Holder::Position, self.rules.board.positions.len()),
+        };
+        let first = self.rules.counter_values.len();
+        if first + length > limits::COUNTER_VALUES {
+            let message = format!("the counters pass the limit of {} values", limits::COUNTER_VALUES);
+            return Err(Diagnostic::error(form.span, message));
+        }
+        self.rules.counters.push(Counter { holder, slots: first..first + length });
+        self.rules
+            .counter_values
+            .resize(first + length, args.next_if(|digits| digits.parse().ok()).unwrap_or(0));
+        for (index, value) in
+            self.each(args.rest(), |reader, pair| reader.value(pair, holder)).into_iter().flatten()
+        {
+            self.rules.counter_values[first + index] = value;
+        }
+        Ok(())
+    }
+
+    /// The index of a player or position, and its number. A killed position has none.
+    fn value(&self, pair: &Form, holder: Holder) -> Result<Option<(usize, i32)>> {
+        let (index, value) = match (pair.list(), holder) {
+            (Some([player, value]), Holder::Player) => {
+                (Some(lookup(&self.rules.players, player)?.index()), value)
+            }
+            (Some([position, value]), Holder::Position) => (self.position(position)?.map(Id::index), value),
+            (_, Holder::Game) => {
+                return Err(expected_instead(pair, "`per-player`, `per-position` or a starting value"));
+            }
+            _ => return Err(expected_instead(pair, "a name with its number, such as (a1 4)")),
+        };
+        Ok(index.zip(Some(number(value)?)))
+    }
+
+    pub(super) fn repetition(&mut self, form: &Form) -> Result<()> {
+        for item in form.tail() {
+            let (mut args, repetition) = (Args::of(item), &mut self.rules.repetition);
+            match keyword_of(item)? {
+                RepetitionItem::Count => {
+                    let number = args.next("a count")?;
+                    repetition.count = count(number)?;
+                    if repetition.count == 1 {
+                        return Err(expected_instead(number, "2 or more, or 0 for never"));
+                    }
+                    args.end()?;
+                }
+                RepetitionItem::Includes => {
+                    for name in args.rest() {
+                        match lookup(&self.rules.counter_names, name) {
+                            Err(_) if name.atom() == Some(RepetitionItem::Reserves.word()) => {
+                                repetition.includes_reserves = true
+                            }
+                            counter => repetition.includes_counters.push(counter?),
+                        }
+                    }
+                }
+                RepetitionItem::Reserves => return Err(expected_instead(item, "(includes reserves)")),
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,95 @@
+//! Numbers in move code, and the sets and players that extensions name. A file's own names win over
+//! the new words.
+
+use zrf_syntax::Form;
+
+use super::args::{Args, expected_instead, head_of, unknown};
+use super::{Reader, Result};
+use crate::code::{Number, Operator, Place, Set, Who};
+use crate::keywords::{Keyword, NumberWord, SetWord, WhoWord};
+use crate::{CounterId, Holder, Id};
+
+impl Reader<'_> {
+    pub(super) fn next_number(&mut self, args: &mut Args) -> Result<Number> {
+        self.number(args.next("a number")?)
+    }
+
+    pub(super) fn number(&mut self, form: &Form) -> Result<Number> {
+        let name = head_of(form).atom().unwrap_or_default();
+        let mut args = Args::of(form);
+        let number = if let Ok(constant) = name.parse() {
+            Number::Constant(constant)
+        } else if let Some(variable) = self.rules.variables.find(name) {
+            Number::Variable(variable)
+        } else if let Some(counter) = self.rules.counter_names.find(name) {
+            Number::Counter(counter, self.counter_place(counter, &mut args)?)
+        } else if let Some(table) = self.rules.tables.find(name) {
+            Number::Table(table, self.optional_place(&mut args)?)
+        } else if self.rules.clock.as_ref().is_some_and(|clock| clock.name == name) {
+            Number::Clock
+        } else if let Some(operator) = Operator::parse(name) {
+            if args.rest().len() < 2 {
+                return Err(expected_instead(form, &format!("two or more numbers, as in ({name} 3 2)")));
+            }
+            Number::Arithmetic(
+                operator,
+                args.take_rest().iter().map(|form| self.number(form)).collect::<Result<_>>()?,
+            )
+        } else {
+            match NumberWord::parse(name)
+                .ok_or_else(|| unknown(head_of(form), "number", self.number_names()))?
+            {
+                NumberWord::Count => Number::Count(self.set(&mut args)?, self.optional_condition(&mut args)?),
+                NumberWord::Reserve => Number::Reserve(args.name(&self.rules.piece_types)?),
+                NumberWord::Passes => Number::Passes,
+                NumberWord::As => Number::As(self.who(&mut args)?, Box::new(self.next_number(&mut args)?)),
+            }
+        };
+        args.end().map(|()| number)
+    }
+
+    fn number_names(&self) -> impl Iterator<Item = &str> {
+        let rules = &self.rules;
+        let own = rules.variables.names().chain(rules.counter_names.names()).chain(rules.tables.names());
+        own.chain(rules.clock.iter().map(|clock| clock.name.as_str()))
+            .chain(NumberWord::WORDS.iter().copied())
+    }
+
+    /// Only a counter for each position takes a place.
+    pub(super) fn counter_place(&mut self, counter: CounterId, args: &mut Args) -> Result<Place> {
+        match self.rules.counters[counter.index()].holder {
+            Holder::Position => self.optional_place(args),
+            Holder::Game | Holder::Player => Ok(Place::Here),
+        }
+    }
+
+    pub(super) fn set(&self, args: &mut Args) -> Result<Set> {
+        let (zones, pieces) = (&self.rules.board.zones, &self.rules.piece_types);
+        let form = args.next("a zone, a piece type, `neighbours` or `board`")?;
+        let name = form.word().unwrap_or_default();
+        let built_in = || match SetWord::parse(name)? {
+            SetWord::Board => Some(Set::Board),
+            SetWord::Neighbours => Some(Set::Neighbours),
+        };
+        let set =
+            zones.find(name).map(Set::Zone).or_else(|| pieces.find(name).map(Set::Pieces)).or_else(built_in);
+        set.ok_or_else(|| {
+            unknown(
+                form,
+                "zone or piece type",
+                zones.names().chain(pieces.names()).chain(SetWord::WORDS.iter().copied()),
+            )
+        })
+    }
+
+    pub(super) fn who(&self, args: &mut Args) -> Result<Who> {
+        let (players, form) = (&self.rules.players, args.next("a player, `opponent` or `owner`")?);
+        let name = form.word().unwrap_or_default();
+        let built_in = || match WhoWord::parse(name)? {
+            WhoWord::Opponent => Some(Who::Opponent),
+            WhoWord::Owner => Some(Who::Owner),
+        };
+        let who = players.find(name).map(Who::Player).or_else(built_in);
+        who.ok_or_else(|| unknown(form, "player", players.names().chain(WhoWord::WORDS.iter().copied())))
+    }
+}

@@ -1,0 +1,220 @@
+//! The instructions behind the language's extensions, as far as they need no look at the pieces.
+
+use zrf_rules::code::{Set, Who};
+use zrf_rules::{CounterId, Holder, Id, Pos, Variable};
+
+use super::bytecode::{Extension, Quantity};
+use super::draft::{Draft, Extent, Stopover};
+use super::registers::Cursor;
+use super::{Context, Event, Registers};
+use crate::{Action, limits};
+
+/// Stands below the positions that a loop has yet to visit.
+const BOTTOM: u32 = u32::MAX;
+
+/// The registers as they were before some stretch of code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Frame {
+    cursor: Cursor,
+    extent: Extent,
+    /// For an `after`: whether the piece landed on another.
+    look: Option<bool>,
+}
+
+/// The registers that only extensions use.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Work {
+    frames: Vec<Frame>,
+    /// Return addresses, and positions yet to be visited.
+    stack: Vec<u32>,
+    numbers: Vec<i32>,
+    /// Those not yet set are 0.
+    variables: Vec<i32>,
+}
+
+impl Work {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.frames.clear();
+        self.stack.clear();
+        self.numbers.clear();
+        self.variables.clear();
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.frames.is_empty()
+    }
+
+    pub fn size(&self) -> usize {
+        4 * self.frames.len() + self.stack.len() + self.numbers.len() + self.variables.len()
+    }
+
+    fn looks(&self) -> impl DoubleEndedIterator<Item = (&Frame, bool)> {
+        self.frames.iter().filter_map(|frame| Some((frame, frame.look?)))
+    }
+
+    /// The draft, `from` and `to` as the innermost `after` began.
+    #[inline]
+    pub fn innermost_look(&self) -> Option<(Extent, Pos, Option<Pos>)> {
+        self.looks().next_back().map(|(frame, _)| (frame.extent, frame.cursor.from, frame.cursor.to))
+    }
+
+    /// Where the piece of the segment `last` has been put down on its way.
+    #[inline]
+    pub fn stopovers(&self, draft: &Draft, (from, to): (Pos, Pos)) -> impl Iterator<Item = Stopover> {
+        let (segments, mut previous) = (draft.segments.len(), from);
+        let own = self
+            .looks()
+            .filter(move |(frame, _)| (frame.extent.segments, frame.cursor.from) == (segments, from));
+        own.filter_map(move |(frame, took)| {
+            let at = frame.cursor.to.unwrap_or(frame.cursor.here);
+            // Where it already stood, the piece that it finds is itself.
+            let took = std::mem::replace(&mut previous, at) != at && took;
+            (at != to).then_some(Stopover { at, took, changes: frame.extent.changes })
+        })
+    }
+}
+
+impl Registers {
+    pub fn is_looking_ahead(&self) -> bool {
+        self.work.looks().next().is_some()
+    }
+
+    pub fn push_number(&mut self, number: i32) {
+        self.work.numbers.push(number);
+    }
+
+    pub fn pop_number(&mut self) -> i32 {
+        self.work.numbers.pop().unwrap_or(0)
+    }
+
+    /// Adds a position to the loop that is beginning. The last is visited first.
+    pub fn push_member(&mut self, pos: Pos) {
+        self.fuel -= 1;
+        self.work.stack.push(pos.index() as u32);
+    }
+
+    pub(super) fn extension(&mut self, context: &Context, extension: Extension) -> Option<Event> {
+        let rules = &*context.program.rules;
+        match extension {
+            Extension::Save => self.save(None),
+            Extension::Restore { with_draft } => self.pop_frame(with_draft),
+            Extension::Enter { took } => {
+                self.save(Some(took));
+                return Some(Event::EnterLook);
+            }
+            Extension::Leave => {
+                self.pop_frame(true);
+                return Some(Event::LeaveLook);
+            }
+            Extension::Call(to) => {
+                if !self.may_repeat() || self.work.frames.len() > limits::CALL_DEPTH {
+                    return Some(Event::OutOfFuel);
+                }
+                self.work.stack.push(std::mem::replace(&mut self.pc, to as usize) as u32);
+            }
+            Extension::Return(answer) => match self.work.stack.pop() {
+                Some(address) => self.pc = address as usize + usize::from(!answer),
+                None => return Some(Event::Answer(answer)),
+            },
+            Extension::Begin(set) => return self.begin_loop(context, set),
+            Extension::Next { end } => match self.work.stack.pop() {
+                Some(BOTTOM) | None => self.pc = end as usize,
+                Some(member) => self.cursor.here = Pos::new(member as usize),
+            },
+            Extension::Abandon => while self.work.stack.pop().is_some_and(|member| member != BOTTOM) {},
+            Extension::Become { who: Who::Player(player), .. } => self.cursor.side = player,
+            Extension::Become { who: Who::Opponent, .. } => {
+                self.cursor.side = context.program.player(self.cursor.side).rival
+            }
+            Extension::Become { who: Who::Owner, or } => {
+                return Some(Event::BecomeOwner { at: self.cursor.here, or: or as usize });
+            }
+            Extension::Push(number) => self.push_number(number),
+            Extension::Load(variable) => {
+                self.push_number(self.work.variables.get(variable.index()).copied().unwrap_or(0))
+            }
+            Extension::Store(variable) => self.store(variable),
+            Extension::Table(table, place) => {
+                self.push_number(
+                    self.locate(context, place).map_or(0, |at| rules.table_values[table.index()][at.index()]),
+                );
+            }
+            Extension::Read(quantity) => return Some(Event::Read(quantity)),
+            Extension::ReadCounter(counter, place) => match self.locate(context, place) {
+                Some(at) => return Some(Event::Read(Quantity::Counter(self.slot(context, counter, at)))),
+                None => self.push_number(0),
+            },
+            Extension::ChangeCounter { counter, adds, at } => {
+                let value = self.pop_number();
+                let slot = self.slot(context, counter, self.locate(context, at)?);
+                self.draft.changes.push(Action::Count { slot, adds, value });
+            }
+            Extension::Apply(operator) => {
+                let (right, left) = (self.pop_number(), self.pop_number());
+                self.push_number(operator.apply(left, right));
+            }
+            Extension::Compare { comparison, when, to } => {
+                let (right, left) = (self.pop_number(), self.pop_number());
+                if comparison.holds(left, right) == when {
+                    self.pc = to as usize;
+                }
+            }
+        }
+        None
+    }
+
+    fn save(&mut self, look: Option<bool>) {
+        self.work.frames.push(Frame { cursor: self.cursor, extent: self.draft.extent(), look });
+    }
+
+    fn pop_frame(&mut self, with_draft: bool) {
+        let Frame { cursor, extent, .. } =
+            self.work.frames.pop().expect("the compiler pairs each restore with a save");
+        if with_draft {
+            self.cursor = cursor;
+            self.draft.truncate(extent);
+        } else {
+            self.cursor = Cursor { here: cursor.here, mark: cursor.mark, side: cursor.side, ..self.cursor };
+        }
+    }
+
+    fn begin_loop(&mut self, context: &Context, set: Set) -> Option<Event> {
+        let board = &context.program.rules.board;
+        self.work.stack.push(BOTTOM);
+        match set {
+            Set::Board => board.positions.ids().rev().for_each(|pos| self.push_member(pos)),
+            Set::Zone(zone) => {
+                board.zone(zone, self.cursor.side).iter().rev().for_each(|&pos| self.push_member(pos))
+            }
+            Set::Pieces(piece) => return Some(Event::Collect(piece)),
+            Set::Neighbours => {
+                let first = self.work.stack.len();
+                for pos in board.neighbours(self.cursor.here) {
+                    if !self.work.stack[first..].contains(&(pos.index() as u32)) {
+                        self.push_member(pos);
+                    }
+                }
+                self.work.stack[first..].sort_unstable_by(|a, b| b.cmp(a));
+            }
+        }
+        None
+    }
+
+    fn store(&mut self, variable: Variable) {
+        let value = self.pop_number();
+        let variables = &mut self.work.variables;
+        variables.resize(variables.len().max(variable.index() + 1), 0);
+        variables[variable.index()] = value;
+    }
+
+    fn slot(&self, context: &Context, counter: CounterId, at: Pos) -> u16 {
+        let counter = &context.program.rules.counters[counter.index()];
+        let offset = match counter.holder {
+            Holder::Game => 0,
+            Holder::Player => self.cursor.side.index(),
+            Holder::Position => at.index(),
+        };
+        (counter.slots.start + offset) as u16
+    }
+}
