@@ -45,6 +45,8 @@ pub enum Command {
     Moves(GameArgs),
     /// Count the sequences of legal moves
     Perft(PerftArgs),
+    /// Find a shortest win in a puzzle, or a forced one in a game
+    Solve(crate::commands::SolveArgs),
     /// Play through a saved game, checking each move
     Replay(ReplayArgs),
     /// Play many games unattended and count the results

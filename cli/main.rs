@@ -25,6 +25,7 @@ fn main() -> ExitCode {
         Command::Show(args) => commands::show(&common, &args),
         Command::Moves(game) => commands::moves(&common, &game),
         Command::Perft(args) => commands::perft(&common, &args),
+        Command::Solve(args) => commands::solve(&common, &args),
         Command::Replay(args) => commands::replay(&common, &args),
         Command::Playtest(args) => commands::playtest(&common, &args),
         Command::Expand { file } => commands::expand(&common, &file),

@@ -8,7 +8,7 @@ use rustyline::error::ReadlineError;
 use zrf_game::{Error, Game};
 use zrf_notation::Style;
 use zrf_syntax::{decode, did_you_mean};
-use zrf_vm::{Machine, Move};
+use zrf_vm::Move;
 
 use crate::args::{Common, Start};
 use crate::output::{Failure, Outcome, print};
@@ -23,9 +23,6 @@ const COMMANDS: [(&str, &str, &str); 7] = [
     ("help", "", "print this list"),
     ("quit", "", "leave; so does Ctrl-D"),
 ];
-
-/// Moves that dice make in a row before the prompt comes back.
-const LONGEST_ROLL: usize = 1000;
 
 struct Session<'a> {
     common: &'a Common,
@@ -161,33 +158,21 @@ impl Session<'_> {
 
     fn announce_and_play(&mut self, chosen: Move) -> Outcome {
         let game = self.game()?;
-        let played = game.describe(&chosen)?;
+        let played = game.describe(&chosen, Style::Plain)?;
         game.play(chosen)?;
-        print(format!("{}: {}", played.player, played.text))
+        print(played)
     }
 
-    /// Moves for random players.
     fn roll(&mut self) -> Outcome {
-        for _ in 0..LONGEST_ROLL {
-            let game = self.game()?;
-            if !is_up_to_dice(game) || game.plug_in().is_some() {
-                break;
-            }
-            let mut moves = game.examine(Machine::weighted_moves)?;
-            if moves.is_empty() {
-                break;
-            }
-            let chosen = moves.swap_remove((self.dice)(moves.len()));
-            self.announce_and_play(chosen)?;
-        }
-        Ok(())
+        let Some(game) = &mut self.game else { return Ok(()) };
+        game.roll(&mut self.dice, Style::Plain)?.into_iter().try_for_each(print)
     }
 
     /// Goes back to the last choice that a person made, past any rolls since.
     fn undo(&mut self) -> Outcome {
         let mut earlier = self.game()?.clone();
         while earlier.undo().is_some() {
-            if !is_up_to_dice(&earlier) {
+            if !earlier.is_up_to_dice() {
                 self.game = Some(earlier);
                 return self.show_change();
             }
@@ -196,19 +181,8 @@ impl Session<'_> {
     }
 
     fn save(&mut self, file: &Path) -> Outcome {
-        // Only this ending reopens as a saved game, and with it no rules file can be overwritten.
-        let file = if zrf_package::has_extension(file, "zsg") {
-            file.to_owned()
-        } else {
-            file.with_added_extension("zsg")
-        };
-        self.game()?.save(&file)?;
-        print(format!("Saved {}.", file.display()))
+        print(format!("Saved {}.", self.game()?.save_as_zsg(file)?.display()))
     }
-}
-
-fn is_up_to_dice(game: &Game) -> bool {
-    game.rules().is_random(game.machine().turn().actor)
 }
 
 fn help() -> Outcome {

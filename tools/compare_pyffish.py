@@ -2,6 +2,7 @@
 """Plays random games, comparing zrf's legal moves with those of pyffish (pip install pyffish) in every position."""
 
 import argparse
+import os
 import random
 import re
 import subprocess
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import pyffish
 
-ZRF = Path(__file__).resolve().parent.parent / "target" / "release" / "zrf"
+ZRF = os.environ.get("ZRF", Path(__file__).resolve().parent.parent / "target" / "release" / "zrf")
 # pyffish's name for each game, and the arguments that open it in zrf.
 GAMES = {
     "chess": ["chess"],
@@ -39,23 +40,19 @@ def our_moves(lines: list[str]) -> list[str]:
 
 def random_game(variant: str, dice: random.Random, length: int) -> tuple[list[str], list[list[str]]]:
     """The moves played, and the legal moves before each and at the end."""
-    fen, played, legal = pyffish.start_fen(variant), [], []
-    # Starting from the position before the last move keeps pyffish quick, and still shows it a pass or bikjang.
-    recent: list[str] = []
+    played: list[str] = []
+    legal = []
     while True:
-        moves = pyffish.legal_moves(variant, fen, recent)
+        moves = sorted(pyffish.legal_moves(variant, pyffish.start_fen(variant), played))
         legal.append(sorted(map(short, moves)))
         if not moves or len(played) == length:
             return played, legal
-        if len(recent) == 2:
-            fen, recent = pyffish.get_fen(variant, fen, recent[:1]), recent[1:]
-        recent.append(dice.choice(moves))
-        played.append(short(recent[-1]))
+        played.append(dice.choice(moves))
 
 
 def compare(variant: str, played: list[str], legal: list[list[str]]) -> int:
     """Returns the positions compared. zrf ends a game where pyffish would leave it to be claimed."""
-    script = "moves\n" + "".join(f"{move}\nmoves\n" for move in played)
+    script = "moves\n" + "".join(f"{short(move)}\nmoves\n" for move in played)
     output = subprocess.run([ZRF, "repl", *GAMES[variant]], input=script, capture_output=True, text=True).stdout
     # Each move is answered by a line that announces it, a line of status, and then the next list.
     answers = [part.splitlines() for part in re.split(r"^\w+: .*\n", output, flags=re.MULTILINE)]
@@ -72,15 +69,11 @@ def compare(variant: str, played: list[str], legal: list[list[str]]) -> int:
 
 def may_be_over(variant: str, played: list[str]) -> bool:
     """Whether pyffish agrees that the game is over or can be claimed, by repetition, move count or material."""
-    fen, moves = pyffish.start_fen(variant), []
-    for move in played:
-        if move == "pass":
-            move = next(legal for legal in pyffish.legal_moves(variant, fen, moves) if short(legal) == "pass")
-        moves.append(move)
+    fen = pyffish.start_fen(variant)
     return bool(
-        pyffish.is_optional_game_end(variant, fen, moves)[0]
-        or pyffish.is_immediate_game_end(variant, fen, moves)[0]
-        or all(pyffish.has_insufficient_material(variant, fen, moves))
+        pyffish.is_optional_game_end(variant, fen, played)[0]
+        or pyffish.is_immediate_game_end(variant, fen, played)[0]
+        or all(pyffish.has_insufficient_material(variant, fen, played))
     )
 
 

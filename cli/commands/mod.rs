@@ -5,6 +5,7 @@ mod info;
 mod list;
 mod playtest;
 mod position;
+mod solve;
 mod source;
 
 pub use check::check;
@@ -12,4 +13,5 @@ pub use info::info;
 pub use list::list;
 pub use playtest::playtest;
 pub use position::{moves, perft, replay, show};
+pub use solve::{SolveArgs, solve};
 pub use source::{disasm, expand};

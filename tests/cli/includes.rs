@@ -91,7 +91,7 @@ fn a_library_that_is_not_there_is_named() {
 #[test]
 fn the_built_in_chess_pieces_can_be_included_from_any_folder() {
     let rules = edited(&race_including("lib/chess.zrf"), "(step n)", "(knight-moves)");
-    let rules = edited(&rules, "(directions (n 0 -1) (s 0 1) (e 1 0) (w -1 0))", "(chess-directions)");
+    let rules = edited(&rules, "(w -1 0))", "(w -1 0) (ne 1 -1) (se 1 1) (sw -1 1) (nw -1 -1))");
     let folder = Folder::empty();
     folder.write("far/away/game.zrf", &rules);
     folder.write_zip("pack.zip", &[("game.zrf", &rules)]);

@@ -39,6 +39,11 @@ const IDIOMS: &[&str] = &[
     "D (verify (and last-to? enemy?)) capture E add",
     "(verify fresh) D (verify not-attacked?) D (verify empty?) add",
     "D (verify empty?) add-copy",
+    "D (while empty? D) (verify (and enemy? (piece? P))) add",
+    "D (verify not-friend?) (after (verify not-attacked?)) add",
+    "D (verify not-friend?) (after (for-each neighbours (if (and enemy? lonely?) capture)) add)",
+    "D (verify not-friend?) (after E (verify empty?) add)",
+    "D (verify (> (height from) height)) (add-to-counter score 1) add",
 ];
 const DROP_IDIOMS: &[&str] =
     &["(verify empty?) add", "far (verify not-friend?) add", "(verify (and empty? (not-empty? D))) add"];
@@ -66,6 +71,13 @@ const TESTS: &[&str] = &[
     "attacked?",
     "(defended? T)",
     "goal-position?",
+    "(lonely? D)",
+    "(can? D (verify empty?) E)",
+    "(can? (after (verify not-in-check?)))",
+    "(any? far enemy?)",
+    "(as opponent (friend? D))",
+    "(as owner (in-zone? far))",
+    "(< (count neighbours friend?) (+ score height))",
 ];
 const INSTRUCTIONS: &[&str] = &[
     "D",
@@ -96,6 +108,7 @@ const INSTRUCTIONS: &[&str] = &[
     "(add P)",
     "add-copy",
     "(add-partial T)",
+    "(set-counter score (mod (+ score 1) 3))",
 ];
 const OPTIONS: &[&str] = &[
     "(option \"pass turn\" forced)",
@@ -116,6 +129,10 @@ const OPTIONS: &[&str] = &[
     "(win-condition (White Black) (absolute-config P (far)))",
     "(win-condition (White Black) (relative-config Man D (not Tower) E P))",
     "(count-condition (total-piece-count 9))",
+    "(win-condition (White Black) (>= score 3))",
+    "(clock quiet Man) (draw-condition (and (>= quiet 6) (as opponent can-move?)))",
+    "(may-pass (< passes 2))",
+    "(repetition (count 2) (includes score)) (loss-condition (White Black) perpetual-check)",
 ];
 
 /// One of the patterns, with its blanks filled in.
@@ -142,6 +159,8 @@ fn code() -> impl Strategy<Value = String> {
         let body = || vec(inner.clone(), 0..3).prop_map(|statements| statements.join(" "));
         prop_oneof![
             (condition(), body(), body()).prop_map(|(test, yes, no)| format!("(if {test} {yes} else {no})")),
+            (select(&["after", "for-each neighbours", "for-each Tower", "as opponent"][..]), body())
+                .prop_map(|(form, body)| format!("({form} {body})")),
             condition().prop_map(|test| format!("(set-flag f {test})")),
             (condition(), select(&["", "add", "capture"][..]), select(DIRECTIONS))
                 .prop_map(|(test, body, step)| format!("(while {test} {body} {step})")),
@@ -181,8 +200,11 @@ pub fn rules() -> impl Strategy<Value = RulesText> {
     (grid (start-rectangle 0 0 9 9) (dimensions (\"{}\" (9 0)) (\"{}\" (0 9)))
       (directions (n 0 -1) (e 1 0) (s 0 1) (w -1 0) (ne 1 -1) (nw -1 -1) (se 1 1) (sw -1 1)))
     (symmetry Black (n s) (s n))
+    (numbers height (b2 2) (c2 1) (c3 3))
     (zone (name far) (players White) (positions a{ranks} b{ranks} c3))
     (zone (name far) (players Black) (positions a1 b1 c2)))
+  (counter score per-player)
+  (condition lonely? (not-any? neighbours empty?))
   (piece (name Types) (moves (move-type walk) (move-type take)))
   (board-setup (White (King c1) (Man off 2) (King off 1)) (Black (King c4) (Tower off 2))",
                     labels((0..files).map(file).collect()),

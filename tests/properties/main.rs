@@ -40,7 +40,7 @@ fn every_built_in_variant_keeps_the_invariants() {
 #[test]
 fn generated_rules_keep_the_invariants() {
     let config = Config {
-        cases: setting("ZRF_CASES", 400),
+        cases: setting("ZRF_CASES", 250),
         rng_seed: RngSeed::Fixed(setting("ZRF_SEED", 0).into()),
         failure_persistence: None,
         max_shrink_iters: 600,

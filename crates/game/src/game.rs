@@ -1,5 +1,6 @@
 //! A game with its history.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,6 +12,9 @@ use zrf_vm::{Fault, Machine, Move, Outcome, Setup};
 
 use crate::Error;
 use crate::check::report_fault;
+
+/// Moves that dice make in a row before [`Game::roll`] comes back.
+const LONGEST_ROLL: usize = 1000;
 
 /// Where a game's rules came from.
 pub(crate) struct Origin {
@@ -33,6 +37,12 @@ pub(crate) enum Event {
 pub struct Played {
     pub player: String,
     pub text: String,
+}
+
+impl fmt::Display for Played {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}: {}", self.player, self.text)
+    }
 }
 
 #[derive(Clone)]
@@ -158,9 +168,28 @@ impl Game {
     }
 
     /// Describes a legal move that is about to be played.
-    pub fn describe(&mut self, chosen: &Move) -> Result<Played, Error> {
-        let text = write_one(&mut self.machine, chosen, Style::Plain).map_err(|fault| self.fault(fault))?;
+    pub fn describe(&mut self, chosen: &Move, style: Style) -> Result<Played, Error> {
+        let text = write_one(&mut self.machine, chosen, style).map_err(|fault| self.fault(fault))?;
         Ok(Played { player: self.to_move().to_owned(), text })
+    }
+
+    pub fn is_up_to_dice(&self) -> bool {
+        self.rules().is_random(self.machine.turn().actor)
+    }
+
+    /// Moves for random players until someone else is to move. `dice` picks a number below a count.
+    pub fn roll(&mut self, dice: &mut dyn FnMut(usize) -> usize, style: Style) -> Result<Vec<Played>, Error> {
+        let mut rolls = Vec::new();
+        while rolls.len() < LONGEST_ROLL && self.is_up_to_dice() && self.plug_in.is_none() {
+            let mut moves = self.examine(Machine::weighted_moves)?;
+            if moves.is_empty() {
+                break;
+            }
+            let chosen = moves.swap_remove(dice(moves.len()));
+            rolls.push(self.describe(&chosen, style)?);
+            self.play(chosen)?;
+        }
+        Ok(rolls)
     }
 
     /// Takes back the last move, if one was played since the position was last set up.

@@ -1,9 +1,9 @@
 //! Writes a game as `.zsg`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use zrf_notation::{Edit, Entry, Line, RulesSource, SavedGame, Style, write_position};
-use zrf_package::{Store, relative_path, write_atomically};
+use zrf_package::{Store, has_extension, relative_path, write_atomically};
 use zrf_rules::Rules;
 use zrf_vm::{Fault, Machine, Setup};
 
@@ -33,6 +33,14 @@ impl Game {
             lines: entries.into_iter().map(|entry| Line { entry, bytes: 0..0 }).collect(),
         };
         Ok(write_atomically(path, &saved.to_bytes())?)
+    }
+
+    /// Saves under a name that a user gave, and returns it with the ending `.zsg`. Only that reopens
+    /// as a saved game, and with it no rules file can be overwritten.
+    pub fn save_as_zsg(&self, name: &Path) -> Result<PathBuf, Error> {
+        let path =
+            if has_extension(name, "zsg") { name.to_owned() } else { name.with_added_extension("zsg") };
+        self.save(&path).map(|()| path)
     }
 
     /// A move is written against the position before it, so the game is played through again.

@@ -2,7 +2,7 @@
 
 use zrf_syntax::Span;
 
-use crate::{Direction, FormulaId, PieceType, Player, Pos, Zone};
+use crate::{Board, Direction, FormulaId, PieceType, Player, Pos, Zone};
 
 #[derive(Clone, Debug)]
 pub struct EndCondition {
@@ -81,4 +81,31 @@ pub enum PatternItem {
     Occupant(Occupant),
     Step(Direction),
     StepBack(Direction),
+}
+
+impl Area {
+    pub fn positions<'a>(&'a self, board: &'a Board, player: Player) -> &'a [Pos] {
+        match self {
+            Area::Position(pos) => std::slice::from_ref(pos),
+            Area::Zone(zone) => board.zone(*zone, player),
+            Area::Nowhere => &[],
+        }
+    }
+}
+
+/// Follows a `relative-config` from `start`, for as long as it stays on the board and `accept` agrees.
+#[inline(always)]
+pub fn trace_pattern(
+    board: &Board,
+    pattern: &[PatternItem],
+    player: Player,
+    start: Pos,
+    mut accept: impl FnMut(Pos, Occupant) -> bool,
+) -> bool {
+    let follow = |at: Pos, item: &PatternItem| match *item {
+        PatternItem::Occupant(occupant) => accept(at, occupant).then_some(at),
+        PatternItem::Step(direction) => board.step(player, at, direction),
+        PatternItem::StepBack(direction) => board.step_back(player, at, direction),
+    };
+    pattern.iter().try_fold(start, follow).is_some()
 }

@@ -24,7 +24,7 @@ mod state;
 pub use cell::Occupant;
 pub use fault::Fault;
 pub use flow::{Cause, Outcome, Verdict};
-pub use machine::{Machine, Playout};
+pub use machine::{Machine, Moves, Playout};
 pub use moves::{Action, Move};
 pub use program::{Program, Tier};
 pub use setup::{Partial, Setup};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use zrf_rules::{FormulaId, Pos, Rules, Turn};
 
 use crate::flow::Duplicates;
+use crate::moves::{self, MoveList};
 use crate::runner::{Runner, Scratch};
 use crate::shape::{General, Portable, with_shape};
 use crate::state::{Checkpoint, State};
@@ -17,6 +18,20 @@ pub struct Machine {
     state: State,
     scratch: Scratch,
     played: Vec<Checkpoint>,
+}
+
+/// The legal moves of one position, in a form that a search can reuse without allocating.
+#[derive(Clone, Debug, Default)]
+pub struct Moves(MoveList);
+
+impl Moves {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
 }
 
 /// How a game of chosen moves went.
@@ -126,14 +141,49 @@ impl Machine {
 
     /// Plays a move without asking whether it is legal. Its names must be of these rules.
     pub fn play(&mut self, chosen: &Move) -> Result<(), Fault> {
-        self.played.push(self.state.checkpoint());
+        let before = self.state.checkpoint();
         let Machine { program, state, scratch, .. } = self;
         let played = Runner { program, state, scratch, shape: Portable::<0> }.play_actions(chosen.actions());
+        self.keep(before, played)
+    }
+
+    /// Replaces `moves` with the distinct legal moves. Their order is the same each time, but not on every tier.
+    pub fn generate(&mut self, moves: &mut Moves) -> Result<(), Fault> {
+        moves.0.clear();
+        look!(self, |runner| runner.legal::<false>(Duplicates::Merge, &mut moves.0)).map(drop)
+    }
+
+    /// Plays one of the moves that were generated in this position.
+    pub fn play_generated(&mut self, moves: &Moves, index: usize) -> Result<(), Fault> {
+        let before = self.state.checkpoint();
+        let Machine { program, state, scratch, .. } = self;
+        let played = with_shape!(program, |shape| Runner { program, state, scratch, shape }
+            .play(&moves.0, moves.0.handles[index]));
+        self.keep(before, played)
+    }
+
+    pub fn generated(&self, moves: &Moves, index: usize) -> Move {
+        Move::new(self.program.actions(&moves.0, moves.0.handles[index]))
+    }
+
+    /// [`Move::key`] of a generated move.
+    pub fn generated_key(&self, moves: &Moves, index: usize) -> u64 {
+        moves::key(self.program.actions(&moves.0, moves.0.handles[index]))
+    }
+
+    /// Records a move for undo, or takes it back if the rules failed on it.
+    fn keep(&mut self, before: Checkpoint, played: Result<(), Box<Fault>>) -> Result<(), Fault> {
+        self.played.push(before);
         played.map_err(|fault| {
             self.scratch = Scratch::default();
             self.undo();
             *fault
         })
+    }
+
+    /// How many moves can be taken back.
+    pub fn moves_played(&self) -> usize {
+        self.played.len()
     }
 
     /// Takes back the last move, if there is one.
@@ -144,6 +194,16 @@ impl Machine {
     /// `None` while the game goes on.
     pub fn outcome(&mut self) -> Result<Option<Outcome>, Fault> {
         look!(self, |runner| runner.outcome())
+    }
+
+    /// The outcome if a goal or repetition has ended the game. It costs nothing, and does not notice
+    /// that there is no move.
+    pub fn goal_outcome(&self) -> Option<Outcome> {
+        self.state.header.outcome
+    }
+
+    pub fn clock(&self) -> u16 {
+        self.state.header.clock
     }
 
     /// Whether a royal piece of the player to move is attacked.

@@ -6,8 +6,9 @@ use zrf_rules::code::{End, Query, Test};
 use zrf_rules::goal::{Area, Goal};
 use zrf_rules::{Id, MaximalCaptures, PassTurn, PieceType, Player, Pos, Rules, Zone};
 
+use crate::Action;
 use crate::flow::{self, Endings};
-use crate::moves::MoveTypes;
+use crate::moves::{Content, Handle, MoveList, MoveTypes};
 use crate::plain::{Bytecode, Extension, Op, Quantity};
 use crate::sets::PositionSet;
 use crate::specialised::Tables;
@@ -119,6 +120,19 @@ impl Program {
     }
 
     #[inline(always)]
+    pub(crate) fn actions<'a>(&'a self, list: &'a MoveList, handle: Handle) -> &'a [Action] {
+        match handle.content() {
+            Content::Template(index) => self.tables().actions_of(index),
+            Content::Listed(range) => &list.actions[range],
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn tables(&self) -> &Tables {
+        self.tables.as_ref().expect("only the specialised tier makes templates")
+    }
+
+    #[inline(always)]
     pub(crate) fn player(&self, player: Player) -> &PlayerInfo {
         &self.players[player.index()]
     }
@@ -190,7 +204,7 @@ fn goal_positions(rules: &Rules) -> PositionSet {
                 let in_area = |area: &Area| {
                     players
                         .iter()
-                        .flat_map(|&player| flow::area(rules, area, player))
+                        .flat_map(|&player| area.positions(&rules.board, player))
                         .copied()
                         .collect::<Vec<_>>()
                 };

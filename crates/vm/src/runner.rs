@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use zrf_rules::{Player, Pos};
 
-use crate::moves::{Content, Handle, MoveList, MoveTypes};
+use crate::moves::{Handle, MoveList, MoveTypes};
 use crate::plain::Registers;
 use crate::program::TurnInfo;
 use crate::shape::{General, Portable, Shape};
@@ -85,14 +85,11 @@ impl<'a, S: Shape> Runner<'a, S> {
     where
         'a: 'l,
     {
-        match handle.content() {
-            Content::Template(index) => self.tables().actions_of(index),
-            Content::Listed(range) => &list.actions[range],
-        }
+        self.program.actions(list, handle)
     }
 
     #[inline(always)]
     pub fn tables(&self) -> &'a Tables {
-        self.program.tables.as_ref().expect("only the specialised tier makes templates")
+        self.program.tables()
     }
 }

@@ -1,8 +1,8 @@
 //! Whether a goal holds for a player.
 
 use zrf_rules::code::{Condition, FormulaBody, Number};
-use zrf_rules::goal::{Area, Goal, Occupant, PatternItem, Whose};
-use zrf_rules::{FormulaId, Id, Player, Pos, Rules};
+use zrf_rules::goal::{Goal, Occupant, PatternItem, Whose, trace_pattern};
+use zrf_rules::{FormulaId, Id, Player, Pos};
 
 use crate::cell::Cell;
 use crate::fault::Result;
@@ -20,14 +20,6 @@ pub(crate) struct Facts {
     pub checkmated: bool,
 }
 
-pub(crate) fn area<'a>(rules: &'a Rules, area: &'a Area, player: Player) -> &'a [Pos] {
-    match area {
-        Area::Position(pos) => std::slice::from_ref(pos),
-        Area::Zone(zone) => rules.board.zone(*zone, player),
-        Area::Nowhere => &[],
-    }
-}
-
 #[inline(always)]
 pub(crate) fn fits(occupant: Occupant, cell: Cell, player: Player) -> bool {
     let is_owned_right = match occupant.whose {
@@ -36,23 +28,6 @@ pub(crate) fn fits(occupant: Occupant, cell: Cell, player: Player) -> bool {
         Whose::Anyone => true,
     };
     (cell.is(occupant.piece) && is_owned_right) != occupant.negated
-}
-
-/// Follows a `relative-config` from `start`, for as long as it stays on the board and `accept` agrees.
-#[inline(always)]
-pub(crate) fn trace_pattern(
-    rules: &Rules,
-    pattern: &[PatternItem],
-    player: Player,
-    start: Pos,
-    mut accept: impl FnMut(Pos, Occupant) -> bool,
-) -> bool {
-    let follow = |at: Pos, item: &PatternItem| match *item {
-        PatternItem::Occupant(occupant) => accept(at, occupant).then_some(at),
-        PatternItem::Step(direction) => rules.board.step(player, at, direction),
-        PatternItem::StepBack(direction) => rules.board.step_back(player, at, direction),
-    };
-    pattern.iter().try_fold(start, follow).is_some()
 }
 
 impl<S: Shape> Runner<'_, S> {
@@ -126,7 +101,7 @@ impl<S: Shape> Runner<'_, S> {
                 let is_held = |&pos: &Pos| {
                     occupants.iter().any(|&occupant| fits(occupant, self.state.cell(pos), player))
                 };
-                areas.iter().all(|place| area(rules, place, player).iter().any(is_held))
+                areas.iter().all(|place| place.positions(&rules.board, player).iter().any(is_held))
             }
             Goal::RelativeConfig(pattern) => self.pattern_occurs(pattern, player),
             Goal::Captured(pieces) => {
@@ -142,7 +117,7 @@ impl<S: Shape> Runner<'_, S> {
     fn pattern_occurs(&self, pattern: &[PatternItem], player: Player) -> bool {
         let rules = &*self.program.rules;
         let fits_at = |start| {
-            trace_pattern(rules, pattern, player, start, |at, wanted| {
+            trace_pattern(&rules.board, pattern, player, start, |at, wanted| {
                 fits(wanted, self.state.cell(at), player)
             })
         };

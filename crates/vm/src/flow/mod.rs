@@ -14,5 +14,5 @@ mod walk;
 pub(crate) use chains::piece_values;
 pub(crate) use endings::Endings;
 pub use endings::{Cause, Outcome, Verdict};
-pub(crate) use goals::{Facts, area, fits, trace_pattern};
+pub(crate) use goals::{Facts, fits};
 pub(crate) use legal::{Duplicates, Found};

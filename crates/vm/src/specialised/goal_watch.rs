@@ -1,10 +1,10 @@
 //! Step 5 for goals: one that was unmet before a turn can be met only where the turn changed something.
 
-use zrf_rules::goal::{Goal, Occupant};
+use zrf_rules::goal::{Goal, Occupant, trace_pattern};
 use zrf_rules::{Id, Player, Pos, Rules};
 
 use crate::fault::Result;
-use crate::flow::{Facts, area, fits, trace_pattern};
+use crate::flow::{Facts, fits};
 use crate::runner::Runner;
 use crate::shape::Shape;
 
@@ -69,7 +69,7 @@ fn triggers(rules: &Rules, goal: &Goal, player: Player) -> Option<Triggers> {
     if let Goal::RelativeConfig(pattern) = goal {
         for start in rules.board.positions.ids() {
             let before = found.len();
-            let stays_on_board = trace_pattern(rules, pattern, player, start, |at, wanted| {
+            let stays_on_board = trace_pattern(&rules.board, pattern, player, start, |at, wanted| {
                 found.push((at, Some((wanted, start))));
                 true
             });
@@ -83,7 +83,9 @@ fn triggers(rules: &Rules, goal: &Goal, player: Player) -> Option<Triggers> {
     let mut is_local = true;
     goal.leaves(&mut |leaf| match leaf {
         Goal::AbsoluteConfig(_, areas) => {
-            found.extend(areas.iter().flat_map(|place| area(rules, place, player)).map(|&pos| (pos, None)));
+            found.extend(
+                areas.iter().flat_map(|place| place.positions(&rules.board, player)).map(|&pos| (pos, None)),
+            );
         }
         _ => is_local = false,
     });
@@ -118,6 +120,6 @@ impl<S: Shape> Runner<'_, S> {
             return self.holds(goal, *player, Facts::default());
         };
         let fits_at = |at, wanted| fits(wanted, self.state.cell(at), *player);
-        Ok(fits_at(pos, wanted) && trace_pattern(&self.program.rules, pattern, *player, start, fits_at))
+        Ok(fits_at(pos, wanted) && trace_pattern(&self.program.rules.board, pattern, *player, start, fits_at))
     }
 }

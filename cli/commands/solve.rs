@@ -1,0 +1,200 @@
+//! `zrf solve`.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::{Args, ValueEnum, value_parser};
+use serde_json::{Value, json};
+use zrf_ai::{Branch, Kind, Limits, Problem, Progress, Reason, Solution, Status};
+use zrf_game::{Error, Game};
+use zrf_notation::Style;
+use zrf_vm::Move;
+
+use crate::args::{Common, GameArgs};
+use crate::output::{Outcome, counted};
+use crate::{reports, view};
+
+#[derive(Args)]
+pub struct SolveArgs {
+    #[command(flatten)]
+    game: GameArgs,
+    /// Allow the player to move this many turns
+    #[arg(long, value_name = "N")]
+    within: Option<u32>,
+    /// What the player to move is after
+    #[arg(long, default_value = "direct")]
+    kind: KindArg,
+    /// Count the solutions: the lines of a puzzle or helpmate, or else the winning first moves
+    #[arg(long)]
+    all: bool,
+    /// Show each defence and its answer
+    #[arg(long)]
+    tree: bool,
+    /// Give up after this long, as in 500ms, 10s or 5m
+    #[arg(long, default_value = "60s", value_parser = humantime::parse_duration)]
+    time: Duration,
+    /// Megabytes for the tables of positions
+    #[arg(long, value_name = "MB", default_value_t = 1024, value_parser = value_parser!(u32).range(1..))]
+    memory: u32,
+    /// Save the solution as a .zsg saved game
+    #[arg(long, short = 'o', value_name = "FILE")]
+    save: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum KindArg {
+    /// A win, whatever the others do
+    Direct,
+    /// A helpmate: all work for the mover's loss
+    Help,
+    /// A selfmate: the mover forces the others to win
+    #[value(name = "self")]
+    Selfmate,
+}
+
+pub fn solve(common: &Common, args: &SolveArgs) -> Outcome {
+    let mut game = args.game.open(common)?;
+    // A shuffle at the start is part of the puzzle, and not of its solution.
+    let mut dice = zrf_playtest::dice(common.seed(), 0);
+    let rolls = game.roll(&mut dice, if common.json { Style::Saved } else { Style::Plain })?;
+    let problem = Problem {
+        kind: [Kind::Direct, Kind::Help, Kind::Selfmate][args.kind as usize],
+        within: args.within,
+        counts_all: args.all,
+        wants_tree: args.tree,
+        limits: Limits { time: args.time, memory: (args.memory as usize).saturating_mul(1 << 20) },
+    };
+    let began = Instant::now();
+    let solution = game.examine(|machine| zrf_ai::solve(machine, &problem, &show_progress));
+    overwrite_progress("");
+    let (solution, seconds) = (solution?, began.elapsed().as_secs_f64());
+
+    let style = if common.json { Style::Saved } else { Style::Plain };
+    let heading = heading(&game, &problem, &solution);
+    let keys = solution
+        .keys
+        .iter()
+        .map(|key| Ok(game.describe(key, style)?.text))
+        .collect::<Result<Vec<_>, Error>>()?;
+    let (tree, tree_text) = write_tree(&mut game, &solution.tree, style, 0)?;
+    let mut line = rolls;
+    for chosen in &solution.line {
+        line.push(game.describe(chosen, style)?);
+        game.play(Move::clone(chosen))?;
+    }
+    let has_line = !solution.line.is_empty() || solution.status == Status::Solved;
+    if let Some(file) = args.save.as_ref().filter(|_| has_line) {
+        reports::say(&format!("Saved {}.", game.save_as_zsg(file)?.display()));
+    }
+
+    let mut text = heading;
+    if !keys.is_empty() && problem.kind != Kind::Help {
+        text.extend(keys.iter().map(|key| format!("Key: {key}")));
+    }
+    if !tree_text.is_empty() {
+        text.extend([String::new()].into_iter().chain(tree_text));
+        text.extend(solution.is_tree_cut.then(|| "The tree is too large to show whole.".to_owned()));
+    } else if has_line {
+        let is_alone =
+            game.rules().players.len() == 1 || line.iter().all(|played| played.player == line[0].player);
+        let moves = line.iter().map(|played| if is_alone { played.text.clone() } else { played.to_string() });
+        text.extend([String::new()].into_iter().chain(moves).chain([view::status(&mut game)?]));
+    }
+    let mut json = json!({
+        "status": match solution.status {
+            Status::Solved => "solved",
+            Status::None => "none",
+            Status::GaveUp(_) => "gave-up",
+        },
+        "line": Value::from_iter(line.iter().filter(|_| has_line).map(|played| played.text.as_str())),
+        "solutions": solution.solutions,
+        "keys": keys,
+        "turns": has_line.then_some(solution.turns),
+        "shortest": has_line && solution.is_shortest,
+        "needs_luck": solution.needs_luck,
+        "positions": solution.positions,
+        "seconds": seconds,
+    });
+    if args.tree {
+        json["tree"] = tree;
+    }
+    common.answer(json, text.join("\n"))?;
+    if solution.status == Status::Solved { Ok(()) } else { Err(Error(Vec::new()).into()) }
+}
+
+/// What was found, in sentences.
+fn heading(game: &Game, problem: &Problem, solution: &Solution) -> Vec<String> {
+    let is_puzzle = game.rules().contestants().len() == 1;
+    let sought = match problem.kind {
+        Kind::Direct if is_puzzle => "solution".to_owned(),
+        Kind::Direct => format!("forced win for {}", game.to_move()),
+        Kind::Help => format!("helpmate of {}", game.to_move()),
+        Kind::Selfmate => format!("selfmate for {}", game.to_move()),
+    };
+    let mut lines = Vec::new();
+    if solution.status == Status::None {
+        let bound = problem.within.map(|turns| format!(" within {}", counted(turns, "turn")));
+        lines.push(format!("There is no {sought}{}.", bound.unwrap_or_default()));
+    } else if solution.status == Status::Solved || !solution.line.is_empty() {
+        let turns = counted(solution.turns, "turn");
+        lines.push(match solution.is_shortest {
+            true => format!("The shortest {sought} takes {turns}."),
+            false => format!("A shortest {sought} was out of reach. A guided search found one of {turns}."),
+        });
+        lines.extend(solution.needs_luck.then(|| "It needs the dice to fall as shown.".to_owned()));
+        let noun = if is_puzzle || problem.kind == Kind::Help { "solution" } else { "key" };
+        lines.extend(solution.solutions.map(|count| match count {
+            u64::MAX => format!("There are at least {}.", counted(count, noun)),
+            1 => format!("There is exactly 1 {noun}."),
+            _ => format!("There are {}.", counted(count, noun)),
+        }));
+    }
+    if let Status::GaveUp(reason) = solution.status {
+        let why = match reason {
+            Reason::Time => "the time ran out (--time)",
+            Reason::Memory => "the memory ran out (--memory)",
+            Reason::Length => "a line went on for too long",
+        };
+        lines.push(match solution.line.is_empty() {
+            true => format!(
+                "Gave up: {why}. There is no {sought} within {}.",
+                counted(solution.turns_ruled_out, "turn")
+            ),
+            false => format!("Gave up on the rest: {why}."),
+        });
+    }
+    lines
+}
+
+/// The branches as JSON, and as indented lines.
+fn write_tree(
+    game: &mut Game,
+    branches: &[Branch],
+    style: Style,
+    depth: usize,
+) -> Result<(Value, Vec<String>), Error> {
+    let (mut entries, mut lines) = (Vec::new(), Vec::new());
+    for Branch { chosen, replies } in branches {
+        let played = game.describe(chosen, style)?;
+        game.play(chosen.clone())?;
+        let (replies, later) = write_tree(game, replies, style, depth + 1)?;
+        game.undo();
+        lines.extend([format!("{}{played}", "  ".repeat(depth))].into_iter().chain(later));
+        entries.push(json!({"move": played.text, "replies": replies}));
+    }
+    Ok((entries.into(), lines))
+}
+
+fn show_progress(Progress { stage, turns_ruled_out, positions }: Progress) {
+    overwrite_progress(&format!(
+        "{stage}: {positions} positions; none within {}",
+        counted(turns_ruled_out, "turn")
+    ));
+}
+
+fn overwrite_progress(text: &str) {
+    if io::stderr().is_terminal() {
+        eprint!("\r\x1b[K{text}");
+    }
+}

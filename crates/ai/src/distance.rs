@@ -1,0 +1,128 @@
+//! A guess at how far a position is from a player's goals, made from the goals and the board's links.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, OnceLock};
+
+use zrf_rules::goal::{Area, Award, Goal, Occupant, PatternItem, Whose};
+use zrf_rules::{Id, Player, Pos, Rules};
+use zrf_vm::Setup;
+
+/// The distance to a position that no links lead to, or from a piece that is not on the board.
+const FAR: u16 = 30;
+/// What each unmet part of a goal adds, besides the steps to it.
+const UNMET: u32 = 4;
+/// Boards past this many positions are not mapped.
+const MAPPED: usize = 4_000;
+
+pub(crate) struct Distance {
+    rules: Arc<Rules>,
+    player: Player,
+    /// By target, the steps to it from each position.
+    steps: Vec<OnceLock<Vec<u16>>>,
+}
+
+impl Distance {
+    pub fn new(rules: Arc<Rules>, player: Player) -> Distance {
+        Distance { steps: vec![OnceLock::new(); rules.board.positions.len()], rules, player }
+    }
+
+    pub fn of(&self, setup: &Setup) -> u32 {
+        let mut nearest = None;
+        for condition in &self.rules.end_conditions {
+            for &player in condition.players.as_deref().unwrap_or(&[self.player]) {
+                // Someone else's loss is a win too.
+                if condition.result == if player == self.player { Award::Win } else { Award::Loss } {
+                    let distance = self.to_goal(&condition.goal, player, setup);
+                    nearest = Some(nearest.map_or(distance, |nearest: u32| nearest.min(distance)));
+                }
+            }
+        }
+        nearest.unwrap_or(0)
+    }
+
+    fn to_goal(&self, goal: &Goal, player: Player, setup: &Setup) -> u32 {
+        let count = |owner: Option<Player>, piece: Option<_>| {
+            let counted = setup.pieces().filter(|(_, found)| {
+                owner.is_none_or(|owner| owner == found.owner)
+                    && piece.is_none_or(|piece| piece == found.piece)
+            });
+            counted.count() as u32
+        };
+        match goal {
+            Goal::All(goals) => goals.iter().map(|goal| self.to_goal(goal, player, setup)).sum(),
+            Goal::Any(goals) => goals.iter().map(|goal| self.to_goal(goal, player, setup)).min().unwrap_or(0),
+            Goal::PiecesRemaining(wanted, piece) => {
+                count(Some(player), *piece).abs_diff(*wanted).min(u16::MAX.into()) * UNMET
+            }
+            Goal::TotalPieceCount(wanted, piece) => {
+                count(None, *piece).abs_diff(*wanted).min(u16::MAX.into()) * UNMET
+            }
+            Goal::AbsoluteConfig(occupants, areas) => self.to_fill(occupants, areas, player, setup),
+            Goal::RelativeConfig(pattern) => {
+                let starts = self.rules.board.positions.ids();
+                starts.filter_map(|start| self.misfits(pattern, start, player, setup)).min().unwrap_or(0)
+                    * UNMET
+            }
+            // Nothing is known of how near the others are.
+            _ => 0,
+        }
+    }
+
+    /// Gives each unfilled area the nearest fitting piece that no other area has.
+    fn to_fill(&self, occupants: &[Occupant], areas: &[Area], player: Player, setup: &Setup) -> u32 {
+        let fits_at = |pos: Pos| occupants.iter().any(|&wanted| fits(wanted, setup, pos, player));
+        let places = |area: &Area| area.positions(&self.rules.board, player).to_vec();
+        let mut spare: Vec<Pos> = setup.pieces().map(|(at, _)| at).filter(|&at| fits_at(at)).collect();
+        let mut unfilled = Vec::new();
+        for places in areas.iter().map(places) {
+            match places.iter().find(|&&pos| fits_at(pos)) {
+                Some(filled) => spare.retain(|pos| pos != filled),
+                None => unfilled.push(places),
+            }
+        }
+        let mut cost = |places: &Vec<Pos>| {
+            let steps = |from: Pos| {
+                places.iter().map(|&target| self.steps_between(from, target)).min().unwrap_or(FAR)
+            };
+            let nearest = (0..spare.len()).min_by_key(|&index| steps(spare[index]));
+            UNMET + u32::from(nearest.map_or(FAR, |index| steps(spare.swap_remove(index))))
+        };
+        unfilled.iter().map(&mut cost).sum()
+    }
+
+    /// The parts of a pattern that do not fit from `start`, if it stays on the board.
+    fn misfits(&self, pattern: &[PatternItem], start: Pos, player: Player, setup: &Setup) -> Option<u32> {
+        let mut misfits = 0;
+        let count = |at, wanted| {
+            misfits += u32::from(!fits(wanted, setup, at, player));
+            true
+        };
+        zrf_rules::goal::trace_pattern(&self.rules.board, pattern, player, start, count).then_some(misfits)
+    }
+
+    fn steps_between(&self, from: Pos, target: Pos) -> u16 {
+        let board = &self.rules.board;
+        if board.positions.len() > MAPPED {
+            return FAR;
+        }
+        let map = || {
+            let mut steps = vec![None; board.positions.len()];
+            let mut queue = VecDeque::from([(target, 0)]);
+            while let Some((pos, count)) = queue.pop_front() {
+                if steps[pos.index()].is_none() {
+                    steps[pos.index()] = Some(count);
+                    queue.extend(board.neighbours(pos).map(|next| (next, count + 1)));
+                }
+            }
+            steps.into_iter().map(|count| count.unwrap_or(FAR)).collect()
+        };
+        self.steps[target.index()].get_or_init(map)[from.index()]
+    }
+}
+
+fn fits(wanted: Occupant, setup: &Setup, at: Pos, player: Player) -> bool {
+    let is_owned_right =
+        |owner: Player| wanted.whose == Whose::Anyone || (owner == player) == (wanted.whose == Whose::Own);
+    setup.at(at).is_some_and(|found| found.piece == wanted.piece && is_owned_right(found.owner))
+        != wanted.negated
+}

@@ -1,0 +1,89 @@
+//! One-player games: breadth first for a shortest solution, and best first for any.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+
+use rustc_hash::FxHashSet;
+use zrf_rules::goal::{Award, Goal};
+use zrf_vm::Move;
+
+use crate::distance::Distance;
+use crate::explored::{Expansion, Explored, NodeId, ROOT};
+use crate::search::{Result, Search};
+
+impl Search<'_> {
+    /// Whether having no move can be a solution. By default it loses a puzzle.
+    fn stalemate_matters(&self) -> bool {
+        let mut matters = false;
+        for condition in &self.machine.rules().end_conditions {
+            let is_just_a_loss =
+                condition.result == Award::Loss && condition.players.as_deref() == Some(&[self.solver]);
+            condition.goal.leaves(&mut |goal| {
+                matters |= matches!(goal, Goal::Stalemated | Goal::Checkmated(_)) && !is_just_a_loss
+            });
+        }
+        matters || self.aim != zrf_vm::Verdict::Win
+    }
+
+    /// A solution in the fewest turns, or `None` if there is none within that many.
+    pub fn shortest_line(&mut self, within: u32) -> Result<Option<Vec<Move>>> {
+        let (mut explored, tests_stalemate) = (Explored::new(self)?, self.stalemate_matters());
+        // Moves from the first queue are part of this turn. Those from the second begin the next.
+        let mut queues: [VecDeque<NodeId>; 2] = Default::default();
+        queues[usize::from(self.begins_turn())].push_back(ROOT);
+        for turns in 0..=within {
+            while let Some(node) = queues[0].pop_front() {
+                let enqueue =
+                    |search: &Search, child| queues[usize::from(search.begins_turn())].push_back(child);
+                if let Expansion::Solved(node) = explored.expand(self, node, tests_stalemate, enqueue)? {
+                    return explored.line(self, node).map(Some);
+                }
+            }
+            self.progress.turns_ruled_out = turns;
+            queues.swap(0, 1);
+            if queues[0].is_empty() {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Any solution. Two queues take turns: one has the positions that seem nearest to the goal, and
+    /// the other those that put some piece where it has not been at that distance, which leads out
+    /// of dead ends. `None` means that no position was left within `within` turns of the start as
+    /// this search went, which is a proof only if there is no such bound.
+    pub fn guided_line(&mut self, within: u32) -> Result<Option<Vec<Move>>> {
+        let (mut explored, tests_stalemate) = (Explored::new(self)?, self.stalemate_matters());
+        let distance = Distance::new(self.machine.program().rules().clone(), self.solver);
+        let mut placings = FxHashSet::default();
+        let placing_capacity = self.capacity_for::<u64>() / 8;
+        // By node: the turns used once its moves are played, until it has been expanded.
+        let mut turns = vec![Some(u32::from(self.begins_turn()))];
+        let mut queues = [BinaryHeap::from([Reverse((0, 0, ROOT))]), BinaryHeap::new()];
+        for round in 0_usize.. {
+            let Some(Reverse((.., node))) = queues[round % 2].pop().or_else(|| queues[0].pop()) else {
+                break;
+            };
+            let Some(used) = turns[node as usize].take().filter(|&used| used <= within) else { continue };
+            let enqueue = |search: &Search, child: NodeId| {
+                let setup = search.machine.setup();
+                let (estimate, used) = (distance.of(&setup), used + u32::from(search.begins_turn()));
+                turns.push(Some(used));
+                queues[0].push(Reverse((estimate, used, child)));
+                let known = placings.len();
+                if known < placing_capacity {
+                    placings.extend(
+                        setup.pieces().map(|(at, piece)| (estimate as u16, at, piece.owner, piece.piece)),
+                    );
+                }
+                if placings.len() > known {
+                    queues[1].push(Reverse((estimate, used, child)));
+                }
+            };
+            if let Expansion::Solved(node) = explored.expand(self, node, tests_stalemate, enqueue)? {
+                return explored.line(self, node).map(Some);
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,157 @@
+//! What all the searches share: the position, whose problem it is, and the budget.
+
+use std::time::{Duration, Instant};
+
+use zrf_rules::Player;
+use zrf_vm::{Cause, Fault, Machine, Moves, Outcome, Verdict};
+
+/// Moves along one line, which bounds the recursion.
+const LONGEST_LINE: usize = 20_000;
+/// Enough for a line that long.
+pub(crate) const STACK_BYTES: usize = 128 << 20;
+const REPORT_EVERY: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub time: Duration,
+    /// For the tables of positions, in bytes.
+    pub memory: usize,
+}
+
+/// Why a search was given up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    Time,
+    Memory,
+    /// A line went on for too many moves.
+    Length,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    pub stage: &'static str,
+    /// There is no solution in this many of the solver's turns.
+    pub turns_ruled_out: u32,
+    pub positions: u64,
+}
+
+pub(crate) enum Stop {
+    GaveUp(Reason),
+    Fault(Fault),
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Stop {
+        Stop::Fault(fault)
+    }
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Stop>;
+
+pub(crate) struct Search<'a> {
+    pub machine: Machine,
+    pub solver: Player,
+    /// The verdict for the solver that counts as a solution.
+    pub aim: Verdict,
+    pub progress: Progress,
+    pub memory: usize,
+    pub deadline: Instant,
+    /// How often an answer has depended on the way to a position. Such answers are not remembered.
+    pub path_effects: u64,
+    next_report: Instant,
+    report: &'a (dyn Fn(Progress) + Sync),
+    spare_lists: Vec<Moves>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        machine: Machine,
+        solver: Player,
+        aim: Verdict,
+        limits: Limits,
+        report: &'a (dyn Fn(Progress) + Sync),
+    ) -> Self {
+        let now = Instant::now();
+        Search {
+            machine,
+            solver,
+            aim,
+            progress: Progress { stage: "searching", turns_ruled_out: 0, positions: 0 },
+            memory: limits.memory,
+            deadline: now + limits.time.min(Duration::from_secs(u32::MAX.into())),
+            path_effects: 0,
+            next_report: now + REPORT_EVERY,
+            report,
+            spare_lists: Vec::new(),
+        }
+    }
+
+    /// The legal moves. Give the list back with [`recycle`](Self::recycle).
+    pub fn moves(&mut self) -> Result<Moves> {
+        let mut moves = self.spare_lists.pop().unwrap_or_default();
+        self.machine.generate(&mut moves)?;
+        Ok(moves)
+    }
+
+    pub fn recycle(&mut self, moves: Moves) {
+        self.spare_lists.push(moves);
+    }
+
+    pub fn play(&mut self, moves: &Moves, index: usize) -> Result<()> {
+        self.progress.positions += 1;
+        if self.progress.positions.is_multiple_of(64) {
+            let now = Instant::now();
+            if now >= self.deadline {
+                return Err(Stop::GaveUp(Reason::Time));
+            }
+            if now >= self.next_report {
+                self.next_report = now + REPORT_EVERY;
+                (self.report)(self.progress);
+            }
+        }
+        if self.machine.moves_played() > LONGEST_LINE {
+            return Err(Stop::GaveUp(Reason::Length));
+        }
+        Ok(self.machine.play_generated(moves, index)?)
+    }
+
+    pub fn is_solvers_move(&self) -> bool {
+        self.machine.turn().actor == self.solver
+    }
+
+    /// Whether the next move would use up one of the solver's turns.
+    pub fn begins_turn(&self) -> bool {
+        self.is_solvers_move() && self.machine.partial().is_none()
+    }
+
+    /// Whether a position that has no legal move is a solution.
+    pub fn has_ended_well(&mut self) -> Result<bool> {
+        let outcome = self.machine.outcome()?;
+        Ok(self.is_aim(outcome))
+    }
+
+    pub fn is_aim(&mut self, outcome: Option<Outcome>) -> bool {
+        self.path_effects += u64::from(outcome.is_some_and(|outcome| outcome.cause == Cause::Repetition));
+        outcome.is_some_and(|outcome| outcome.verdict(self.solver) == self.aim)
+    }
+
+    /// A clock can end the game, so here it is part of the position.
+    pub fn key(&self) -> u64 {
+        self.machine.state_key() ^ u64::from(self.machine.clock()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+
+    /// How many entries of a hash table fit in the memory, allowing for its slack and for its growing.
+    pub fn capacity_for<T>(&self) -> usize {
+        self.memory / (7 * (size_of::<T>() + 1) / 2)
+    }
+
+    /// Runs a search, and returns to this position however it ends.
+    pub fn and_return<T>(&mut self, search: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let depth = self.machine.moves_played();
+        let result = search(self);
+        while self.machine.moves_played() > depth {
+            self.machine.undo();
+        }
+        result
+    }
+}
