@@ -20,27 +20,39 @@
 //! | --- | --- |
 //! | `variant TITLE` | Starts that variant afresh. |
 //! | `with SECTION…` | Starts afresh, in a variant made of these sections. |
+//! | `game NAME`, `game NAME: TITLE` | Starts a built-in game, or that variant of it. |
 //! | `position TEXT` | Sets up FEN or position text. |
 //! | `play MOVE \| …` | Plays each in turn. They must be legal. |
+//! | `type MOVE …` | The same, in the short forms of the prompt, separated by spaces. |
+//! | `undo` | Takes back a move. |
+//! | `reload` | Saves the game, and opens what was saved. |
 //!
 //! | Expectation | |
 //! | --- | --- |
 //! | `moves MOVE \| …` | All the legal moves, in any order. |
 //! | `odds MOVE \| …` | The same, each as often as a random player counts it. |
 //! | `reaches a b …` | The positions where the legal moves' first segments end. |
+//! | `targets a = b c …` | The same, for the moves of the piece on a. |
+//! | `legal MOVE …`, `illegal MOVE …` | The prompt accepts each of these short forms, or none. |
 //! | `board White Man a b \| …` | All the pieces on the board. |
 //! | `reserves White Man 2 \| …` | All the pieces off it. |
 //! | `attribute NAME a b …` | The positions of all the pieces that have it. |
+//! | `counters 3 0 …` | The values of all counters, as declared, each by player or by position. |
+//! | `status LINE \| …` | The lines beneath the board. |
+//! | `shown 0 4 …` | The number that the looks give each position. |
 //! | `turn White`, `turn White for Black` | Who chooses, and whose pieces move. |
 //! | `result White wins` | Or `Black Grey win`, `draw`, `none`, or in a puzzle `White loses`. |
 //! | `perft 3 9 …` | The counts from depth 1 on. |
 //! | `variants TITLE \| …` | The menu, in order. |
+//! | `extensions WORD …` | The words that a strict check of the open variant reports, each once. |
 //! | `value KEY = TEXT` | Something read from the rules that play does not show: see `values.rs`. |
 //! | `warning TEXT`, `error TEXT` | Opening the game, or else finding its moves, reports this text. |
 //!
 //! A warning or error that the steps right after it do not expect fails the case. To run only some
 //! cases, set `CASE` to part of their name or of their file's.
 
+#[path = "../../zrf/built_in.rs"]
+mod built_in;
 mod cases;
 mod script;
 mod values;

@@ -1,14 +1,17 @@
 //! Runs one case's script.
 
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
-use zrf_game::{Error, Game, Loader};
+use zrf_game::{Error, Game, Loader, check_variant};
 use zrf_notation::{Style, write_moves};
+use zrf_package::Store;
 use zrf_syntax::{Report, Severity};
 use zrf_vm::{Action, Machine, Move, Tier, Verdict};
 
+use crate::built_in;
 use crate::cases::{Case, Step};
 use crate::values::value;
 
@@ -18,7 +21,7 @@ pub type Failure = (usize, String);
 type Checked<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 /// The directives that expect nothing.
-const ACTIONS: [&str; 4] = ["variant", "with", "position", "play"];
+const ACTIONS: [&str; 8] = ["variant", "with", "game", "position", "play", "type", "undo", "reload"];
 /// The title of the variant that `with` adds.
 const ADDED: &str = "(with)";
 
@@ -27,7 +30,7 @@ pub fn run(case: &Case, tier: Tier) -> Result<(), Failure> {
         return Err((case.line, "this case expects nothing".to_owned()));
     }
     let mut script = Script::new(case, tier);
-    if !matches!(&*case.steps[0].directive, "variant" | "with") {
+    if !matches!(&*case.steps[0].directive, "variant" | "with" | "game") {
         script.open(None, "");
     }
     for step in &case.steps {
@@ -54,7 +57,8 @@ impl Script<'_> {
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text).unwrap();
         }
-        Script { case, loader: Loader { tier, ..Loader::default() }, folder, game: None, reports: Vec::new() }
+        let loader = Loader { store: Store::new(built_in::files(), None), tier };
+        Script { case, loader, folder, game: None, reports: Vec::new() }
     }
 
     fn path(&self) -> PathBuf {
@@ -65,7 +69,11 @@ impl Script<'_> {
         // The padding makes reports give line numbers of the file of cases.
         let (padding, rules) = ("\n".repeat(self.case.line), &self.case.rules);
         fs::write(self.path(), format!("(include \"prelude.inc\"){padding}{rules}{addition}")).unwrap();
-        (self.reports, self.game) = match self.loader.open(&self.path(), variant) {
+        self.load(&self.path(), variant);
+    }
+
+    fn load(&mut self, path: &Path, variant: Option<&str>) {
+        (self.reports, self.game) = match self.loader.open(path, variant) {
             Ok(game) => (game.warnings().to_vec(), Some(game)),
             Err(Error(reports)) => (reports, None),
         };
@@ -80,6 +88,20 @@ impl Script<'_> {
         match &**directive {
             "variant" => self.open(Some(argument), ""),
             "with" => self.open(Some(ADDED), &format!("(variant (title \"{ADDED}\") {argument})")),
+            "game" => match argument.split_once(": ") {
+                Some((name, title)) => self.load(Path::new(name), Some(title)),
+                None => self.load(Path::new(argument), None),
+            },
+            "reload" => {
+                let path = self.folder.path().join("saved.zsg");
+                self.game.as_ref().ok_or("no game is open")?.save(&path)?;
+                self.load(&path, None);
+            }
+            "extensions" => {
+                let game = self.game.as_ref().ok_or("no game is open")?;
+                let reports = check_variant(&mut self.loader.read_rules(game.path())?, game.variant(), true);
+                same_items(words(argument), reports.iter().map(extension).collect::<BTreeSet<_>>())?;
+            }
             "variants" => {
                 let file = self.loader.read_rules(&self.path())?;
                 let titles: Vec<&str> = file.variants().iter().map(|variant| &*variant.title).collect();
@@ -120,6 +142,13 @@ impl Script<'_> {
     }
 }
 
+/// The word that a report calls an extension. Any other report is given whole.
+fn extension(report: &Report) -> String {
+    let text = report.to_string();
+    let word = text.split_once("` is an extension").and_then(|(before, _)| before.rsplit('`').next());
+    word.filter(|_| report.severity == Severity::Error).unwrap_or(&text).to_owned()
+}
+
 fn game_step(game: &mut Game, directive: &str, argument: &str) -> Checked {
     let program = game.machine().program().clone();
     let (start, setup) = (Machine::new(program), game.machine().setup());
@@ -129,6 +158,29 @@ fn game_step(game: &mut Game, directive: &str, argument: &str) -> Checked {
     match directive {
         "position" => Ok(game.set_position(argument)?),
         "play" => items(argument).try_for_each(|text| play(game, text)),
+        "type" => Ok(words(argument).try_for_each(|text| game.play_text(text))?),
+        "undo" => Ok(game.undo().map(drop).ok_or("there is no move to take back")?),
+        "legal" | "illegal" => {
+            // `find` fails for a text that fits nothing, so a fault in the rules has to show first.
+            game.legal_moves()?;
+            words(argument).try_for_each(|text| match (directive, game.find(text)) {
+                ("legal", Err(error)) => Err(error.into()),
+                ("illegal", Ok(_)) => Err(format!("`{text}` is legal").into()),
+                _ => Ok(()),
+            })
+        }
+        "targets" => {
+            let (name, expected) = argument.split_once(" = ").ok_or("write POSITION = POSITIONS")?;
+            let origin = rules.board.positions.find(name).ok_or("there is no such position")?;
+            let end = |chosen: &Move| match chosen.actions().first() {
+                Some(Action::Shift { from, to, .. }) if *from == origin => Some(place(*to)),
+                _ => None,
+            };
+            same_items(words(expected), game.legal_moves()?.iter().filter_map(end))
+        }
+        "counters" => same(argument, &spaced(&setup.counters)),
+        "status" => same(&items(argument).collect::<Vec<_>>().join(" | "), &game.status_lines()?.join(" | ")),
+        "shown" => same(argument, &spaced(&game.shown_numbers()?)),
         "moves" => {
             same_items(items(argument), game.written_moves(Style::Saved)?.into_iter().map(|(_, text)| text))
         }
@@ -220,6 +272,10 @@ fn items(list: &str) -> impl Iterator<Item = &str> {
 
 fn words(list: &str) -> impl Iterator<Item = &str> {
     list.split_whitespace().filter(|&word| word != "none")
+}
+
+fn spaced(numbers: &[i32]) -> String {
+    numbers.iter().map(i32::to_string).collect::<Vec<_>>().join(" ")
 }
 
 fn listed(items: impl IntoIterator<Item: Into<String>>) -> String {

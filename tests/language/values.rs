@@ -1,11 +1,12 @@
 //! The keys of `value`: what a rules file says that no move depends on.
 
 use zrf_rules::keywords::Keyword;
+use zrf_rules::looks::{Colour, Point};
 use zrf_rules::{Rectangle, Rules, prose};
 
 /// Line breaks in prose show as `\n`. `None` for an unknown key, or one that the rules leave unset.
 pub fn value(rules: &Rules, key: &str) -> Option<String> {
-    let Rules { about, interface, board, .. } = rules;
+    let Rules { about, interface, board, looks, .. } = rules;
     let shown = |text: &str| prose(text).replace('\n', "\\n");
     let choice = |choice: Option<bool>| choice.map_or("default".to_owned(), |is_on| is_on.to_string());
     Some(match key.split_whitespace().collect::<Vec<_>>()[..] {
@@ -23,6 +24,13 @@ pub fn value(rules: &Rules, key: &str) -> Option<String> {
             Some(Rectangle { left, top, right, bottom }) => format!("{left} {top} {right} {bottom}"),
             None => "hidden".to_owned(),
         },
+        ["piece-sets"] => looks.piece_sets.join(" | "),
+        ["player", name, "colour"] => colour(last(&looks.player_colours, rules.players.find(name)?)?),
+        ["colour", name] => colour(last(&looks.position_colours, board.positions.find(name)?)?),
+        ["symbol", name] => last(&looks.position_symbols, board.positions.find(name)?)?.clone(),
+        ["outline", name] => points(last::<_, Vec<Point>>(&looks.outlines, board.positions.find(name)?)?),
+        ["lines"] => looks.lines.iter().map(|line| points(line)).collect::<Vec<_>>().join(" | "),
+        ["label", text] => points(&[looks.labels.iter().find(|(_, other)| other == text)?.0]),
         ["piece", name, ref item @ ..] => {
             let piece = rules.piece(rules.piece_types.find(name)?);
             match *item {
@@ -31,6 +39,11 @@ pub fn value(rules: &Rules, key: &str) -> Option<String> {
                 ["description"] => shown(&piece.description),
                 ["dummy"] => piece.is_dummy.to_string(),
                 ["open"] => piece.opens.clone()?,
+                ["figure"] => piece.looks.figure.clone()?,
+                ["symbol"] => last(&piece.looks.symbols, None)?.clone(),
+                ["symbol", player] => last(&piece.looks.symbols, Some(rules.players.find(player)?))?.clone(),
+                ["colour"] => colour(last(&piece.looks.colours, None)?),
+                ["colour", player] => colour(last(&piece.looks.colours, Some(rules.players.find(player)?))?),
                 ["image", player] => {
                     piece.images.iter().find(|(owner, _)| &rules.players[*owner] == player)?.1.join(" | ")
                 }
@@ -49,4 +62,17 @@ pub fn value(rules: &Rules, key: &str) -> Option<String> {
         [sound] => about.audio.iter().find(|(section, _)| section.word() == sound)?.1.clone(),
         _ => return None,
     })
+}
+
+/// Of several looks for one thing, the later counts.
+fn last<K: PartialEq, V>(entries: &[(K, V)], key: K) -> Option<&V> {
+    entries.iter().rfind(|(other, _)| *other == key).map(|(_, value)| value)
+}
+
+fn colour([red, green, blue]: &Colour) -> String {
+    format!("{red} {green} {blue}")
+}
+
+fn points(points: &[Point]) -> String {
+    points.iter().map(|(x, y)| format!("({x} {y})")).collect::<Vec<_>>().join(" ")
 }
