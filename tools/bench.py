@@ -13,7 +13,7 @@ from typing import NamedTuple
 ZRF = Path(__file__).resolve().parent.parent / "target" / "release" / "zrf"
 ROUNDS = 3
 # Our name, Fairy-Stockfish's name, and the depth.
-GAMES = [("chess", "chess", 6), ("janus", "janus", 5)]
+GAMES = [("chess", "chess", 6), ("janus", "janus", 5), ("xiangqi", "xiangqi", 5), ("janggi", "janggicasual", 5)]
 
 
 class Run(NamedTuple):

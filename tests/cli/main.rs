@@ -12,6 +12,7 @@ mod playtest;
 mod positions;
 mod prompt;
 mod saved_games;
+mod solve;
 mod support;
 mod typed_moves;
 mod variants;

@@ -7,6 +7,8 @@ use zrf_rules::goal::{Area, Award, Goal, Occupant, PatternItem, Whose};
 use zrf_rules::{Id, Player, Pos, Rules};
 use zrf_vm::Setup;
 
+use crate::routes::Routes;
+
 /// The distance to a position that no links lead to, or from a piece that is not on the board.
 const FAR: u16 = 30;
 /// What each unmet part of a goal adds, besides the steps to it.
@@ -19,25 +21,30 @@ pub(crate) struct Distance {
     player: Player,
     /// By target, the steps to it from each position.
     steps: Vec<OnceLock<Vec<u16>>>,
+    /// For each type that a goal wants none of.
+    pub routes: Vec<Routes>,
 }
 
 impl Distance {
     pub fn new(rules: Arc<Rules>, player: Player) -> Distance {
-        Distance { steps: vec![OnceLock::new(); rules.board.positions.len()], rules, player }
+        let positions = rules.board.positions.len();
+        let mut routes: Vec<Routes> = Vec::new();
+        for (goal, _) in wanted_goals(&rules, player).filter(|_| positions <= MAPPED) {
+            goal.leaves(&mut |leaf| {
+                if let Goal::PiecesRemaining(0, Some(piece)) | Goal::TotalPieceCount(0, Some(piece)) = *leaf
+                    && routes.iter().all(|known| known.piece != piece)
+                {
+                    routes.push(Routes::new(piece, positions));
+                }
+            });
+        }
+        Distance { steps: vec![OnceLock::new(); positions], routes, rules, player }
     }
 
     pub fn of(&self, setup: &Setup) -> u32 {
-        let mut nearest = None;
-        for condition in &self.rules.end_conditions {
-            for &player in condition.players.as_deref().unwrap_or(&[self.player]) {
-                // Someone else's loss is a win too.
-                if condition.result == if player == self.player { Award::Win } else { Award::Loss } {
-                    let distance = self.to_goal(&condition.goal, player, setup);
-                    nearest = Some(nearest.map_or(distance, |nearest: u32| nearest.min(distance)));
-                }
-            }
-        }
-        nearest.unwrap_or(0)
+        let goals = wanted_goals(&self.rules, self.player);
+        let nearest = goals.map(|(goal, player)| self.to_goal(goal, player, setup)).min().unwrap_or(0);
+        nearest + self.routes.iter().map(|routes| routes.steps_left(setup)).sum::<u32>()
     }
 
     fn to_goal(&self, goal: &Goal, player: Player, setup: &Setup) -> u32 {
@@ -118,6 +125,20 @@ impl Distance {
         };
         self.steps[target.index()].get_or_init(map)[from.index()]
     }
+}
+
+/// The goals that would win for a player, each with the player that it is about.
+pub(crate) fn wanted_goals(rules: &Rules, solver: Player) -> impl Iterator<Item = (&Goal, Player)> {
+    rules.end_conditions.iter().flat_map(move |condition| {
+        let applies =
+            move |player: &Player| condition.players.as_ref().is_none_or(|listed| listed.contains(player));
+        // Someone else's loss is a win too.
+        let wins = move |player: &Player| {
+            [Award::Count, if *player == solver { Award::Win } else { Award::Loss }]
+                .contains(&condition.result)
+        };
+        rules.players.ids().filter(applies).filter(wins).map(|player| (&condition.goal, player))
+    })
 }
 
 fn fits(wanted: Occupant, setup: &Setup, at: Pos, player: Player) -> bool {

@@ -1,7 +1,7 @@
 //! The positions that a puzzle search has reached, as a tree of moves. No position is stored: the
 //! machine is walked from one to the next through their common ancestor.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use zrf_vm::{Move, Moves};
 
 use crate::search::{Reason, Result, Search, Stop};
@@ -12,92 +12,100 @@ pub(crate) const ROOT: NodeId = 0;
 #[derive(Clone, Copy)]
 struct Node {
     parent: NodeId,
-    /// Which of the parent's moves leads here.
-    index: u32,
+    /// The move that leads here, as an index into `moves`.
+    chosen: u32,
     depth: u32,
 }
 
 pub(crate) struct Explored {
     nodes: Vec<Node>,
     keys: FxHashSet<u64>,
-    capacity: usize,
-    /// From the root to where the machine is, with the moves of each.
-    path: Vec<(NodeId, Moves)>,
-}
-
-/// What expanding a position came to.
-pub(crate) enum Expansion {
-    Solved(NodeId),
-    Done,
+    /// Most puzzles have few distinct moves, so each is kept once, and found by its key.
+    moves: Vec<Move>,
+    move_indexes: FxHashMap<u64, u32>,
+    /// Nodes that still fit in the memory.
+    room: usize,
+    /// From the root to where the machine is.
+    path: Vec<NodeId>,
 }
 
 impl Explored {
-    pub fn new(search: &mut Search) -> Result<Explored> {
-        Ok(Explored {
-            nodes: vec![Node { parent: ROOT, index: 0, depth: 0 }],
+    pub fn new(search: &Search) -> Explored {
+        Explored {
+            nodes: vec![Node { parent: ROOT, chosen: 0, depth: 0 }],
             keys: FxHashSet::from_iter([search.key()]),
+            moves: Vec::new(),
+            move_indexes: FxHashMap::default(),
             // Each position has a key, a node and a place in some queue.
-            capacity: search.capacity_for::<[u8; 24]>().min(u32::MAX as usize),
-            path: vec![(ROOT, search.moves()?)],
+            room: search.capacity_for::<[u8; 24]>().min(u32::MAX as usize),
+            path: vec![ROOT],
+        }
+    }
+
+    fn ancestry(&self, node: NodeId) -> impl Iterator<Item = (NodeId, Node)> {
+        let with_id = |id: NodeId| (id, self.nodes[id as usize]);
+        std::iter::successors(Some(with_id(node)), move |(id, node)| {
+            (*id != ROOT).then(|| with_id(node.parent))
         })
     }
 
-    fn go_to(&mut self, search: &mut Search, target: NodeId) -> Result<()> {
-        let mut way = Vec::new();
-        let mut node = target;
-        while self.path.get(self.nodes[node as usize].depth as usize).is_none_or(|step| step.0 != node) {
-            way.push(node);
-            node = self.nodes[node as usize].parent;
-        }
-        for (_, moves) in self.path.drain(self.nodes[node as usize].depth as usize + 1..) {
+    pub fn go_to(&mut self, search: &mut Search, target: NodeId) -> Result<()> {
+        let is_off_path = |(id, node): &(NodeId, Node)| self.path.get(node.depth as usize) != Some(id);
+        let way: Vec<(NodeId, Node)> = self.ancestry(target).take_while(is_off_path).collect();
+        for _ in self.path.drain(self.nodes[target as usize].depth as usize + 1 - way.len()..) {
             search.machine.undo();
-            search.recycle(moves);
         }
-        for node in way.into_iter().rev() {
-            search.play(&self.path[self.path.len() - 1].1, self.nodes[node as usize].index as usize)?;
-            self.path.push((node, search.moves()?));
+        for (id, node) in way.into_iter().rev() {
+            search.machine.play(&self.moves[node.chosen as usize])?;
+            self.path.push(id);
         }
         Ok(())
     }
 
-    /// Calls `visit` in each new position one move on in which the game is not yet decided. A win by
-    /// having no move is noticed only if `tests_stalemate`.
+    /// Calls `visit` in each new position one move on in which the game is not yet decided, until it
+    /// meets a solution. A win by having no move is noticed only if `tests_stalemate`.
     pub fn expand(
         &mut self,
         search: &mut Search,
         parent: NodeId,
         tests_stalemate: bool,
         mut visit: impl FnMut(&Search, NodeId),
-    ) -> Result<Expansion> {
+    ) -> Result<Option<Vec<Move>>> {
         self.go_to(search, parent)?;
-        let moves = &self.path[self.path.len() - 1].1;
+        let moves = search.moves()?;
         for index in 0..moves.len() {
-            search.play(moves, index)?;
+            search.play(&moves, index)?;
             let outcome =
                 if tests_stalemate { search.machine.outcome()? } else { search.machine.goal_outcome() };
-            let is_solved = search.is_aim(outcome);
-            let node = self.nodes.len() as NodeId;
-            if is_solved || outcome.is_none() && self.keys.insert(search.key()) {
-                self.nodes.push(Node { parent, index: index as u32, depth: self.path.len() as u32 });
-                if !is_solved {
-                    visit(search, node);
-                }
+            if search.is_aim(outcome) {
+                return Ok(Some([self.line(parent), vec![search.machine.generated(&moves, index)]].concat()));
+            }
+            if outcome.is_none() && self.keys.insert(search.key()) {
+                let chosen = self.intern(search, &moves, index);
+                self.nodes.push(Node { parent, chosen, depth: self.path.len() as u32 });
+                self.room = self.room.checked_sub(1).ok_or(Stop::GaveUp(Reason::Memory))?;
+                visit(search, self.nodes.len() as NodeId - 1);
             }
             search.machine.undo();
-            if is_solved {
-                return Ok(Expansion::Solved(node));
-            }
         }
-        if self.nodes.len() > self.capacity { Err(Stop::GaveUp(Reason::Memory)) } else { Ok(Expansion::Done) }
+        search.recycle(moves);
+        Ok(None)
+    }
+
+    fn intern(&mut self, search: &Search, moves: &Moves, index: usize) -> u32 {
+        *self.move_indexes.entry(search.machine.generated_key(moves, index)).or_insert_with(|| {
+            let chosen = search.machine.generated(moves, index);
+            self.room = self.room.saturating_sub(2 + chosen.actions().len() / 8);
+            self.moves.push(chosen);
+            self.moves.len() as u32 - 1
+        })
     }
 
     /// The moves from the root to a node.
-    pub fn line(&mut self, search: &mut Search, node: NodeId) -> Result<Vec<Move>> {
-        self.go_to(search, self.nodes[node as usize].parent)?;
-        let reached = self.path[1..].iter().map(|step| step.0).chain([node]);
-        let taken = |(step, next): (&(NodeId, Moves), NodeId)| {
-            search.machine.generated(&step.1, self.nodes[next as usize].index as usize)
-        };
-        Ok(self.path.iter().zip(reached).map(taken).collect())
+    fn line(&self, node: NodeId) -> Vec<Move> {
+        let steps = self.ancestry(node).filter(|(id, _)| *id != ROOT);
+        let mut line: Vec<Move> = steps.map(|(_, node)| self.moves[node.chosen as usize].clone()).collect();
+        line.reverse();
+        line
     }
 }

@@ -4,7 +4,9 @@ mod count;
 mod distance;
 mod explored;
 mod forced;
+mod novelty;
 mod puzzle;
+mod routes;
 mod search;
 mod solve;
 

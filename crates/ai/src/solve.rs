@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use zrf_vm::{Fault, Machine, Move, Verdict};
 
+use crate::distance::wanted_goals;
 use crate::forced::Prover;
 use crate::search::{Result, STACK_BYTES, Search, Stop};
 use crate::{Limits, Progress, Reason};
@@ -139,6 +140,9 @@ fn solve_here(
 fn solve_puzzle(search: &mut Search, problem: &Problem, solution: &mut Solution) -> Result<bool> {
     if let outcome @ Some(_) = search.machine.outcome()? {
         return Ok(search.is_aim(outcome));
+    }
+    if problem.kind == Kind::Direct && wanted_goals(search.machine.rules(), search.solver).next().is_none() {
+        return Ok(false);
     }
     let (within, deadline) = (problem.within.unwrap_or(u32::MAX), search.deadline);
     search.deadline = Instant::now() + deadline.saturating_duration_since(Instant::now()) / 2;

@@ -12,10 +12,10 @@ pub fn check_variant(file: &mut RulesFile, variant: usize, strict: bool) -> Vec<
     let (rules, mut reports) = file.load(variant);
     let Some(rules) = rules else { return reports };
     let sources = file.sources();
-    for &(span, word) in rules.extensions.iter().filter(|_| strict) {
+    for (span, word) in rules.extensions.iter().filter(|_| strict) {
         reports.push(sources.report(Diagnostic::error(
-            span,
-            format!("`{word}` is an extension, which Zillions does not have"),
+            *span,
+            format!("this use of `{word}` is an extension, which Zillions does not have"),
         )));
     }
     // For one position, tables would only cost time.

@@ -55,7 +55,7 @@ pub struct Rules {
     pub may_pass: Option<FormulaId>,
     pub looks: Looks,
     /// Each use of something that Zillions does not have, with its keyword.
-    pub extensions: Vec<(Span, &'static str)>,
+    pub extensions: Vec<(Span, String)>,
 }
 
 /// What a file says to people, and the other files that it names.

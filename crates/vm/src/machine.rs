@@ -7,7 +7,7 @@ use zrf_rules::{FormulaId, Pos, Rules, Turn};
 use crate::flow::Duplicates;
 use crate::moves::{self, MoveList};
 use crate::runner::{Runner, Scratch};
-use crate::shape::{General, Portable, with_shape};
+use crate::shape::{General, with_shape};
 use crate::state::{Checkpoint, State};
 use crate::{Fault, Move, Outcome, Partial, Program, Setup};
 
@@ -143,7 +143,8 @@ impl Machine {
     pub fn play(&mut self, chosen: &Move) -> Result<(), Fault> {
         let before = self.state.checkpoint();
         let Machine { program, state, scratch, .. } = self;
-        let played = Runner { program, state, scratch, shape: Portable::<0> }.play_actions(chosen.actions());
+        let played = with_shape!(program, |shape| Runner { program, state, scratch, shape }
+            .play_actions(chosen.actions()));
         self.keep(before, played)
     }
 

@@ -18,10 +18,23 @@ impl Reader<'_> {
         if let Some(form) = sections.get(Section::Clock) {
             let mut args = Args::of(form);
             let name = word(args.next("the clock's name")?)?.to_owned();
+            self.check_is_free(&name, form)?;
             let reset_by = self.each(args.rest(), |reader, piece| lookup(&reader.rules.piece_types, piece));
             self.rules.clock = Some(Clock { name, reset_by });
         }
         Ok(())
+    }
+
+    /// Counters, tables, the clock and the numbers that code sets are all read by bare name.
+    pub(super) fn check_is_free(&self, name: &str, form: &Form) -> Result<()> {
+        let rules = &self.rules;
+        let (kind, hint) = match rules.counter_names.find(name) {
+            Some(_) => ("a counter", Some("`set-counter` changes a counter".to_owned())),
+            None if rules.tables.find(name).is_some() => ("a table of numbers", None),
+            None if rules.clock.as_ref().is_some_and(|clock| clock.name == name) => ("the clock", None),
+            None => return Ok(()),
+        };
+        Err(Diagnostic::error(form.span, format!("`{name}` is already {kind}")).with_hint(hint))
     }
 
     fn table(&mut self, form: &Form) -> Result<()> {
@@ -38,6 +51,7 @@ impl Reader<'_> {
 
     fn counter(&mut self, form: &Form) -> Result<()> {
         let mut args = Args::of(form);
+        self.check_is_free(form.tail().first().and_then(Form::word).unwrap_or_default(), form)?;
         args.new_name(&mut self.rules.counter_names)?;
         let (holder, length) = match args.next_if(CounterWord::parse) {
             None => (Holder::Game, 1),

@@ -34,7 +34,7 @@ impl Reader<'_> {
         let mut args = Args::of(form);
         let name = head_of(form).word().unwrap_or_default();
         if GoalWord::parse(name).is_none() && self.is_condition(name) {
-            self.extension(form, Section::Condition);
+            self.extension_called(form, name);
             return self.condition_formula(form).map(Goal::Formula);
         }
         let goal = match keyword_of(form)? {

@@ -77,10 +77,11 @@ impl Reader<'_> {
             NewInstruction::As => {
                 return Ok(Instruction::As(self.who(&mut args)?, self.statements(args.rest())));
             }
-            NewInstruction::SetNumber => Instruction::SetNumber(
-                args.new_name(&mut self.rules.variables)?,
-                self.next_number(&mut args)?.into(),
-            ),
+            NewInstruction::SetNumber => {
+                let variable = args.new_name(&mut self.rules.variables)?;
+                self.check_is_free(&self.rules.variables[variable], form)?;
+                Instruction::SetNumber(variable, self.next_number(&mut args)?.into())
+            }
             NewInstruction::SetCounter | NewInstruction::AddToCounter => {
                 let counter = args.name(&self.rules.counter_names)?;
                 let value = self.next_number(&mut args)?.into();

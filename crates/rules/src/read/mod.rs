@@ -149,8 +149,12 @@ impl Reader<'_> {
 
     /// Notes a use of something that Zillions does not have.
     fn extension(&mut self, form: &Form, word: impl Keyword) {
-        if self.reported.insert((form.span.as_written(), word.word().to_owned())) {
-            self.rules.extensions.push((form.span, word.word()));
+        self.extension_called(form, word.word());
+    }
+
+    fn extension_called(&mut self, form: &Form, name: &str) {
+        if self.reported.insert((form.span.as_written(), name.to_owned())) {
+            self.rules.extensions.push((form.span, name.to_owned()));
         }
     }
 

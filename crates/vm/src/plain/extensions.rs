@@ -6,7 +6,7 @@ use zrf_rules::{CounterId, Holder, Id, Pos, Variable};
 use super::bytecode::{Extension, Quantity};
 use super::draft::{Draft, Extent, Stopover};
 use super::registers::Cursor;
-use super::{Context, Event, Registers};
+use super::{Context, Event, Registers, Source};
 use crate::{Action, limits};
 
 /// Stands below the positions that a loop has yet to visit.
@@ -61,15 +61,20 @@ impl Work {
 
     /// Where the piece of the segment `last` has been put down on its way.
     #[inline]
-    pub fn stopovers(&self, draft: &Draft, (from, to): (Pos, Pos)) -> impl Iterator<Item = Stopover> {
-        let (segments, mut previous) = (draft.segments.len(), from);
+    pub fn stopovers(
+        &self,
+        draft: &Draft,
+        source: Source,
+        (from, to): (Pos, Pos),
+    ) -> impl Iterator<Item = Stopover> {
+        let (segments, mut previous) = (draft.segments.len(), (source == Source::Moves).then_some(from));
         let own = self
             .looks()
             .filter(move |(frame, _)| (frame.extent.segments, frame.cursor.from) == (segments, from));
         own.filter_map(move |(frame, took)| {
             let at = frame.cursor.to.unwrap_or(frame.cursor.here);
             // Where it already stood, the piece that it finds is itself.
-            let took = std::mem::replace(&mut previous, at) != at && took;
+            let took = previous.replace(at) != Some(at) && took;
             (at != to).then_some(Stopover { at, took, changes: frame.extent.changes })
         })
     }

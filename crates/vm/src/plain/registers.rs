@@ -283,7 +283,7 @@ impl Registers {
         actions: &mut Vec<Action>,
     ) {
         let last = (self.cursor.from, self.destination());
-        let mut stopovers = self.work.stopovers(&self.draft, last).peekable();
+        let mut stopovers = self.work.stopovers(&self.draft, context.source, last).peekable();
         match stopovers.peek() {
             None => self.draft.build(context, last, add, promotion, actions),
             Some(_) => self.draft.carried_on(stopovers, last.1).build(context, last, add, promotion, actions),
