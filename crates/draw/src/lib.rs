@@ -1,8 +1,10 @@
-//! Draws a position as text. The layout comes from the rectangles in the rules file, so it fits any
-//! geometry and knows no game.
+//! Draws a position as text. The layout comes from the rectangles or outlines in the rules file, so
+//! it fits any geometry and knows no game.
 
+mod canvas;
 mod labels;
 mod layout;
+mod outlines;
 mod symbols;
 mod text;
 

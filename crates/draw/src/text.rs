@@ -8,18 +8,21 @@ use zrf_vm::{Occupant, Setup};
 
 use crate::labels::Labels;
 use crate::layout::Layout;
+use crate::outlines::{self, Caption};
 use crate::symbols::{Symbols, is_drawn};
 
 const EMPTY: &str = ".";
 const LINE_WIDTH: usize = 100;
 
 /// The board as lines of text, followed by what its symbols mean and what is in reserve.
-/// `numbers` are by position, and are shown on the empty ones unless they are 0.
+/// `numbers` are by position, and unless they are 0 are shown on the empty ones and inside outlines.
 pub fn text_board(rules: &Rules, setup: &Setup, numbers: &[i32]) -> String {
     let blanks = rules.looks.position_symbols.iter().map(|(pos, symbol)| (*pos, symbol.as_str())).collect();
     let picture = Picture { rules, setup, numbers, blanks, symbols: Symbols::new(rules) };
-    let mut parts: Vec<Vec<String>> =
-        Layout::layers(&rules.board).iter().map(|layout| picture.diagram(layout)).collect();
+    let mut parts: Vec<Vec<String>> = match picture.outlined() {
+        Some(diagram) => vec![diagram],
+        None => Layout::layers(&rules.board).iter().map(|layout| picture.diagram(layout)).collect(),
+    };
     parts.push([picture.key(), picture.reserves()].concat());
     parts.retain(|lines| !lines.is_empty());
     let lines = parts.join(&String::new());
@@ -48,6 +51,21 @@ impl Picture<'_> {
             (None, Some(number)) if *number != 0 => number.to_string(),
             (None, _) => self.blanks.get(&pos).copied().unwrap_or(EMPTY).to_owned(),
         }
+    }
+
+    /// Each position as its outline, round its name, its number and what is on it.
+    fn outlined(&self) -> Option<Vec<String>> {
+        let rules = self.rules;
+        outlines::diagram(rules, |pos| {
+            let number = self.numbers.get(pos.index()).filter(|&&number| number != 0).map(i32::to_string);
+            let symbol = match self.shown_at(pos) {
+                Some(occupant) => self.symbols.of(rules, occupant.owner, occupant.piece),
+                None => self.blanks.get(&pos).copied().unwrap_or_default().to_owned(),
+            };
+            let room = number.as_ref().map_or(0, |number| number.len() + 1) + symbol.width().max(1);
+            let contents = format!("{} {symbol}", number.unwrap_or_default()).trim().to_owned();
+            Caption { name: rules.about.translated(&rules.board.positions[pos]).to_owned(), contents, room }
+        })
     }
 
     /// Labels round the edge where they can name the positions, and otherwise a map of the names.
@@ -90,11 +108,10 @@ impl Picture<'_> {
             self.rules.board.positions.ids().filter_map(|pos| self.shown_at(pos))
         {
             let name = self.rules.about.translated(&self.rules.piece_types[piece]);
-            by_owner
-                .entry(owner)
-                .or_default()
-                .entry(piece)
-                .or_insert_with(|| format!("{} {name}", self.symbols.of(self.rules, owner, piece)));
+            by_owner.entry(owner).or_default().entry(piece).or_insert_with(|| {
+                let symbol = self.symbols.of(self.rules, owner, piece);
+                if symbol == name { symbol } else { format!("{symbol} {name}") }
+            });
         }
         let line = |(owner, pieces): (_, BTreeMap<_, _>)| {
             wrapped(
