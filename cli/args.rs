@@ -51,6 +51,8 @@ pub enum Command {
     Replay(ReplayArgs),
     /// Play many games unattended and count the results
     Playtest(PlaytestArgs),
+    /// Make a new puzzle, or turn your own into a rules file
+    Generate(crate::commands::GenerateArgs),
     /// Print a rules file with its includes and macros expanded
     Expand { file: PathBuf },
     /// Print a game's bytecode

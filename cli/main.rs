@@ -28,6 +28,7 @@ fn main() -> ExitCode {
         Command::Solve(args) => commands::solve(&common, &args),
         Command::Replay(args) => commands::replay(&common, &args),
         Command::Playtest(args) => commands::playtest(&common, &args),
+        Command::Generate(args) => commands::generate(&common, &args),
         Command::Expand { file } => commands::expand(&common, &file),
         Command::Disasm(game) => commands::disasm(&common, &game),
         Command::Repl { game, start } => repl::run(&common, game.as_deref(), &start),

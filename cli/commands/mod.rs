@@ -1,6 +1,7 @@
 //! The commands that answer and exit.
 
 mod check;
+mod generate;
 mod info;
 mod list;
 mod playtest;
@@ -9,6 +10,7 @@ mod solve;
 mod source;
 
 pub use check::check;
+pub use generate::{GenerateArgs, generate};
 pub use info::info;
 pub use list::list;
 pub use playtest::playtest;

@@ -4,9 +4,11 @@
 mod commands;
 mod encodings;
 mod games;
+mod generate;
 mod includes;
 mod limits;
 mod mistakes;
+mod outlines;
 mod packages;
 mod playtest;
 mod positions;
