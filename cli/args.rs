@@ -83,6 +83,9 @@ pub struct Common {
     /// Run without the specialised tier
     #[arg(long, global = true)]
     plain_vm: bool,
+    /// Run the specialised tier as a processor without BMI2 would
+    #[arg(long, global = true, conflicts_with = "plain_vm")]
+    portable_vm: bool,
     /// Print one JSON value, and nothing else, on standard output
     #[arg(long, global = true)]
     pub json: bool,
@@ -167,7 +170,11 @@ impl Common {
         if let Some(library) = self.library.as_ref().filter(|library| !library.is_dir()) {
             return Err(Error::new(format!("the library {} is not a folder", library.display()), None));
         }
-        let tier = if self.plain_vm { Tier::Plain } else { Tier::Specialised };
+        let tier = match (self.plain_vm, self.portable_vm) {
+            (true, _) => Tier::Plain,
+            (_, true) => Tier::Portable,
+            _ => Tier::Specialised,
+        };
         Ok(Loader { store: Store::new(built_in::files(), self.library.clone()), tier })
     }
 
@@ -178,10 +185,10 @@ impl Common {
     /// Opens a game, prints its warnings, and goes to the position that was asked for.
     pub fn open(&self, game: &Path, start: &Start) -> Result<Game, Error> {
         let mut game = self.loader()?.open(game, self.variant.as_deref())?;
-        reports::print_briefly(game.warnings());
         if let Some(position) = &start.position {
             game.set_position(position).map_err(|error| within("--position".to_owned(), error))?;
         }
+        reports::print_briefly(game.warnings());
         let moves = start
             .moves
             .iter()

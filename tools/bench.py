@@ -38,16 +38,18 @@ def perft(peer: str) -> None:
     def fairy(variant: str, depth: int) -> Run:
         return run(peer, typed=f"setoption name UCI_Variant value {variant}\nposition startpos\ngo perft {depth}\nquit\n")
 
-    print("game      depth  M leaves/s  times Fairy-Stockfish  times the plain tier")
+    print("game      depth  M leaves/s  times Fairy-Stockfish  times --portable-vm  times --plain-vm")
     for game, variant, depth in GAMES:
         rounds = [(run(ZRF, "perft", game, depth), fairy(variant, depth), fairy(variant, 1)) for _ in range(ROUNDS)]
         ours, theirs, start_up = (min(runs) for runs in zip(*rounds, strict=True))
         if ours.last_word != theirs.last_word:
             sys.exit(f"{game}: zrf counts {ours.last_word} and Fairy-Stockfish {theirs.last_word}")
+        portable = min(run(ZRF, "perft", game, depth, "--portable-vm") for _ in range(ROUNDS))
+        # The plain tier gets one ply less, so its rate is compared.
         plain = run(ZRF, "perft", game, depth - 1, "--plain-vm")
         rate = int(ours.last_word) / ours.seconds
-        ratio = (theirs.seconds - start_up.seconds) / ours.seconds
-        print(f"{game:9} {depth:5} {rate / 1e6:11.0f} {ratio:22.1f} {rate * plain.seconds / int(plain.last_word):21.0f}")
+        ratios = f"{(theirs.seconds - start_up.seconds) / ours.seconds:22.1f} {portable.seconds / ours.seconds:20.1f}"
+        print(f"{game:9} {depth:5} {rate / 1e6:11.0f} {ratios} {rate * plain.seconds / int(plain.last_word):17.0f}")
 
 
 def start_up(folder: Path | None) -> None:

@@ -148,3 +148,12 @@ fn a_game_that_names_a_dll_but_has_its_own_moves_plays() {
     let run = folder.run(&["moves", "game.zrf"]).succeeds().reports(&["warning", "race.dll"]);
     assert_eq!(sorted(run.lines()), RACE_MOVES);
 }
+
+#[test]
+fn a_rules_file_that_cannot_be_read_is_not_passed_over() {
+    let folder = Folder::empty();
+    let other = include_str!("../../examples/hexapawn.zrf");
+    folder.write_zip("pack.zip", &[("main.zrf", "(game (title \"Main\")"), ("other.zrf", other)]);
+    folder.run(&["moves", "pack.zip"]).fails().reports(&["main.zrf", "other.zrf"]);
+    folder.run(&["list", "pack.zip"]).succeeds().prints(&["Hexapawn"]).reports(&["main.zrf"]);
+}

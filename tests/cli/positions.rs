@@ -125,3 +125,23 @@ fn an_attack_on_any_square_that_the_janus_king_crosses_bars_castling() {
         assert_eq!(has("King e1 - i1"), !('e'..='i').contains(&file), "a rook on {file}5");
     }
 }
+
+#[test]
+fn a_position_that_play_cannot_reach_gets_a_warning() {
+    let show = |fen| Folder::empty().run(&["show", "chess", "--position", fen]).succeeds();
+    show("4k3/4R3/8/8/8/8/8/4K3 w - - 0 1").reports(&["warning", "is in check"]);
+    assert_eq!(show("4k3/4R3/8/8/8/8/8/4K3 b - - 0 1").stderr, "");
+}
+
+#[test]
+fn fen_keeps_its_counters_and_names_only_a_usable_en_passant_square() {
+    let folder = Folder::empty();
+    let start = ["chess", "--position", "4k3/8/8/8/3p4/8/P3P3/4K3 b - - 7 20", "--moves"];
+    for (moves, fen) in [
+        ("Kd8", "3k4/8/8/8/3p4/8/P3P3/4K3 w - - 8 21"),
+        ("Kd8; a4", "3k4/8/8/8/P2p4/8/4P3/4K3 b - - 0 21"),
+        ("Kd8; e4", "3k4/8/8/8/3pP3/8/P7/4K3 b - e3 0 21"),
+    ] {
+        assert_eq!(folder.fen(&[&start[..], &[moves]].concat()), fen);
+    }
+}

@@ -29,6 +29,7 @@ fn texts(list: &Value) -> Vec<String> {
 /// Where the other side resists, a way exists only if each of its moves leaves one.
 fn ways(game: &mut Game, solver: &str, aim: Verdict, turns: u32, is_resisted: bool) -> Vec<(String, u64)> {
     let later = turns - u32::from(game.to_move() == solver);
+    let moves = game.moves().to_vec();
     let count = |chosen: zrf::Move| {
         game.play(&chosen).unwrap();
         let count = if game.is_over() || later == 0 && game.to_move() == solver {
@@ -40,7 +41,6 @@ fn ways(game: &mut Game, solver: &str, aim: Verdict, turns: u32, is_resisted: bo
         game.undo().unwrap();
         (chosen.to_string(), count)
     };
-    let moves = game.moves().to_vec();
     moves.into_iter().map(count).collect()
 }
 

@@ -209,6 +209,11 @@ impl Game {
         let (setup, round) = read_position(self.rules(), text).map_err(|error| self.misread(error))?;
         self.set_up(setup);
         self.round = round.unwrap_or(self.round);
+        if self.machine.was_left_in_check().map_err(|fault| self.fault(fault))? {
+            self.warnings.push(Report::warning(
+                "this position cannot arise in play: the player who has just moved is in check",
+            ));
+        }
         Ok(())
     }
 

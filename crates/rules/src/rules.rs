@@ -154,6 +154,11 @@ impl Rules {
         contestants
     }
 
+    /// Once play has gone round the turn order.
+    pub fn turn_before(&self, turn: usize) -> usize {
+        if turn == self.repeat_from || turn == 0 { self.turns.len() - 1 } else { turn - 1 }
+    }
+
     #[inline]
     pub fn turn_after(&self, turn: usize) -> usize {
         if turn + 1 == self.turns.len() { self.repeat_from } else { turn + 1 }

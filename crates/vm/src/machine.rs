@@ -212,6 +212,14 @@ impl Machine {
         look!(self, |runner| runner.in_check(runner.turn().actor))
     }
 
+    /// Whether the turn before has left its player in check, as only a set-up position can have it.
+    pub fn was_left_in_check(&mut self) -> Result<bool, Fault> {
+        let last = self.program.turns[self.rules().turn_before(self.turn_index())];
+        Ok(last.guards_royals
+            && self.partial().is_none()
+            && look!(self, |runner| runner.in_check(last.actor))?)
+    }
+
     /// The value of one of the rules' formulas for the player to move, at a position or else where the
     /// last move ended. A condition's is 1 or 0.
     pub fn evaluate(&mut self, formula: FormulaId, at: Option<Pos>) -> Result<i32, Fault> {

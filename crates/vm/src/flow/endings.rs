@@ -109,10 +109,7 @@ impl<S: Shape> Runner<'_, S> {
             return Ok(self.state.header.outcome);
         }
         let stuck = self.turn().actor;
-        let turn = self.state.header.turn as usize;
-        let mover = rules.turns
-            [if turn == rules.repeat_from || turn == 0 { rules.turns.len() } else { turn } - 1]
-            .actor;
+        let mover = rules.turns[rules.turn_before(self.state.header.turn as usize)].actor;
         let checkmated = self.in_check(stuck)?;
         let facts = Facts { checkmated, stalemated: !checkmated, ..Facts::default() };
         let cause = if checkmated { Cause::Checkmate } else { Cause::Stalemate };
