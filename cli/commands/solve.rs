@@ -56,8 +56,8 @@ enum KindArg {
 pub fn solve(common: &Common, args: &SolveArgs) -> Outcome {
     let mut game = args.game.open(common)?;
     // A shuffle at the start is part of the puzzle, and not of its solution.
-    let mut dice = zrf_playtest::dice(common.seed(), 0);
-    let rolls = game.roll(&mut dice, if common.json { Style::Saved } else { Style::Plain })?;
+    let (seed, style) = (common.seed(), if common.json { Style::Saved } else { Style::Plain });
+    let rolls = game.roll(&mut zrf_playtest::dice(seed, 0), style)?;
     let problem = Problem {
         kind: [Kind::Direct, Kind::Help, Kind::Selfmate][args.kind as usize],
         within: args.within,
@@ -70,8 +70,11 @@ pub fn solve(common: &Common, args: &SolveArgs) -> Outcome {
     overwrite_progress("");
     let (solution, seconds) = (solution?, began.elapsed().as_secs_f64());
 
-    let style = if common.json { Style::Saved } else { Style::Plain };
-    let heading = heading(&game, &problem, &solution);
+    let roll_texts: Vec<String> = rolls.iter().map(|roll| roll.text.clone()).collect();
+    let mut text = Vec::from_iter(
+        (!rolls.is_empty()).then(|| format!("With --seed {seed} the dice begin: {}.", roll_texts.join("; "))),
+    );
+    text.extend(heading(&game, &problem, &solution));
     let keys = solution
         .keys
         .iter()
@@ -88,7 +91,6 @@ pub fn solve(common: &Common, args: &SolveArgs) -> Outcome {
         reports::say(&format!("Saved {}.", game.save_as_zsg(file)?.display()));
     }
 
-    let mut text = heading;
     if !keys.is_empty() && problem.kind != Kind::Help {
         text.extend(keys.iter().map(|key| format!("Key: {key}")));
     }
@@ -113,6 +115,8 @@ pub fn solve(common: &Common, args: &SolveArgs) -> Outcome {
         "turns": has_line.then_some(solution.turns),
         "shortest": has_line && solution.is_shortest,
         "needs_luck": solution.needs_luck,
+        "rolls": roll_texts,
+        "seed": seed,
         "positions": solution.positions,
         "seconds": seconds,
     });

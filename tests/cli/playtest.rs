@@ -66,3 +66,30 @@ fn random_players_make_moves_but_have_no_result() {
     assert_eq!(report["moves"], 24);
     assert_eq!(report["results"], json!({"White": {"win": 2, "loss": 0, "draw": 0}}));
 }
+
+#[test]
+fn every_built_in_variant_is_free_of_warnings_and_plays_to_its_end_on_both_tiers() {
+    let folder = Folder::empty();
+    for game in folder.json(&["list"]).as_array().unwrap() {
+        let name = game["name"].as_str().unwrap();
+        assert_eq!(folder.json(&["check", name])[0]["diagnostics"], serde_json::json!([]), "{name}");
+        for variant in 1..=folder.json(&["list", name]).as_array().unwrap().len() {
+            let variant = variant.to_string();
+            let args = [
+                "playtest",
+                name,
+                "--variant",
+                &variant,
+                "--games",
+                "2",
+                "--max-moves",
+                "10000000",
+                "--seed",
+                "1",
+            ];
+            for tier in [&[][..], &["--plain-vm"]] {
+                assert_eq!(folder.json(&[&args, tier].concat())["finished"], 2, "{name} {variant} {tier:?}");
+            }
+        }
+    }
+}

@@ -224,3 +224,10 @@ fn games_saved_with_version_1_additions_still_open() {
     let fen = folder.fen(&[&sample("version-1-built-in.zsg")]);
     assert!(fen.starts_with("r3k2r/8/8/8/8/4p3/8/R4RK1 b q - "), "{fen}");
 }
+
+#[test]
+fn a_fen_s_counters_survive_saving() {
+    let folder = Folder::empty();
+    folder.repl(&["chess", "--position", "4k3/8/8/8/8/8/4P3/4K3 w - - 5 30"], "Kd1\nsave game\n").succeeds();
+    assert_eq!(folder.fen(&["game.zsg"]), "4k3/8/8/8/8/8/4P3/3K4 b - - 6 30");
+}

@@ -196,3 +196,47 @@ fn a_guided_search_takes_over_when_the_memory_is_too_small_and_says_so() {
     folder.run(&args).succeeds().prints(&["out of reach", "guided search"]);
     assert_eq!(folder.show(&["solved.zsg"])["result"], json!({"You": "win"}));
 }
+
+/// Two men, each with two positions to shuttle between.
+const SHUTTLE: &str = r#"
+(game (title "Shuttle") (players White Black) (turn-order White Black)
+  (board (dummy a b c d) (links over (a b) (b a) (c d) (d c)))
+  (piece (name Man) (moves (over add)))
+  (board-setup (White (Man a)) (Black (Man c)))
+  (loss-condition (White Black) repetition))"#;
+
+#[test]
+fn a_win_by_repetition_is_found() {
+    let alone = edited(&edited(SHUTTLE, "(turn-order White Black)", "(turn-order White)"), "loss-", "win-");
+    for rules in [SHUTTLE, &alone] {
+        assert_eq!(solve(&Folder::with_game(rules), &["game.zrf"], 0)["turns"], 4);
+    }
+}
+
+#[test]
+fn a_defender_who_can_only_go_round_for_ever_has_not_lost() {
+    let rules = edited(SHUTTLE, "(over add)))", "(over add))) (piece (name Top) (moves (over add-partial)))");
+    let folder = Folder::with_game(edited(&rules, "(Man c)", "(Top c)"));
+    assert_eq!(solve(&folder, &["game.zrf"], 1)["status"], "none");
+}
+
+#[test]
+fn a_line_does_not_stray_into_a_circle_of_hops() {
+    let rules = r#"
+(game (title "Hops") (players White Black) (turn-order White Black)
+  (board (dummy start x y goal)
+    (links one (start x) (x y) (y x)) (links other (start y)) (links out (x goal)))
+  (piece (name Man) (moves (one add-partial) (other add-partial) (out add)))
+  (board-setup (White (Man start)))
+  (win-condition (White) (absolute-config Man (goal))))"#;
+    let solution = solve(&Folder::with_game(rules), &["game.zrf", "--all"], 0);
+    assert_eq!(solution["line"], json!(["partial 0 Man start - x", "Man x - goal"]));
+}
+
+#[test]
+fn a_clock_does_not_make_a_repeated_position_new() {
+    let rules = edited(CORNER, "(step n)", "(step n) (step s) (step w)");
+    let rules =
+        edited(&rules, "(players You)", "(players You) (clock steps) (loss-condition (You) (>= steps 20))");
+    assert_eq!(solve(&Folder::with_game(rules), &["game.zrf", "--all"], 0)["solutions"], 12);
+}

@@ -25,8 +25,8 @@ impl Counter<'_, '_> {
         if is_out_of_turns || self.search.machine.goal_outcome().is_some() {
             return self.search.has_ended_well().map(u64::from);
         }
-        let key = self.search.key();
-        if self.on_line.contains(&key) {
+        let (position, key) = (self.search.machine.state_key(), self.search.key());
+        if self.on_line.contains(&position) {
             self.search.path_effects += 1;
             return Ok(0);
         }
@@ -36,13 +36,13 @@ impl Counter<'_, '_> {
         let (moves, path_effects) = (self.search.moves()?, self.search.path_effects);
         let mut count = if moves.is_empty() { u64::from(self.search.has_ended_well()?) } else { 0 };
         let later = turns.map(|turns| turns - u32::from(self.search.begins_turn()));
-        self.on_line.insert(key);
+        self.on_line.insert(position);
         for index in 0..moves.len() {
             self.search.play(&moves, index)?;
             count = count.saturating_add(self.lines(later)?);
             self.search.machine.undo();
         }
-        self.on_line.remove(&key);
+        self.on_line.remove(&position);
         let has_room = self.known.len() < self.search.capacity_for::<((u64, Option<u32>), u64)>();
         // With a bound, a line may end before it has come back, so only a count of 0 is safe to keep.
         if has_room

@@ -2,6 +2,7 @@
 //! defence or with the others' help?
 
 use rustc_hash::FxHashMap;
+use zrf_rules::goal::{Award, Goal};
 use zrf_vm::{Move, Moves};
 
 use crate::Branch;
@@ -9,9 +10,12 @@ use crate::search::{Result, Search};
 
 /// Moves in a tree of defences, past which it is cut short.
 const TREE_MOVES: usize = 20_000;
+const TREE_DEPTH: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Answer {
+    /// Every way on only takes a chain round to where it has been.
+    Circle,
     /// Not with any number of turns.
     Never,
     NotYet,
@@ -35,12 +39,19 @@ pub(crate) struct Prover<'s, 'a> {
     killers: Vec<u64>,
     /// The positions in the middle of a turn that lie on the current line.
     chain: Vec<u64>,
-    pub tree_moves_left: usize,
+    /// Where repeating can win or lose, the way to a position is part of it, so nothing is remembered.
+    has_memory: bool,
+    tree_moves_left: usize,
+    pub is_tree_cut: bool,
 }
 
 impl<'s, 'a> Prover<'s, 'a> {
     pub fn new(search: &'s mut Search<'a>, is_helped: bool) -> Self {
+        let decisive =
+            search.machine.rules().end_conditions.iter().filter(|condition| condition.result != Award::Draw);
         Prover {
+            has_memory: !decisive.into_iter().any(|condition| reads_history(&condition.goal)),
+            is_tree_cut: false,
             search,
             is_helped,
             known: FxHashMap::default(),
@@ -60,7 +71,7 @@ impl<'s, 'a> Prover<'s, 'a> {
             match self.answer(turns)? {
                 Answer::Yes => return Ok(Some(turns)),
                 Answer::NotYet => ruled_out(self.search, turns),
-                Answer::Never => break,
+                Answer::Never | Answer::Circle => break,
             }
         }
         Ok(None)
@@ -81,11 +92,11 @@ impl<'s, 'a> Prover<'s, 'a> {
         }
         let path_effects = self.search.path_effects;
         let (answer, is_worth_keeping) = self.work_out(turns, key)?;
-        if is_worth_keeping && self.search.path_effects == path_effects {
+        if is_worth_keeping && self.has_memory && self.search.path_effects == path_effects {
             match answer {
                 Answer::Yes => bounds.enough = turns,
                 Answer::NotYet => bounds.least = turns + 1,
-                Answer::Never => bounds.least = u32::MAX,
+                Answer::Never | Answer::Circle => bounds.least = u32::MAX,
             }
             if self.known.len() >= self.search.capacity_for::<(u64, Bounds)>() {
                 self.known.clear();
@@ -131,9 +142,16 @@ impl<'s, 'a> Prover<'s, 'a> {
         let first = (0..moves.len())
             .position(|index| self.search.machine.generated_key(moves, index) == self.killers[depth]);
         let is_ours = self.chooses_for_solver();
-        let mut best = if is_ours { Answer::Never } else { Answer::Yes };
+        let in_chain = self.search.machine.partial().is_some();
+        let mut best = Answer::Circle;
         for index in first.into_iter().chain((0..moves.len()).filter(|&index| Some(index) != first)) {
-            let Some(answer) = self.after(moves, index, |prover| prover.answer(turns))? else { continue };
+            let answer =
+                match self.after(moves, index, |prover| prover.answer(turns))?.unwrap_or(Answer::Circle) {
+                    Answer::Circle if in_chain => continue,
+                    // A chain with no way out never ends, so nobody wins.
+                    Answer::Circle => Answer::Never,
+                    answer => answer,
+                };
             best = if is_ours { best.max(answer) } else { answer };
             if is_ours == (answer == Answer::Yes) {
                 self.killers[depth] = self.search.machine.generated_key(moves, index);
@@ -177,7 +195,8 @@ impl<'s, 'a> Prover<'s, 'a> {
         }
         let sign = if self.chooses_for_solver() { 1 } else { -1 };
         sound.sort_by_cached_key(|&(index, needed)| {
-            (sign * i64::from(needed), self.search.machine.generated(moves, index))
+            let chosen = self.search.machine.generated(moves, index);
+            (sign * i64::from(needed), chosen.is_partial(), chosen)
         });
         Ok(sound)
     }
@@ -189,29 +208,57 @@ impl<'s, 'a> Prover<'s, 'a> {
         Ok(sound.into_iter().map(|(index, _)| self.search.machine.generated(&moves, index)).collect())
     }
 
-    /// The play that follows from a position that is solved within `turns`: the first `breadth` moves
-    /// here, and later the solver's quickest against every defence or just the longest.
-    pub fn tree(&mut self, turns: u32, breadth: usize, has_all_defences: bool) -> Result<Vec<Branch>> {
+    /// The solver's quickest moves against the longest defence, from a position solved within `turns`.
+    pub fn main_line(&mut self, turns: u32) -> Result<Vec<Move>> {
+        let mut line = Vec::new();
+        let mut branches = self.branches(turns, 1, None)?.unwrap_or_default();
+        while let Some(Branch { chosen, replies }) = branches.pop() {
+            line.push(chosen);
+            branches = replies;
+        }
+        Ok(line)
+    }
+
+    /// The first `breadth` keys, with every defence and its quickest answer.
+    pub fn tree(&mut self, turns: u32, breadth: usize) -> Result<Vec<Branch>> {
+        self.branches(turns, breadth, Some(0)).map(Option::unwrap_or_default)
+    }
+
+    /// `depth` is given in a tree, and not in a single line. `None` if a chain can only go on by
+    /// returning to where it has been.
+    fn branches(&mut self, turns: u32, breadth: usize, depth: Option<usize>) -> Result<Option<Vec<Branch>>> {
         let moves = self.search.moves()?;
         let in_chain = self.search.machine.partial().is_some();
         self.chain.extend(in_chain.then(|| self.search.key()));
-        let mut branches = Vec::new();
-        for (index, needed) in self.sound_moves(&moves, turns)?.into_iter().take(breadth) {
-            if self.tree_moves_left == 0 && !branches.is_empty() {
+        let (mut branches, mut is_cut) = (Vec::new(), false);
+        for (index, needed) in self.sound_moves(&moves, turns)? {
+            is_cut = branches.len() < breadth
+                && depth.is_some_and(|depth| depth >= TREE_DEPTH || self.tree_moves_left == 0);
+            if is_cut || branches.len() == breadth {
                 break;
             }
-            self.tree_moves_left = self.tree_moves_left.saturating_sub(1);
+            self.tree_moves_left -= usize::from(depth.is_some());
             let replies = self.after(&moves, index, |prover| {
-                let breadth = if has_all_defences && !prover.chooses_for_solver() { usize::MAX } else { 1 };
-                prover.tree(needed, breadth, has_all_defences)
+                let breadth = if depth.is_some() && !prover.chooses_for_solver() { usize::MAX } else { 1 };
+                prover.branches(needed, breadth, depth.map(|depth| depth + 1))
             })?;
-            branches.push(Branch {
-                chosen: self.search.machine.generated(&moves, index),
-                replies: replies.unwrap_or_default(),
-            });
+            branches.extend(
+                replies
+                    .flatten()
+                    .map(|replies| Branch { chosen: self.search.machine.generated(&moves, index), replies }),
+            );
         }
         self.chain.truncate(self.chain.len() - usize::from(in_chain));
+        self.is_tree_cut |= is_cut;
+        let is_stuck = branches.is_empty() && !moves.is_empty() && !is_cut;
         self.search.recycle(moves);
-        Ok(branches)
+        Ok((!is_stuck).then_some(branches))
     }
+}
+
+/// Whether a goal depends on the positions that came before.
+pub(crate) fn reads_history(goal: &Goal) -> bool {
+    let mut reads = false;
+    goal.leaves(&mut |leaf| reads |= matches!(leaf, Goal::Repetition | Goal::PerpetualCheck));
+    reads
 }

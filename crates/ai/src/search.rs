@@ -58,6 +58,10 @@ pub(crate) struct Search<'a> {
     pub deadline: Instant,
     /// How often an answer has depended on the way to a position. Such answers are not remembered.
     pub path_effects: u64,
+    /// When the time was last read, and after how many positions it is read again.
+    last_look: Instant,
+    look_interval: u64,
+    next_look: u64,
     next_report: Instant,
     report: &'a (dyn Fn(Progress) + Sync),
     spare_lists: Vec<Moves>,
@@ -80,6 +84,9 @@ impl<'a> Search<'a> {
             memory: limits.memory,
             deadline: now + limits.time.min(Duration::from_secs(u32::MAX.into())),
             path_effects: 0,
+            last_look: now,
+            look_interval: 1,
+            next_look: 0,
             next_report: now + REPORT_EVERY,
             report,
             spare_lists: Vec::new(),
@@ -99,20 +106,26 @@ impl<'a> Search<'a> {
 
     pub fn play(&mut self, moves: &Moves, index: usize) -> Result<()> {
         self.progress.positions += 1;
-        if self.progress.positions.is_multiple_of(64) {
-            let now = Instant::now();
-            if now >= self.deadline {
-                return Err(Stop::GaveUp(Reason::Time));
-            }
-            if now >= self.next_report {
-                self.next_report = now + REPORT_EVERY;
-                (self.report)(self.progress);
-            }
+        if self.progress.positions >= self.next_look {
+            self.look_at_the_time()?;
         }
         if self.machine.moves_played() > LONGEST_LINE {
             return Err(Stop::GaveUp(Reason::Length));
         }
         Ok(self.machine.play_generated(moves, index)?)
+    }
+
+    /// Reading the time costs as much as a quick move, so it is done seldom unless the rules are slow.
+    fn look_at_the_time(&mut self) -> Result<()> {
+        let now = Instant::now();
+        let is_quick = now - std::mem::replace(&mut self.last_look, now) < Duration::from_millis(1);
+        self.look_interval = if is_quick { (2 * self.look_interval).min(64) } else { 1 };
+        self.next_look = self.progress.positions + self.look_interval;
+        if now >= self.next_report {
+            self.next_report = now + REPORT_EVERY;
+            (self.report)(self.progress);
+        }
+        if now >= self.deadline { Err(Stop::GaveUp(Reason::Time)) } else { Ok(()) }
     }
 
     pub fn is_solvers_move(&self) -> bool {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use zrf_vm::{Fault, Machine, Move, Verdict};
 
 use crate::distance::wanted_goals;
-use crate::forced::Prover;
+use crate::forced::{Prover, reads_history};
 use crate::search::{Result, STACK_BYTES, Search, Stop};
 use crate::{Limits, Progress, Reason};
 
@@ -110,9 +110,11 @@ fn solve_here(
         turns_ruled_out: 0,
         positions: 0,
     };
-    let solved = search.and_return(|search| match is_puzzle {
+    // A search that never visits a position twice cannot win by repeating one.
+    let may_win_by_repeating = wanted_goals(start.rules(), solver).any(|(goal, _)| reads_history(goal));
+    let solved = search.and_return(|search| match is_puzzle && !may_win_by_repeating {
         true => solve_puzzle(search, problem, &mut solution),
-        false => solve_game(search, problem, &mut solution),
+        false => solve_game(search, problem, is_puzzle || problem.kind == Kind::Help, &mut solution),
     });
     solution.status = match solved {
         Ok(true) => Status::Solved,
@@ -167,33 +169,38 @@ fn solve_puzzle(search: &mut Search, problem: &Problem, solution: &mut Solution)
     Ok(true)
 }
 
-fn solve_game(search: &mut Search, problem: &Problem, solution: &mut Solution) -> Result<bool> {
-    let mut prover = Prover::new(search, problem.kind == Kind::Help);
+/// `is_helped` says that nobody defends.
+fn solve_game(
+    search: &mut Search,
+    problem: &Problem,
+    is_helped: bool,
+    solution: &mut Solution,
+) -> Result<bool> {
+    let mut prover = Prover::new(search, is_helped);
     let ruled_out = |search: &mut Search, turns| search.progress.turns_ruled_out = turns;
     let Some(fewest) = prover.fewest_turns(problem.within.unwrap_or(u32::MAX), ruled_out)? else {
         return Ok(false);
     };
-    prover.search.deadline = prover.search.deadline.max(Instant::now() + GRACE);
-    let mut main_line = prover.tree(fewest, 1, false)?;
-    while let Some(Branch { chosen, replies }) = main_line.pop() {
-        solution.line.push(chosen);
-        main_line = replies;
-    }
+    let deadline = prover.search.deadline;
+    prover.search.deadline = deadline.max(Instant::now() + GRACE);
+    solution.line = prover.main_line(fewest)?;
+    prover.search.deadline = deadline;
+
     // A cook may be longer than the intended solution.
-    let turns = problem.within.unwrap_or(fewest);
-    if problem.counts_all {
+    let counts_all = problem.counts_all && !solution.line.is_empty();
+    let turns = problem.within.filter(|_| counts_all).unwrap_or(fewest);
+    if counts_all {
         prover.search.progress.stage = "counting";
         solution.keys = prover.keys(turns)?;
-        solution.solutions = Some(solution.keys.len() as u64);
     }
     if problem.wants_tree {
-        solution.tree = prover.tree(turns, if problem.counts_all { usize::MAX } else { 1 }, true)?;
-        solution.is_tree_cut = prover.tree_moves_left == 0;
+        solution.tree = prover.tree(turns, if counts_all { usize::MAX } else { 1 })?;
+        solution.is_tree_cut = prover.is_tree_cut;
     }
-    if problem.counts_all && problem.kind == Kind::Help {
-        drop(prover);
-        solution.solutions = None;
-        solution.solutions = Some(search.count_lines(Some(turns))?);
+    drop(prover);
+    if counts_all {
+        solution.solutions =
+            Some(if is_helped { search.count_lines(Some(turns))? } else { solution.keys.len() as u64 });
     }
     Ok(true)
 }

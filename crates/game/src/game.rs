@@ -30,6 +30,7 @@ pub(crate) struct Origin {
 pub(crate) enum Event {
     Move { chosen: Move, round: usize },
     SetUp(Setup),
+    Round(usize),
 }
 
 /// A move that has been played, as people read it.
@@ -208,13 +209,19 @@ impl Game {
     pub fn set_position(&mut self, text: &str) -> Result<(), Error> {
         let (setup, round) = read_position(self.rules(), text).map_err(|error| self.misread(error))?;
         self.set_up(setup);
-        self.round = round.unwrap_or(self.round);
+        self.set_round(round.unwrap_or(self.round));
         if self.machine.was_left_in_check().map_err(|fault| self.fault(fault))? {
             self.warnings.push(Report::warning(
                 "this position cannot arise in play: the player who has just moved is in check",
             ));
         }
         Ok(())
+    }
+
+    pub(crate) fn set_round(&mut self, round: usize) {
+        if std::mem::replace(&mut self.round, round) != round {
+            self.events.push(Event::Round(round));
+        }
     }
 
     /// Replaces the position. Repetitions are counted afresh.

@@ -118,6 +118,7 @@ impl Game {
     fn replay_entry(&mut self, entry: Entry, is_literal: bool) -> Result<Option<&'static str>, Error> {
         match entry {
             Entry::Stray => return Ok(Some("this line is neither a move nor an edit, and is ignored")),
+            Entry::Round(round) => self.set_round(round),
             Entry::Position(text) => self.set_position(&text)?,
             Entry::Edit(edit) => {
                 let mut setup = self.machine.setup();

@@ -56,6 +56,7 @@ impl Game {
                     });
                     machine.play(chosen)?;
                 }
+                Event::Round(round) => entries.push(Entry::Round(*round)),
                 Event::SetUp(setup) => {
                     entries.extend(set_up(self.rules(), machine.setup(), setup));
                     machine = Machine::from_setup(machine.program().clone(), setup);

@@ -53,6 +53,8 @@ pub enum Entry {
     Edit(Edit),
     /// Position text, which replaces the position.
     Position(String),
+    /// The move number, where a FEN gave one.
+    Round(usize),
     Stray,
 }
 
@@ -132,6 +134,9 @@ impl SavedGame {
     fn addition(&mut self, version: &str, key: &str, value: &str) -> Result<Option<Entry>, Error> {
         match (version, key, value.parse().ok()) {
             (VERSION, "position", _) => return Ok(Some(Entry::Position(value.to_owned()))),
+            (VERSION, "round", Some(round)) if round <= u32::MAX as usize => {
+                return Ok(Some(Entry::Round(round)));
+            }
             (VERSION, "built-in", _) => self.rules_source = Some(RulesSource::BuiltIn(value.to_owned())),
             (VERSION, "rules", _) => self.rules_source = Some(RulesSource::Path(value.to_owned())),
             (VERSION, "variant", Some(number)) => self.variant_number = Some(number),
@@ -164,6 +169,7 @@ impl SavedGame {
                 Some(format!("({})", words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")))
             }
             Entry::Position(text) => Some(format!("; zrf {VERSION} position {text}")),
+            Entry::Round(round) => Some(format!("; zrf {VERSION} round {round}")),
             Entry::Stray => None,
         }));
         let text = lines.join("\r\n") + "\r\n";

@@ -84,6 +84,7 @@ impl Program {
         let has_free_passes = rules.options.pass_partial
             || rules.options.pass_turn == PassTurn::Always
             || rules.may_pass.is_some();
+        let has_passes = has_free_passes || rules.options.pass_turn == PassTurn::Forced;
         let mut program = Program {
             tier,
             pages: rules.board.positions.len().div_ceil(64).max(1),
@@ -95,11 +96,11 @@ impl Program {
                 .ids()
                 .filter(|&piece| !rules.piece(piece).drops.is_empty())
                 .collect(),
-            // A formula is asked where the last move ended.
-            reads_last_move: code.ops.iter().any(reads_last) || rules.may_pass.is_some(),
+            // A formula is asked where the last move ended, which a pass leaves as it was.
+            reads_last_move: code.ops.iter().any(reads_last) || has_passes && !rules.formulas.is_empty(),
             reads_passes: code.ops.contains(&Op::Extension(Extension::Read(Quantity::Passes))),
             has_free_passes,
-            has_passes: has_free_passes || rules.options.pass_turn == PassTurn::Forced,
+            has_passes,
             endings: Endings::new(&rules, tier != Tier::Plain),
             piece_values: Vec::new(),
             tables: None,
