@@ -16,6 +16,10 @@ use clap::Parser;
 use crate::args::{Cli, Command};
 use crate::output::Failure;
 
+/// Expanding macros and building tables make many small allocations, where this saves much of the start-up.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let Cli { command, common } = Cli::parse();
     let outcome = match command {

@@ -45,8 +45,8 @@ def perft(peer: str) -> None:
         if ours.last_word != theirs.last_word:
             sys.exit(f"{game}: zrf counts {ours.last_word} and Fairy-Stockfish {theirs.last_word}")
         portable = min(run(ZRF, "perft", game, depth, "--portable-vm") for _ in range(ROUNDS))
-        # The plain tier gets one ply less, so its rate is compared.
-        plain = run(ZRF, "perft", game, depth - 1, "--plain-vm")
+        # The plain tier gets two plies less, so its rate is compared.
+        plain = run(ZRF, "perft", game, depth - 2, "--plain-vm")
         rate = int(ours.last_word) / ours.seconds
         ratios = f"{(theirs.seconds - start_up.seconds) / ours.seconds:22.1f} {portable.seconds / ours.seconds:20.1f}"
         print(f"{game:9} {depth:5} {rate / 1e6:11.0f} {ratios} {rate * plain.seconds / int(plain.last_word):17.0f}")

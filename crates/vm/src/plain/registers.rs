@@ -92,14 +92,15 @@ pub(crate) struct Snapshot {
     flags: u128,
     cursor: Cursor,
     draft: Draft,
-    work: Work,
+    /// Left out while it is unused, as even empty vectors are slow to compare.
+    work: Option<Box<Work>>,
     position_flags: Vec<(Pos, u64)>,
 }
 
 impl Snapshot {
     /// Roughly how many words it holds.
     pub fn size(&self) -> usize {
-        self.draft.len() + self.position_flags.len() + self.work.size()
+        self.draft.len() + self.position_flags.len() + self.work.as_ref().map_or(0, |work| work.size())
     }
 }
 
@@ -318,7 +319,7 @@ impl Registers {
             flags: if self.work.is_idle() { self.flags & live } else { self.flags },
             cursor: self.cursor,
             draft: self.draft.clone(),
-            work: self.work.clone(),
+            work: (self.work.size() > 0).then(|| Box::new(self.work.clone())),
             position_flags,
         }
     }
@@ -326,7 +327,10 @@ impl Registers {
     pub fn restore(&mut self, snapshot: &Snapshot) {
         (self.pc, self.flags, self.cursor) = (snapshot.pc, snapshot.flags, snapshot.cursor);
         self.draft.clone_from(&snapshot.draft);
-        self.work.clone_from(&snapshot.work);
+        match &snapshot.work {
+            Some(work) => self.work.clone_from(work),
+            None => self.work.clear(),
+        }
         self.clear_position_flags();
         for &(pos, flags) in &snapshot.position_flags {
             self.set_position_flags(pos, flags);

@@ -1,14 +1,15 @@
 //! Step 1: runs a block for one side, piece type and start, following both answers to each question
 //! about the position. What is left is a graph of tests of fixed positions and ready-made moves.
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use indexmap::map::Entry;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
 use zrf_rules::code::Query;
 use zrf_rules::{PieceType, Pos};
 
 use crate::Action;
 use crate::moves::Kind;
-use crate::plain::{Add, Block, Context, Event, Registers, Snapshot, Source};
+use crate::plain::{Add, Block, Context, Event, Op, Registers, Snapshot, Source};
 
 /// Steps that one run may take. A step is about the time of one instruction.
 const RUN_STEPS: i64 = 40_000;
@@ -111,7 +112,7 @@ pub(super) struct Evaluator {
     registers: Registers,
     nodes: IndexSet<Node, FxBuildHasher>,
     /// `None` while that state is still being evaluated.
-    seen: FxHashMap<Snapshot, Option<NodeId>>,
+    seen: IndexMap<Snapshot, Option<NodeId>, FxBuildHasher>,
     /// The steps spent in all runs so far.
     pub steps: i64,
 }
@@ -197,18 +198,22 @@ impl Evaluator {
         let live_flags = &run.context.program.code.live_flags;
         let snapshot = self.registers.snapshot(live_flags.get(self.registers.pc - 1).copied().unwrap_or(0));
         self.registers.fuel -= QUESTION_STEPS + 2 * snapshot.size() as i64;
-        if let Some(&known) = self.seen.get(&snapshot) {
-            return known.ok_or(Refusal::Circular);
-        }
-        self.seen.insert(snapshot.clone(), None);
-        let mut follow = |pc| {
-            self.registers.restore(&snapshot);
+        let state = match self.seen.entry(snapshot) {
+            Entry::Occupied(known) => return known.get().ok_or(Refusal::Circular),
+            Entry::Vacant(new) => new.insert_entry(None).index(),
+        };
+        let mut follow = |pc: usize| {
+            // Most questions are a `verify`, one of whose answers just stops.
+            if run.context.program.code.ops[pc] == Op::Stop {
+                return Ok(STOP);
+            }
+            self.registers.restore(self.seen.get_index(state).expect("states are only added").0);
             self.registers.pc = pc;
             self.explore(run, depth + 1)
         };
         let (yes, no) = (follow(branches[0])?, follow(branches[1])?);
         let node = if yes == no { yes } else { self.node(Node::Ask { query, at, is_ahead, yes, no }) };
-        self.seen.insert(snapshot, Some(node));
+        self.seen[state] = Some(node);
         Ok(node)
     }
 
