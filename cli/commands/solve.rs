@@ -140,6 +140,8 @@ fn heading(game: &Game, problem: &Problem, solution: &Solution) -> Vec<String> {
     if solution.status == Status::None {
         let bound = problem.within.map(|turns| format!(" within {}", counted(turns, "turn")));
         lines.push(format!("There is no {sought}{}.", bound.unwrap_or_default()));
+        let has_no_goal = game.rules().end_conditions.is_empty() || game.rules().options.selection_screen;
+        lines.extend(has_no_goal.then(|| "These rules state no way to win.".to_owned()));
     } else if solution.status == Status::Solved || !solution.line.is_empty() {
         let turns = counted(solution.turns, "turn");
         lines.push(match solution.is_shortest {

@@ -68,10 +68,10 @@ fn tiers_agree(games: &mut [Game; 3]) {
         let position = write_position(game.rules(), &game.machine().setup());
         let answers = game.examine(|machine| {
             let (moves, weighted) = (machine.legal_moves()?, machine.weighted_moves()?);
-            // A chain that goes round for ever has no count.
-            let count = machine.perft(1).ok();
-            if !moves.iter().any(Move::is_partial) && !moves.is_empty() {
-                assert_eq!(count, Some(moves.len() as u64), "counting and listing differ in {position}");
+            // The ways through a chain may be endless, or just too many to count.
+            let count = if moves.iter().any(Move::is_partial) { None } else { Some(machine.perft(1)?) };
+            if let Some(count) = count.filter(|_| !moves.is_empty()) {
+                assert_eq!(count, moves.len() as u64, "counting and listing differ in {position}");
             }
             let playout = machine.playout(1, &mut |count| count - 1)?;
             assert_eq!(playout.moves == 0, moves.is_empty(), "a playout and the list differ in {position}");

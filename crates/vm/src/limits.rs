@@ -10,7 +10,7 @@ pub const MOVES: usize = 1_000_000;
 pub const ACTIONS: usize = 20_000_000;
 /// Partial moves in a chain that has to be followed to its end.
 pub const CHAIN_LENGTH: usize = 1_000;
-/// Partial moves tried while following the chains of one position.
-pub const CHAIN_STEPS: usize = 2_000_000;
+/// Partial moves tried in one search of chains, for check or for the longest.
+pub const CHAIN_STEPS: usize = 250_000;
 /// Turns that `perft` looks ahead.
 pub const PERFT_DEPTH: u32 = 500;

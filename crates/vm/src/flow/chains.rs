@@ -114,7 +114,7 @@ impl<S: Shape> Runner<'_, S> {
         self.scratch.chain_steps += 1;
         if self.scratch.chain_steps > limits::CHAIN_STEPS {
             return self.chain_fault(format!(
-                "partial moves pass the limit of {} in one position",
+                "partial moves pass the limit of {} in one search",
                 limits::CHAIN_STEPS
             ));
         }
