@@ -62,10 +62,13 @@ impl Session<'_> {
         loop {
             let prompt = format!("{}> ", self.game.as_ref().map_or("zrf", Game::to_move));
             match editor.readline(&prompt) {
-                Ok(line) => {
-                    editor.add_history_entry(&line).map_err(broken)?;
-                    if !self.obey(&line)? {
-                        return Ok(());
+                // Pasted text may be several lines.
+                Ok(lines) => {
+                    for line in lines.lines() {
+                        editor.add_history_entry(line).map_err(broken)?;
+                        if !self.obey(line)? {
+                            return Ok(());
+                        }
                     }
                 }
                 Err(ReadlineError::Interrupted) => {}

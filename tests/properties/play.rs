@@ -38,8 +38,8 @@ impl Trial {
         let mut from_set_up = games[1].clone();
         let mut played = 0;
         while played < max_moves {
-            // Rules that pass a limit have nothing more to compare.
-            let Ok(moves) = games[0].legal_moves() else { break };
+            // The tiers search chains in different orders, so one may pass a limit where another does not.
+            let [Ok(moves), Ok(_), Ok(_)] = games.each_mut().map(Game::legal_moves) else { return played };
             tiers_agree(&mut games);
             position_reads_back(&games[1]);
             if moves.is_empty() {
