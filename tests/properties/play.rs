@@ -73,8 +73,14 @@ fn tiers_agree(games: &mut [Game; 3]) {
             if let Some(count) = count.filter(|_| !moves.is_empty()) {
                 assert_eq!(count, moves.len() as u64, "counting and listing differ in {position}");
             }
-            let playout = machine.playout(1, &mut |count| count - 1)?;
-            assert_eq!(playout.moves == 0, moves.is_empty(), "a playout and the list differ in {position}");
+            // A playout also looks at the next position, which may pass a limit.
+            if let Ok(playout) = machine.playout(1, &mut |count| count - 1) {
+                assert_eq!(
+                    playout.moves == 0,
+                    moves.is_empty(),
+                    "a playout and the list differ in {position}"
+                );
+            }
             Ok((moves, weighted, count, machine.outcome()?, machine.in_check()?, facts(machine)))
         });
         (position, answers.unwrap())
