@@ -85,7 +85,8 @@ impl<'a> Writer<'a> {
             let is_short = self.new_value(action).is_some()
                 && previous.and_then(Action::segment).map(|(_, to)| to) == action.effect_at();
             words.push(self.primitive(action, previous, is_short, detail));
-            previous = Some(action).filter(|_| !is_short);
+            let ends_on_origin = detail == Detail::Explicit && matches!(action, Action::Copy { .. });
+            previous = Some(action).filter(|_| !is_short && !ends_on_origin);
         }
         words.join(" ")
     }
@@ -105,7 +106,8 @@ impl<'a> Writer<'a> {
                 let owner = self.before.at(from).map_or(side, |occupant| occupant.owner);
                 let copy = format!("{} {} {}", &rules.players[owner], mover(from), name(to));
                 if detail == Detail::Explicit {
-                    format!("{} {1} - {1} {copy}", mover(from), name(from))
+                    // The origin comes last, or this would read like a piece that stays put and creates another.
+                    format!("{copy} {} {1} - {1}", mover(from), name(from))
                 } else {
                     copy
                 }
