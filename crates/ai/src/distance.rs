@@ -130,8 +130,7 @@ impl Distance {
 /// The goals that would win for a player, each with the player that it is about.
 pub(crate) fn wanted_goals(rules: &Rules, solver: Player) -> impl Iterator<Item = (&Goal, Player)> {
     rules.end_conditions.iter().flat_map(move |condition| {
-        let applies =
-            move |player: &Player| condition.players.as_ref().is_none_or(|listed| listed.contains(player));
+        let applies = move |&player: &Player| condition.applies_to(player);
         // Someone else's loss is a win too.
         let wins = move |player: &Player| {
             [Award::Count, if *player == solver { Award::Win } else { Award::Loss }]

@@ -2,7 +2,7 @@
 //! defence or with the others' help?
 
 use rustc_hash::FxHashMap;
-use zrf_rules::goal::{Award, Goal};
+use zrf_rules::goal::Award;
 use zrf_vm::{Move, Moves};
 
 use crate::Branch;
@@ -47,10 +47,10 @@ pub(crate) struct Prover<'s, 'a> {
 
 impl<'s, 'a> Prover<'s, 'a> {
     pub fn new(search: &'s mut Search<'a>, is_helped: bool) -> Self {
-        let decisive =
+        let mut decisive =
             search.machine.rules().end_conditions.iter().filter(|condition| condition.result != Award::Draw);
         Prover {
-            has_memory: !decisive.into_iter().any(|condition| reads_history(&condition.goal)),
+            has_memory: !decisive.any(|condition| condition.goal.reads_history()),
             is_tree_cut: false,
             search,
             is_helped,
@@ -254,11 +254,4 @@ impl<'s, 'a> Prover<'s, 'a> {
         self.search.recycle(moves);
         Ok((!is_stuck).then_some(branches))
     }
-}
-
-/// Whether a goal depends on the positions that came before.
-pub(crate) fn reads_history(goal: &Goal) -> bool {
-    let mut reads = false;
-    goal.leaves(&mut |leaf| reads |= matches!(leaf, Goal::Repetition | Goal::PerpetualCheck));
-    reads
 }

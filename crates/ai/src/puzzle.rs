@@ -18,14 +18,12 @@ const FIRST_ROUNDS: usize = 5_000;
 impl Search<'_> {
     /// Whether having no move can be a solution. By default it loses a puzzle.
     fn stalemate_matters(&self) -> bool {
-        let mut matters = false;
-        for condition in &self.machine.rules().end_conditions {
+        let matters = self.machine.rules().end_conditions.iter().any(|condition| {
             let is_just_a_loss =
                 condition.result == Award::Loss && condition.players.as_deref() == Some(&[self.solver]);
-            condition.goal.leaves(&mut |goal| {
-                matters |= matches!(goal, Goal::Stalemated | Goal::Checkmated(_)) && !is_just_a_loss
-            });
-        }
+            !is_just_a_loss
+                && condition.goal.mentions(|goal| matches!(goal, Goal::Stalemated | Goal::Checkmated(_)))
+        });
         matters || self.aim != zrf_vm::Verdict::Win
     }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use zrf_vm::{Fault, Machine, Move, Verdict};
 
 use crate::distance::wanted_goals;
-use crate::forced::{Prover, reads_history};
+use crate::forced::Prover;
 use crate::search::{Result, STACK_BYTES, Search, Stop};
 use crate::{Limits, Progress, Reason};
 
@@ -111,7 +111,7 @@ fn solve_here(
         positions: 0,
     };
     // A search that never visits a position twice cannot win by repeating one.
-    let may_win_by_repeating = wanted_goals(start.rules(), solver).any(|(goal, _)| reads_history(goal));
+    let may_win_by_repeating = wanted_goals(start.rules(), solver).any(|(goal, _)| goal.reads_history());
     let solved = search.and_return(|search| match is_puzzle && !may_win_by_repeating {
         true => solve_puzzle(search, problem, &mut solution),
         false => solve_game(search, problem, is_puzzle || problem.kind == Kind::Help, &mut solution),

@@ -43,7 +43,25 @@ pub enum Goal {
     Formula(FormulaId),
 }
 
+impl EndCondition {
+    pub fn applies_to(&self, player: Player) -> bool {
+        self.players.as_ref().is_none_or(|listed| listed.contains(&player))
+    }
+}
+
 impl Goal {
+    /// Whether `wanted` accepts one of its [`leaves`](Self::leaves).
+    pub fn mentions(&self, wanted: impl Fn(&Goal) -> bool) -> bool {
+        let mut found = false;
+        self.leaves(&mut |leaf| found |= wanted(leaf));
+        found
+    }
+
+    /// Whether it depends on the positions that came before.
+    pub fn reads_history(&self) -> bool {
+        self.mentions(|leaf| matches!(leaf, Goal::Repetition | Goal::PerpetualCheck))
+    }
+
     /// Calls `visit` on each goal that is not a mere combination of others.
     pub fn leaves<'a>(&'a self, visit: &mut impl FnMut(&'a Goal)) {
         match self {

@@ -142,9 +142,7 @@ impl Program {
 impl PlayerInfo {
     fn new(rules: &Rules, player: Player) -> PlayerInfo {
         let (mut royals, mut unprotected) = (Vec::new(), Vec::new());
-        let applies =
-            |players: &Option<Vec<Player>>| players.as_ref().is_none_or(|players| players.contains(&player));
-        for condition in rules.end_conditions.iter().filter(|condition| applies(&condition.players)) {
+        for condition in rules.end_conditions.iter().filter(|condition| condition.applies_to(player)) {
             condition.goal.leaves(&mut |goal| match goal {
                 Goal::Checkmated(pieces) => royals.extend(pieces),
                 Goal::Captured(pieces) => unprotected.extend(pieces),

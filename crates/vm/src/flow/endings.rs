@@ -63,17 +63,14 @@ pub(crate) struct Endings {
 impl Endings {
     pub fn new(rules: &Rules, is_specialised: bool) -> Endings {
         let mentioning = |wanted: fn(&Goal) -> bool| -> Vec<usize> {
-            let mentions = |index: &usize| {
-                let mut found = false;
-                rules.end_conditions[*index].goal.leaves(&mut |goal| found |= wanted(goal));
-                found
-            };
-            (0..rules.end_conditions.len()).filter(mentions).collect()
+            (0..rules.end_conditions.len())
+                .filter(|&index| rules.end_conditions[index].goal.mentions(wanted))
+                .collect()
         };
         let on_board = mentioning(|goal| {
             !matches!(goal, Goal::Repetition | Goal::PerpetualCheck | Goal::Stalemated | Goal::Checkmated(_))
         });
-        let on_repetition = mentioning(|goal| matches!(goal, Goal::Repetition | Goal::PerpetualCheck));
+        let on_repetition = mentioning(Goal::reads_history);
         let contestants = rules.contestants();
         Endings {
             has_board_goals: !on_board.is_empty(),
