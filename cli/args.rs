@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{Args, Parser, Subcommand, value_parser};
 use zrf_game::{Error, Game, Loader};
 use zrf_package::Store;
 use zrf_vm::Tier;
@@ -50,13 +50,25 @@ pub enum Command {
     /// Play through a saved game, checking each move
     Replay(ReplayArgs),
     /// Play many games unattended and count the results
-    Playtest(PlaytestArgs),
+    Playtest(crate::commands::PlaytestArgs),
     /// Make a new puzzle, or turn your own into a rules file
     Generate(crate::commands::GenerateArgs),
     /// Print a rules file with its includes and macros expanded
     Expand { file: PathBuf },
     /// Print a game's bytecode
     Disasm(GameArgs),
+    /// Choose a move
+    Best(crate::commands::BestArgs),
+    /// Draw a position as PNG or SVG, or a saved game as GIF
+    Render(crate::commands::RenderArgs),
+    /// Bundle a game with all that it needs into one zip
+    Pack(crate::commands::PackArgs),
+    /// Play as an engine for XBoard
+    Xboard(crate::commands::XboardArgs),
+    /// Explain a keyword of the rules language
+    Doc(crate::commands::DocArgs),
+    /// Start a rules file of your own
+    New(crate::commands::NewArgs),
     /// Play and inspect a game at a prompt
     Repl {
         game: Option<PathBuf>,
@@ -77,7 +89,7 @@ pub struct Common {
     /// Make all chance repeatable
     #[arg(long, global = true, value_name = "N")]
     seed: Option<u64>,
-    /// Threads for playtests [default: one for each core]
+    /// Threads for search and playtests [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
     /// Run without the specialised tier
@@ -142,27 +154,6 @@ pub struct ReplayArgs {
     /// Do what each line says without checking it, as Zillions does
     #[arg(long)]
     pub literal: bool,
-}
-
-#[derive(Args)]
-pub struct PlaytestArgs {
-    #[command(flatten)]
-    pub game: GameArgs,
-    /// Who plays: once for all, or once for each player in order of first turn
-    #[arg(long = "player", value_name = "PLAYER", default_value = "random")]
-    pub players: Vec<PlayerKind>,
-    /// Games to play
-    #[arg(long, value_name = "N", default_value_t = 100)]
-    pub games: u64,
-    /// Stop a game that is still going after this many moves
-    #[arg(long, value_name = "M", default_value_t = 1000)]
-    pub max_moves: u64,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum PlayerKind {
-    /// Picks any legal move
-    Random,
 }
 
 impl Common {

@@ -1,19 +1,31 @@
 //! The commands that answer and exit.
 
+mod best;
 mod check;
+mod doc;
 mod generate;
 mod info;
 mod list;
+mod new;
+mod pack;
 mod playtest;
 mod position;
+mod render;
 mod solve;
 mod source;
+mod xboard;
 
+pub use best::{BestArgs, best};
 pub use check::check;
+pub use doc::{DocArgs, doc};
 pub use generate::{GenerateArgs, generate};
 pub use info::info;
 pub use list::list;
-pub use playtest::playtest;
+pub use new::{NewArgs, new};
+pub use pack::{PackArgs, pack};
+pub use playtest::{PlaytestArgs, playtest};
 pub use position::{moves, perft, replay, show};
+pub use render::{RenderArgs, render};
 pub use solve::{SolveArgs, solve};
 pub use source::{disasm, expand};
+pub use xboard::{XboardArgs, xboard};

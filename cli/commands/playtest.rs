@@ -2,11 +2,33 @@
 
 use std::time::Instant;
 
+use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 use zrf_playtest::{Playtest, Score};
 
-use crate::args::{Common, PlaytestArgs};
+use crate::args::{Common, GameArgs};
 use crate::output::{Failure, Outcome, counted};
+
+#[derive(Args)]
+pub struct PlaytestArgs {
+    #[command(flatten)]
+    pub game: GameArgs,
+    /// Who plays: once for all, or once for each player in order of first turn
+    #[arg(long = "player", value_name = "PLAYER", default_value = "random")]
+    pub players: Vec<PlayerKind>,
+    /// Games to play
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    pub games: u64,
+    /// Stop a game that is still going after this many moves
+    #[arg(long, value_name = "M", default_value_t = 1000)]
+    pub max_moves: u64,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum PlayerKind {
+    /// Picks any legal move
+    Random,
+}
 
 pub fn playtest(common: &Common, args: &PlaytestArgs) -> Outcome {
     let mut game = args.game.open(common)?;

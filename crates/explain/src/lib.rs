@@ -1,0 +1,1 @@
+//! Why a move is or is not legal, for zrf.

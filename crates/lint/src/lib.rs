@@ -1,0 +1,1 @@
+//! Finds likely mistakes in rules files, for zrf.

@@ -1,0 +1,1 @@
+//! Boards as SVG, PNG and GIF, for zrf.

@@ -1,0 +1,1 @@
+//! The reference for the rules language of zrf.
