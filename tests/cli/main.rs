@@ -2,12 +2,14 @@
 #![cfg(feature = "cli")]
 
 mod commands;
+mod doc;
 mod encodings;
 mod games;
 mod generate;
 mod includes;
 mod limits;
 mod mistakes;
+mod new;
 mod outlines;
 mod packages;
 mod playtest;

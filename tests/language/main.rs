@@ -54,6 +54,8 @@
 #[path = "../../zrf/built_in.rs"]
 mod built_in;
 mod cases;
+#[cfg(feature = "cli")]
+mod reference;
 mod script;
 mod values;
 

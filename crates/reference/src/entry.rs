@@ -1,0 +1,118 @@
+//! What the reference is made of.
+
+use crate::{Example, entries};
+
+/// One file of `text/`, and one page of `docs/reference/`.
+#[derive(Debug)]
+pub struct Chapter {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub entries: Vec<Entry>,
+}
+
+/// A topic, or one or more keywords that are best explained together.
+#[derive(Debug, Default)]
+pub struct Entry {
+    pub names: Vec<&'static str>,
+    /// The groups of the table of keywords that it covers, by their nouns, the main one first.
+    pub kinds: Vec<&'static str>,
+    /// Only a topic has one.
+    pub title: Option<&'static str>,
+    pub is_extension: bool,
+    pub syntax: Vec<&'static str>,
+    pub parts: Vec<Part>,
+    pub chapter: &'static str,
+    /// Where it begins in its chapter's file.
+    pub line: usize,
+}
+
+#[derive(Debug)]
+pub enum Part {
+    /// Text in which backquotes enclose code.
+    Paragraph(Role, String),
+    Example(Example),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Meaning,
+    ListItem,
+    Pitfall,
+    /// Something that Zillions is known to do otherwise.
+    Difference,
+    /// A choice made where Zillions' behaviour is not documented.
+    Guess,
+}
+
+impl Role {
+    pub(crate) fn label(self) -> Option<&'static str> {
+        match self {
+            Role::Meaning | Role::ListItem => None,
+            Role::Pitfall => Some("Take care:"),
+            Role::Difference => Some("Unlike Zillions:"),
+            Role::Guess => Some("Our guess:"),
+        }
+    }
+}
+
+impl Entry {
+    pub fn is_topic(&self) -> bool {
+        self.title.is_some()
+    }
+
+    /// The paragraphs that have this role.
+    pub fn paragraphs(&self, wanted: Role) -> impl Iterator<Item = &str> {
+        self.prose().filter(move |&(role, _)| role == wanted).map(|(_, text)| text)
+    }
+
+    pub fn examples(&self) -> impl Iterator<Item = &Example> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Example(example) => Some(example),
+            Part::Paragraph(..) => None,
+        })
+    }
+
+    /// Its first sentence.
+    pub fn summary(&self) -> &str {
+        let first = self.paragraphs(Role::Meaning).next().unwrap_or_default();
+        first.find(". ").map_or(first, |end| &first[..=end])
+    }
+
+    /// What it is, as in "instruction, an extension".
+    pub fn kind(&self) -> String {
+        format!("{}{}", self.kinds[0], if self.is_extension { ", an extension" } else { "" })
+    }
+
+    /// The other entries that its text names, each with that name.
+    pub fn related(&self) -> Vec<(&str, &'static Entry)> {
+        let mut related: Vec<(&str, &Entry)> = Vec::new();
+        for code in self.prose().flat_map(|(_, text)| text.split('`').skip(1).step_by(2)) {
+            let name = code.trim_matches('"');
+            // These are values far more often than they are the keywords of the same spelling.
+            if self.names.contains(&name) || ["true", "false", "default", "/", "-"].contains(&name) {
+                continue;
+            }
+            let named = entries().filter(|entry| entry.names.contains(&name));
+            if let Some(entry) = named.min_by_key(|entry| entry.chapter != self.chapter)
+                && !related.iter().any(|&(_, other)| std::ptr::eq(entry, other))
+            {
+                related.push((code, entry));
+            }
+        }
+        related
+    }
+
+    /// Its names as a rules file writes them: those of options in quotes.
+    pub(crate) fn written_names(&self) -> impl Iterator<Item = String> {
+        let written =
+            |name: &&str| if name.contains(' ') { format!("\"{name}\"") } else { (*name).to_owned() };
+        self.names.iter().map(written)
+    }
+
+    pub(crate) fn prose(&self) -> impl Iterator<Item = (Role, &str)> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Paragraph(role, text) => Some((*role, &**text)),
+            Part::Example(_) => None,
+        })
+    }
+}
