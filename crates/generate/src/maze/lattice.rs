@@ -59,6 +59,14 @@ impl Shape {
         }
     }
 
+    /// Half the side of the rectangle in which a piece stands, at the centre of a cell.
+    pub(super) fn reach(self) -> i32 {
+        match self {
+            Shape::Square => 19,
+            Shape::Triangle => 12,
+        }
+    }
+
     pub(super) fn row_length(self, side: usize, row: usize) -> usize {
         match self {
             Shape::Square => side,
@@ -113,6 +121,21 @@ impl Lattice {
         Lattice { shape, side, cells, corners, centre }
     }
 
+    /// The lines between the cells, each from edge to edge of the board.
+    pub fn unit_lines(&self) -> Vec<[Point; 2]> {
+        let side = self.side as i32;
+        let left = |row| ((side - row) * UNIT / 2, row * TRIANGLE_HEIGHT);
+        let right = |row| ((side + row) * UNIT / 2, row * TRIANGLE_HEIGHT);
+        let bottom = |place| (place * UNIT, side * TRIANGLE_HEIGHT);
+        let lines = |n| match self.shape {
+            Shape::Square => {
+                vec![[(0, n * UNIT), (side * UNIT, n * UNIT)], [(n * UNIT, 0), (n * UNIT, side * UNIT)]]
+            }
+            Shape::Triangle => vec![[left(n), right(n)], [left(n), bottom(side - n)], [right(n), bottom(n)]],
+        };
+        (1..side).flat_map(lines).collect()
+    }
+
     /// The corners of a connected group of cells, clockwise. A hole is left to the tile that fills it.
     pub fn outline(&self, cells: &[usize]) -> Vec<Point> {
         let edges: BTreeSet<_> = cells.iter().flat_map(|&cell| self.cells[cell].edges()).collect();
@@ -128,5 +151,23 @@ impl Lattice {
             (b.0 - a.0) * (c.1 - b.1) != (b.1 - a.1) * (c.0 - b.0)
         };
         (0..points.len()).filter(turns).map(|index| points[index]).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unit_lines_run_along_every_edge_between_two_cells_and_no_other() {
+        for lattice in [Lattice::new(Shape::Square, 7), Lattice::new(Shape::Triangle, 8)] {
+            let lines = lattice.unit_lines();
+            let is_on = |[a, b]: [Point; 2], p: Point| (b.0 - a.0) * (p.1 - a.1) == (b.1 - a.1) * (p.0 - a.0);
+            let is_drawn =
+                |&(from, to): &(Point, Point)| lines.iter().any(|&line| is_on(line, from) && is_on(line, to));
+            for cell in &lattice.cells {
+                assert_eq!(cell.edges().filter(is_drawn).count(), cell.neighbours.len(), "{cell:?}");
+            }
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Writes mazes as data for `lib/maze.zrf`.
 
-use super::lattice::{Shape, mean};
+use super::lattice::{Point, Shape, mean};
 use super::tiling::{Maze, name};
 use crate::text::{comment, list, preamble};
 
@@ -10,8 +10,9 @@ Readings: tiles that meet only in a point are not adjacent. The token starts any
 step may go up or down. Any tile may be visited again. A wrong step loses, even onto the last goal;
 the gentle variants refuse it instead.";
 
-/// Half the side of a tile's rectangle, which fits inside one unit cell.
-const REACH: i32 = 8;
+/// The colours of tiles, from an area of 1 up: the larger, the deeper. The last serves for all beyond.
+const SHADES: [&str; 8] =
+    ["#fcf6e0", "#e9efc9", "#cbe4bd", "#a8d6bd", "#8cc6c6", "#85b2d0", "#939fd0", "#a892c6"];
 
 /// A file with two variants for each maze. `origin` says in its header where they came from.
 pub fn rules_file(shape: Shape, mazes: &[Maze], origin: &str) -> String {
@@ -46,9 +47,10 @@ fn picture(maze: &Maze) -> String {
 
 fn sections(maze: &Maze) -> String {
     let tiles = || maze.tiles.iter().enumerate().map(|(index, tile)| (name(index), tile));
+    let reach = maze.lattice.shape.reach();
     let positions = tiles().map(|(name, tile)| {
         let (x, y) = middle(maze, &tile.cells);
-        format!("({name} {} {} {} {})", x - REACH, y - REACH, x + REACH, y + REACH)
+        format!("({name} {} {} {} {})", x - reach, y - reach, x + reach, y + reach)
     });
     let most_neighbours = maze.tiles.iter().map(|tile| tile.neighbours.len()).max().unwrap_or(0);
     let links = (0..most_neighbours).map(|side| {
@@ -56,19 +58,25 @@ fn sections(maze: &Maze) -> String {
             .filter_map(|(from, tile)| Some(format!("({from} {})", name(*tile.neighbours.get(side)?))));
         list(4, &format!("links border-{}", side + 1), pairs)
     });
-    let outlines = tiles().map(|(name, tile)| {
-        let corners: String =
-            maze.lattice.outline(&tile.cells).iter().map(|(x, y)| format!(" ({x} {y})")).collect();
-        format!("(outline {name}{corners})")
-    });
     let goals = maze.goals().join(" ");
     format!(
         "\n  (board{}{}{}\n    (goal-tiles (positions {goals})){})\n  (board-setup (Player (Token off 1) (Goal {goals})))",
         list(4, "positions", positions),
         links.collect::<String>(),
         list(4, "numbers area", tiles().map(|(name, tile)| format!("({name} {})", tile.cells.len()))),
-        list(4, "looks", outlines),
+        list(4, "looks", looks(maze)),
     )
+}
+
+fn looks(maze: &Maze) -> impl Iterator<Item = String> {
+    let points = |points: &[Point]| points.iter().map(|(x, y)| format!(" ({x} {y})")).collect::<String>();
+    let tiles = || maze.tiles.iter().enumerate().map(|(index, tile)| (name(index), &tile.cells));
+    let outlines =
+        tiles().map(move |(name, cells)| format!("(outline {name}{})", points(&maze.lattice.outline(cells))));
+    let colours = tiles()
+        .map(|(name, cells)| format!("(colour {name} \"{}\")", SHADES[cells.len().min(SHADES.len()) - 1]));
+    let lines = maze.lattice.unit_lines().into_iter().map(move |ends| format!("(line{})", points(&ends)));
+    outlines.chain(colours).chain(lines)
 }
 
 /// The centre of the cell that is nearest to the middle of a tile. The middle itself may lie outside.
