@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Parser, Subcommand, value_parser};
 use zrf_game::{Error, Game, Loader};
 use zrf_package::Store;
+use zrf_picture::{Choices, Gallery};
 use zrf_vm::Tier;
 
 use crate::{built_in, reports};
@@ -86,6 +87,12 @@ pub struct Common {
     /// A Zillions folder, for its stock files
     #[arg(long, global = true, env = "ZRF_LIBRARY", value_name = "DIR")]
     library: Option<PathBuf>,
+    /// A zip or folder of pictures to lay over the game's own; may be repeated
+    #[arg(long, global = true, value_name = "PACK")]
+    pub images: Vec<PathBuf>,
+    /// Another of the game's sets of pictures, by name or by number from 1
+    #[arg(long, global = true, value_name = "SET")]
+    pub pieces: Option<String>,
     /// Make all chance repeatable
     #[arg(long, global = true, value_name = "N")]
     seed: Option<u64>,
@@ -167,6 +174,14 @@ impl Common {
             _ => Tier::Specialised,
         };
         Ok(Loader { store: Store::new(built_in::files(), self.library.clone()), tier })
+    }
+
+    /// Finds a game's pictures, and prints what is amiss with them.
+    pub fn gallery(&self, game: &Game) -> Result<Gallery, Error> {
+        let choices = Choices { packs: &self.images, set: self.pieces.as_deref() };
+        let gallery = Gallery::new(&self.loader()?.store, game, choices)?;
+        reports::print(&gallery.warnings());
+        Ok(gallery)
     }
 
     pub fn seed(&self) -> u64 {

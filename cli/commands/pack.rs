@@ -1,13 +1,189 @@
 //! `zrf pack`.
 
-use clap::Args;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
 
-use crate::args::Common;
-use crate::output::{Failure, Outcome};
+use clap::Args;
+use serde_json::json;
+use zrf_game::{Error, Loader};
+use zrf_package::{Bundle, Package, Spot, has_extension, write_atomically};
+use zrf_picture::Flaw;
+use zrf_rules::{Rules, RulesFile};
+use zrf_syntax::{File, Files, Report};
+
+use crate::args::{Common, Start};
+use crate::output::{Failure, Outcome, counted};
+use crate::reports;
+
+/// Only files of these kinds go in as sounds, so that a stranger's rules cannot have just any file shared.
+const SOUNDS: [&str; 5] = ["wav", "mid", "midi", "rmi", "mp3"];
 
 #[derive(Args)]
-pub struct PackArgs {}
+pub struct PackArgs {
+    /// A built-in name, a .zrf file, a .zip package or a .zsg saved game
+    game: PathBuf,
+    /// The zip to write [default: the game's name with .zip, if there is no such file]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write only the board and pieces, as an image pack of BMPs
+    #[arg(long)]
+    pictures_only: bool,
+}
 
-pub fn pack(_: &Common, _: &PackArgs) -> Outcome {
-    Err(Failure::Usage("`pack` is not written yet".to_owned()))
+pub fn pack(common: &Common, args: &PackArgs) -> Outcome {
+    if !args.pictures_only && (!common.images.is_empty() || common.pieces.is_some()) {
+        return Err(Failure::Usage(
+            "--images and --pieces go with --pictures-only: a whole game has all its own sets".into(),
+        ));
+    }
+    let output = args.output()?;
+    let game = common.open(&args.game, &Start::default())?;
+    let mut bundle = Bundle::default();
+    let mut missing = BTreeSet::new();
+    if args.pictures_only {
+        for (name, bytes) in zrf_picture::bitmaps(&common.gallery(&game)?)? {
+            bundle.add(Spot::default().follow(&name), bytes);
+        }
+    } else {
+        let mut packer = Packer { loader: common.loader()?, bundle: &mut bundle, missing: &mut missing };
+        packer.add_game(game.path(), &args.game)?;
+    }
+    let zip =
+        bundle.to_zip().map_err(|error| Error::new(format!("cannot make the archive: {error}"), None))?;
+    write_atomically(&output, &zip).map_err(Error::from)?;
+    let files: Vec<String> = bundle.members().into_keys().collect();
+    let text = format!(
+        "Wrote {}, with {}:\n  {}",
+        output.display(),
+        counted(files.len(), "file"),
+        files.join("\n  ")
+    );
+    common.answer(json!({"file": output.display().to_string(), "files": files, "missing": missing}), text)
+}
+
+impl PackArgs {
+    fn output(&self) -> Result<PathBuf, Failure> {
+        let usual =
+            PathBuf::from(format!("{}.zip", self.game.file_stem().unwrap_or("game".as_ref()).display()));
+        match &self.output {
+            Some(output) if has_extension(output, "zip") => Ok(output.clone()),
+            Some(output) => Err(Failure::Usage(format!("{} must end in .zip", output.display()))),
+            None if usual.exists() => Err(Error::new(
+                format!("{} exists already", usual.display()),
+                "name the file with -o".to_owned(),
+            )
+            .into()),
+            None => Ok(usual),
+        }
+    }
+}
+
+struct Packer<'a> {
+    loader: Loader,
+    bundle: &'a mut Bundle,
+    missing: &'a mut BTreeSet<String>,
+}
+
+/// A rules file or saved game that is yet to go in.
+type Pending = (PathBuf, Spot);
+
+impl Packer<'_> {
+    /// `named` is what the user asked for, which goes in too if it is a saved game.
+    fn add_game(&mut self, main: &Path, named: &Path) -> Result<(), Error> {
+        let at_home = |path: &Path| {
+            (path.to_owned(), Spot::default().follow(&path.file_name().unwrap_or_default().to_string_lossy()))
+        };
+        let mut pending = vec![at_home(main)];
+        pending.extend(has_extension(named, "zsg").then(|| at_home(named)));
+        let mut seen = BTreeSet::new();
+        while let Some((path, spot)) = pending.pop() {
+            // Files that open each other by way of other folders would otherwise go in without end.
+            if self.bundle.holds(&spot) || !seen.insert(path.clone()) {
+                continue;
+            }
+            self.bundle.add(spot.clone(), self.loader.store.read(&path)?.bytes);
+            if has_extension(&path, "zrf") || path == main {
+                pending.extend(self.add_needs(&path, &spot)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a rules file's includes, pictures and sounds, and returns the games that it opens.
+    fn add_needs(&mut self, path: &Path, spot: &Spot) -> Result<Vec<Pending>, Error> {
+        let store = &self.loader.store;
+        let includes = Includes {
+            package: Package { store, main: path },
+            spots: RefCell::new(HashMap::from([(path.to_owned(), spot.clone())])),
+            bundle: RefCell::new(self.bundle),
+        };
+        let mut file = RulesFile::read(store.read(path)?, &includes)?;
+        let (mut needs, count) = (Needs::default(), file.variants().len());
+        let variants = (0..count).filter_map(|variant| file.load(variant).0);
+        let flaws = zrf_picture::flaws(store, path, variants.inspect(|rules| needs.add(rules)));
+        reports::print(&Flaw::warnings(&flaws));
+        self.missing.extend(flaws.into_iter().map(|flaw| flaw.name));
+        for name in &needs.pictures {
+            if let Some(bytes) = zrf_picture::own_picture(store, path, name) {
+                self.bundle.add(spot.follow(name), bytes);
+            }
+        }
+        for name in &needs.sounds {
+            if let Some((found, spot)) = self.find(path, spot, name, &SOUNDS) {
+                self.bundle.add(spot, self.loader.store.read(&found)?.bytes);
+            }
+        }
+        Ok(needs.games.iter().filter_map(|name| self.find(path, spot, name, &["zrf", "zsg"])).collect())
+    }
+
+    /// A file of one of those kinds. Its name may lack the ending.
+    fn find(&mut self, main: &Path, spot: &Spot, name: &str, kinds: &[&str]) -> Option<Pending> {
+        let found = [name.to_owned(), format!("{name}.{}", kinds[0])].into_iter().find_map(|name| {
+            let path = self.loader.store.find_for(main, &name)?;
+            kinds.iter().any(|kind| has_extension(&path, kind)).then(|| (path, spot.follow(&name)))
+        });
+        if found.is_none() && self.missing.insert(name.to_owned()) {
+            reports::print(&[Report::warning(format!(
+                "\"{name}\" is left out: there is no such .{} file",
+                kinds.join(" or .")
+            ))]);
+        }
+        found
+    }
+}
+
+/// The files that the variants of a rules file name.
+#[derive(Default)]
+struct Needs {
+    pictures: BTreeSet<String>,
+    sounds: BTreeSet<String>,
+    games: BTreeSet<String>,
+}
+
+impl Needs {
+    fn add(&mut self, rules: &Rules) {
+        let is_named = |name: &&String| !name.trim().is_empty();
+        let opened = rules.piece_types.ids().filter_map(|piece| rules.piece(piece).opens.as_ref());
+        self.pictures.extend(zrf_picture::picture_names(rules).map(str::to_owned));
+        self.sounds.extend(rules.about.audio.iter().map(|(_, name)| name).filter(is_named).cloned());
+        self.games.extend(opened.chain(&rules.about.solution).filter(is_named).cloned());
+    }
+}
+
+/// Puts each include into the bundle as it is read.
+struct Includes<'a> {
+    package: Package<'a>,
+    spots: RefCell<HashMap<PathBuf, Spot>>,
+    bundle: RefCell<&'a mut Bundle>,
+}
+
+impl Files for Includes<'_> {
+    fn include(&self, name: &str, from: &Path) -> Result<File, String> {
+        let file = self.package.include(name, from)?;
+        let spot = self.spots.borrow().get(from).cloned().unwrap_or_default().follow(name);
+        self.bundle.borrow_mut().add(spot.clone(), file.bytes.clone());
+        self.spots.borrow_mut().insert(file.path.clone(), spot);
+        Ok(file)
+    }
 }

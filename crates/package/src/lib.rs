@@ -4,6 +4,7 @@
 //! disk, and this crate never looks at what a file says.
 
 mod archive;
+mod bundle;
 mod disk;
 mod paths;
 mod store;
@@ -11,8 +12,9 @@ mod store;
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub use bundle::{Bundle, Spot};
 pub use disk::write_atomically;
-pub use paths::{file_name, has_extension, relative_path};
+pub use paths::{file_name, has_extension, relative_path, steps};
 pub use store::{BuiltIn, Package, Store};
 
 /// Members in one archive.

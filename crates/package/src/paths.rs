@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 /// The steps of a path that a file names. No such path is absolute: a drive or leading slash is dropped.
-pub(crate) fn steps(name: &str) -> impl Iterator<Item = &str> {
+pub fn steps(name: &str) -> impl Iterator<Item = &str> {
     name.split(['\\', '/', ':'])
         .skip(name.matches(':').count().min(1))
         .map(str::trim)

@@ -102,15 +102,30 @@ impl Store {
         let beside = paths::parent(main);
         let above = paths::parent(&beside);
         let root = archive_around(main).map(Path::to_owned);
-        let library =
-            self.library.iter().flat_map(|library| [Some(library.clone()), disk::entry(library, "Rules")]);
-        let mut folders =
-            [Some(beside), Some(above), root].into_iter().chain(library).chain([Some(BUILT_IN.into())]);
+        let built_in = || self.find(Path::new(BUILT_IN), name);
         // A built-in game is the same game whatever folder the program runs in.
         if main.starts_with(BUILT_IN) {
-            return self.find(Path::new(BUILT_IN), name);
+            return built_in();
         }
-        folders.find_map(|folder| self.find(&folder?, name))
+        let own = [Some(beside), Some(above), root].into_iter().find_map(|folder| self.find(&folder?, name));
+        own.or_else(|| self.find_in_library(name)).or_else(built_in)
+    }
+
+    /// Looks for a file from the library's root, and from its folder of rules.
+    pub fn find_in_library(&self, name: &str) -> Option<PathBuf> {
+        let library = self.library.as_ref()?;
+        self.find(library, name).or_else(|| self.find(&disk::entry(library, "Rules")?, name))
+    }
+
+    /// The text of a built-in file, by its path in any letter case.
+    pub fn built_in_text(&self, name: &str) -> Option<&'static str> {
+        str::from_utf8(self.built_in_file(&Path::new(BUILT_IN).join(name))?.bytes).ok()
+    }
+
+    /// The text of each file in a built-in folder, with its name less the ending.
+    pub fn built_in_texts(&self, folder: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let files = self.built_in.iter().filter(move |file| file.path.parent() == Some(Path::new(folder)));
+        files.filter_map(|file| Some((file.path.file_stem()?.to_str()?, str::from_utf8(file.bytes).ok()?)))
     }
 
     /// The files in the same archive as `path`, if it is in one.

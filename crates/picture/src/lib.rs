@@ -1,1 +1,37 @@
-//! Boards as SVG, PNG and GIF, for zrf.
+//! Boards as SVG, PNG and GIF.
+//!
+//! A [`Gallery`] finds the picture of the board and of each piece, or draws one. A [`Layout`] says
+//! where each position is. A [`Scene`] puts a [`Snapshot`] of a game together from those two, and
+//! is written as SVG or painted by a [`Painter`].
+
+mod animation;
+mod bitmap;
+mod board;
+mod coordinates;
+mod export;
+mod figures;
+mod fonts;
+mod gallery;
+mod geometry;
+mod layout;
+pub mod limits;
+mod lookup;
+mod markup;
+mod packs;
+mod paint;
+mod picture;
+mod scene;
+mod sheet;
+mod svg;
+mod tables;
+pub mod terminal;
+
+pub use animation::gif;
+pub use export::bitmaps;
+pub use gallery::{Backdrop, Choices, Gallery, Sprite};
+pub use geometry::{Point, Rect};
+pub use layout::{Layout, Place};
+pub use lookup::{Flaw, flaws, own_picture, picture_names};
+pub use paint::{Painter, Raster};
+pub use picture::Picture;
+pub use scene::{Scene, Snapshot, View};

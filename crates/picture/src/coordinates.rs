@@ -1,0 +1,73 @@
+//! The names of the positions: along the edges where a grid allows, and otherwise on each.
+
+use std::collections::{BTreeMap, HashSet};
+
+use zrf_rules::{Grid, Pos, Rules};
+
+use crate::markup::{INK, fill, rimmed_text, size_to_fit, text};
+use crate::{Layout, Point, Rect};
+
+/// The labels of a grid's columns and rows, by the pixel at their middle.
+#[derive(Default)]
+struct Edges {
+    columns: BTreeMap<i64, String>,
+    rows: BTreeMap<i64, String>,
+    named: HashSet<Pos>,
+}
+
+pub(crate) struct Coordinates {
+    /// What the labels need all round the board.
+    pub margin: f32,
+    pub elements: String,
+}
+
+pub(crate) fn coordinates(rules: &Rules, layout: &Layout, board: Rect) -> Coordinates {
+    let largest = rules.board.grids.iter().max_by_key(|grid| grid.cells.iter().flatten().count());
+    let edges = largest.and_then(|grid| edges(grid, layout)).unwrap_or_default();
+    let size = (0.3 * layout.cell).max(board.width.max(board.height) / 48.0);
+    let margin = if edges.named.is_empty() { 0.0 } else { (1.9 * size).ceil() };
+    let spacing = edges.columns.keys().zip(edges.columns.keys().skip(1)).map(|(a, b)| (b - a) as f32);
+    let room = spacing.fold(2.0 * layout.cell, f32::min);
+    let common_size = |labels: &BTreeMap<i64, String>, room: f32| {
+        labels.values().fold(size, |size, label| size_to_fit(label, 0.9 * room, size))
+    };
+    let (column_size, row_size) = (common_size(&edges.columns, room), common_size(&edges.rows, margin));
+    let columns = edges.columns.iter().map(|(&x, label)| {
+        text(label, Point { x: x as f32, y: board.bottom() + margin / 2.0 }, column_size, &fill(INK))
+    });
+    let rows = (edges.rows.iter()).map(|(&y, label)| {
+        text(label, Point { x: board.x - margin / 2.0, y: y as f32 }, row_size, &fill(INK))
+    });
+    let others = layout.places().filter(|(pos, _)| !edges.named.contains(pos)).map(|(pos, place)| {
+        let name = rules.about.translated(&rules.board.positions[pos]);
+        let size = size_to_fit(name, place.area.width, (0.24 * layout.cell).max(0.8 * size));
+        rimmed_text(name, place.area.centre().shifted(0.0, 0.4 * place.area.height.min(layout.cell)), size)
+    });
+    Coordinates { margin, elements: columns.chain(rows).chain(others).collect() }
+}
+
+/// A position's column is named by the dimensions that run across, and its row by those that run down.
+fn edges(grid: &Grid, layout: &Layout) -> Option<Edges> {
+    let mut edges = Edges::default();
+    for (index, pos) in grid.cells.iter().enumerate() {
+        let Some((pos, place)) = pos.and_then(|pos| Some((pos, layout.place(pos)?))) else { continue };
+        let (mut column, mut row) = (String::new(), String::new());
+        for (number, dimension) in grid.dimensions.iter().enumerate() {
+            let label = &dimension.labels[index / grid.stride(number) % dimension.labels.len()];
+            match dimension.shift {
+                (_, 0) => column += label,
+                (0, _) => row += label,
+                _ => return None,
+            }
+        }
+        let centre = place.area.centre();
+        for (labels, at, label) in [(&mut edges.columns, centre.x, column), (&mut edges.rows, centre.y, row)]
+        {
+            if *labels.entry(at.round() as i64).or_insert_with(|| label.clone()) != label {
+                return None;
+            }
+        }
+        edges.named.insert(pos);
+    }
+    Some(edges)
+}

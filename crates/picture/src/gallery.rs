@@ -1,0 +1,235 @@
+//! The pictures of one game: its board, and each piece of each player.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use zrf_game::{Error, Game};
+use zrf_package::Store;
+use zrf_rules::{PieceType, Player, Rules};
+use zrf_syntax::Report;
+
+use crate::figures::StandIns;
+use crate::lookup::{Lookup, Role, choose_set, is_picture};
+use crate::packs::{Matcher, Subject};
+use crate::{Flaw, Picture, Rect, board};
+
+/// Unmatched files that a warning names.
+const NAMED: usize = 40;
+
+/// What the user has asked for in place of a game's first pictures.
+#[derive(Clone, Copy, Default)]
+pub struct Choices<'a> {
+    /// Zips or folders of pictures, each laid over those before it.
+    pub packs: &'a [PathBuf],
+    /// The name or number of one of the game's own sets.
+    pub set: Option<&'a str>,
+}
+
+/// The picture of a piece.
+#[derive(Clone)]
+pub struct Sprite {
+    pub picture: Arc<Picture>,
+    /// An author's bitmap keeps its size, as in Zillions. Any other picture is fitted to its position.
+    size: Option<Rect>,
+}
+
+impl Sprite {
+    /// What the picture covers when the piece stands in that rectangle.
+    pub fn area(&self, place: Rect) -> Rect {
+        let room = self.size.map_or(place, |size| {
+            let centred = Rect::around(place.centre(), size.width, size.height);
+            Rect { x: centred.x.floor(), y: centred.y.floor(), ..centred }
+        });
+        room.fitting(self.picture.frame)
+    }
+}
+
+/// The picture of the board.
+pub struct Backdrop {
+    pub picture: Arc<Picture>,
+    pub area: Rect,
+    /// Whether it was drawn from the geometry and the looks, for want of a file.
+    pub(crate) is_drawn: bool,
+}
+
+pub struct Gallery {
+    pub(crate) rules: Arc<Rules>,
+    pub board: Backdrop,
+    /// The pictures of the chosen set that could not be found or read.
+    pub flaws: Vec<Flaw>,
+    /// The pictures in packs that stand for nothing in this game.
+    pub unmatched: Vec<PathBuf>,
+    pack_warnings: Vec<Report>,
+    /// Stand-ins join these as they are needed.
+    sprites: Mutex<HashMap<(Player, PieceType), Sprite>>,
+    stand_ins: StandIns,
+}
+
+impl Gallery {
+    pub fn new(store: &Store, game: &Game, choices: Choices) -> Result<Gallery, Error> {
+        let rules = game.machine().program().rules().clone();
+        let wanted = wanted(&rules, choices.set.map_or(Ok(0), |set| choose_set(&rules, set))?);
+        let mut lookup = Lookup::new(store, game.path());
+        let mut overlay = Overlay::default();
+        let matcher = Matcher::new(&rules, &lookup.tables, &wanted);
+        for pack in choices.packs {
+            overlay.add(store, pack, &matcher, &mut lookup)?;
+        }
+
+        // A built-in game brings no bitmaps, so any that it meets were made for another's rectangles.
+        let is_foreign =
+            |picture: &Picture| picture.is_bitmap() && Store::built_in_name(game.path()).is_some();
+        let mut sprites = HashMap::new();
+        let mut board = None;
+        for &(subject, name) in &wanted {
+            let Some(picture) = lookup.picture(name, role(subject)) else { continue };
+            if let Subject::Piece(owner, piece) = subject {
+                let size = (picture.is_bitmap() && !is_foreign(&picture)).then_some(picture.frame);
+                sprites.insert((owner, piece), Sprite { picture, size });
+            } else {
+                let ours = is_foreign(&picture).then(|| lookup.built_in(name, Role::Board)).flatten();
+                board = Some(Backdrop {
+                    area: ours.map_or(picture.frame, |it| it.frame),
+                    picture,
+                    is_drawn: false,
+                });
+            }
+        }
+        let mut board = board.unwrap_or_else(|| {
+            let style = rules.board.images.first().and_then(|name| lookup.tables.board_style(name));
+            let picture = board::draw(&rules, style);
+            Backdrop { area: picture.frame, picture: Arc::new(picture), is_drawn: true }
+        });
+
+        let is_covered = |flaw: &Flaw| {
+            wanted.iter().all(|(subject, name)| *name != flaw.name || overlay.pictures.contains_key(subject))
+        };
+        lookup.flaws.retain(|flaw| !is_covered(flaw));
+        for (subject, picture) in overlay.pictures {
+            if let Subject::Piece(owner, piece) = subject {
+                let size = sprites.get(&(owner, piece)).and_then(|sprite| sprite.size);
+                sprites.insert((owner, piece), Sprite { picture, size });
+            } else {
+                let area =
+                    if board.is_drawn { board::area_of_picture(&rules, picture.frame) } else { board.area };
+                board = Backdrop { picture, area, is_drawn: false };
+            }
+        }
+        Ok(Gallery {
+            stand_ins: StandIns::new(rules.clone(), &lookup.tables, lookup.figures),
+            rules,
+            board,
+            flaws: lookup.flaws,
+            unmatched: overlay.unmatched,
+            pack_warnings: overlay.warnings,
+            sprites: Mutex::new(sprites),
+        })
+    }
+
+    /// `None` for a dummy piece that names no picture, which is not drawn.
+    pub fn piece(&self, owner: Player, piece: PieceType) -> Option<Sprite> {
+        if self.rules.piece(piece).is_dummy && !self.names_picture(owner, piece) {
+            return None;
+        }
+        let stand_in = || Sprite { picture: Arc::new(self.stand_ins.picture(owner, piece)), size: None };
+        let mut sprites = self.sprites.lock().unwrap_or_else(PoisonError::into_inner);
+        Some(sprites.entry((owner, piece)).or_insert_with(stand_in).clone())
+    }
+
+    pub fn warnings(&self) -> Vec<Report> {
+        [Flaw::warnings(&self.flaws), self.pack_warnings.clone()].concat()
+    }
+
+    /// The pieces that make up the set: those that name a picture, and for a type that names none,
+    /// those that are set up or else one for each contestant.
+    pub(crate) fn members(&self) -> Vec<(Player, PieceType)> {
+        let rules = &self.rules;
+        let placed = rules.setup.iter().map(|it| (it.owner, it.piece));
+        let set_up: std::collections::HashSet<_> =
+            placed.chain(rules.reserves.iter().map(|it| (it.owner, it.piece))).collect();
+        let contestants = rules.contestants();
+        let is_member = |&(owner, piece): &(Player, PieceType)| {
+            let is_made_in_play = || rules.players.ids().all(|anyone| !set_up.contains(&(anyone, piece)));
+            match rules.piece(piece) {
+                it if !it.images.is_empty() => self.names_picture(owner, piece),
+                it if it.is_dummy || !it.appears => false,
+                _ => set_up.contains(&(owner, piece)) || contestants.contains(&owner) && is_made_in_play(),
+            }
+        };
+        let all =
+            rules.players.ids().flat_map(|owner| rules.piece_types.ids().map(move |piece| (owner, piece)));
+        all.filter(is_member).collect()
+    }
+
+    fn names_picture(&self, owner: Player, piece: PieceType) -> bool {
+        self.rules.piece(piece).images.iter().any(|(whose, names)| *whose == owner && !names.is_empty())
+    }
+}
+
+/// The names of one set's pictures. Where the set has none, the first set's stands in.
+pub(crate) fn wanted(rules: &Rules, set: usize) -> Vec<(Subject, &str)> {
+    let pieces = rules.piece_types.ids().flat_map(|piece| {
+        rules.piece(piece).images.iter().map(move |(owner, names)| (Subject::Piece(*owner, piece), names))
+    });
+    let lists = [(Subject::Board, &rules.board.images)].into_iter().chain(pieces);
+    let names =
+        lists.filter_map(|(subject, names)| Some((subject, names.get(set).or(names.first())?.as_str())));
+    names.filter(|(_, name)| !name.trim().is_empty()).collect()
+}
+
+fn role(subject: Subject) -> Role {
+    if subject == Subject::Board { Role::Board } else { Role::Piece }
+}
+
+/// What the packs hold for a game.
+#[derive(Default)]
+struct Overlay {
+    pictures: std::collections::BTreeMap<Subject, Arc<Picture>>,
+    unmatched: Vec<PathBuf>,
+    warnings: Vec<Report>,
+}
+
+impl Overlay {
+    fn add(
+        &mut self,
+        store: &Store,
+        pack: &Path,
+        matcher: &Matcher,
+        lookup: &mut Lookup,
+    ) -> Result<(), Error> {
+        let mut files = store.files_in(pack)?;
+        files.retain(|file| is_picture(file));
+        if files.is_empty() {
+            return Err(Error::new(
+                format!("the image pack {} holds no BMP, PNG or GIF file", pack.display()),
+                None,
+            ));
+        }
+        let matches = matcher.assign(pack, files);
+        let mut read = HashMap::new();
+        for (&subject, file) in &matches.files {
+            let picture = read.entry((file, role(subject))).or_insert_with(|| {
+                let warn = |cause: &String| {
+                    self.warnings
+                        .push(Report::warning(format!("cannot use the picture {}: {cause}", file.display())))
+                };
+                lookup.read(file, role(subject)).inspect_err(warn).ok().map(Arc::new)
+            });
+            self.pictures.extend(picture.clone().map(|picture| (subject, picture)));
+        }
+        if !matches.unmatched.is_empty() {
+            let inside = |file: &PathBuf| file.strip_prefix(pack).unwrap_or(file).display().to_string();
+            let mut names: Vec<String> = matches.unmatched.iter().take(NAMED).map(inside).collect();
+            names.extend(
+                (matches.unmatched.len() > NAMED)
+                    .then(|| format!("and {} more", matches.unmatched.len() - NAMED)),
+            );
+            let message =
+                format!("in {}, these match nothing in this game: {}", pack.display(), names.join(", "));
+            self.warnings.push(Report::warning(message));
+        }
+        self.unmatched.extend(matches.unmatched);
+        Ok(())
+    }
+}

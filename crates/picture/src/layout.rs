@@ -1,0 +1,80 @@
+//! Where each position is.
+
+use zrf_rules::{Id, Pos, Rules};
+
+use crate::geometry::median;
+use crate::{Point, Rect};
+
+/// The side of a position on a board that has none to measure.
+const USUAL_CELL: f32 = 48.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    /// Where a piece stands.
+    pub area: Rect,
+    /// The position's shape, if that is not its rectangle.
+    pub outline: Option<Vec<Point>>,
+}
+
+impl Place {
+    pub fn corners(&self) -> Vec<Point> {
+        self.outline.clone().unwrap_or_else(|| self.area.corners().to_vec())
+    }
+}
+
+pub struct Layout {
+    /// By position. A dummy has none.
+    places: Vec<Option<Place>>,
+    /// The shorter side of a usual position: the measure for text and lines.
+    pub(crate) cell: f32,
+    /// The point about which the board has been turned.
+    pivot: Option<Point>,
+}
+
+impl Layout {
+    pub fn new(rules: &Rules) -> Layout {
+        let place = |pos| Some(Place { area: rules.board.rectangle(pos)?.into(), outline: None });
+        let mut places: Vec<Option<Place>> = rules.board.positions.ids().map(place).collect();
+        for (pos, corners) in &rules.looks.outlines {
+            if let Some(place) = &mut places[pos.index()] {
+                place.outline = Some(corners.iter().map(|&corner| corner.into()).collect());
+            }
+        }
+        let cell =
+            median(places.iter().flatten().map(|place| place.area.shorter_side())).unwrap_or(USUAL_CELL);
+        Layout { places, cell, pivot: None }
+    }
+
+    /// The layout as the player opposite sees it.
+    pub fn turned_about(mut self, pivot: Point) -> Layout {
+        for place in self.places.iter_mut().flatten() {
+            place.area =
+                Rect::around(opposite(place.area.centre(), pivot), place.area.width, place.area.height);
+            place.outline.iter_mut().flatten().for_each(|corner| *corner = opposite(*corner, pivot));
+        }
+        Layout { pivot: Some(pivot), ..self }
+    }
+
+    pub fn place(&self, pos: Pos) -> Option<&Place> {
+        self.places[pos.index()].as_ref()
+    }
+
+    pub fn places(&self) -> impl Iterator<Item = (Pos, &Place)> + Clone {
+        self.places.iter().enumerate().filter_map(|(index, place)| Some((Pos::new(index), place.as_ref()?)))
+    }
+
+    /// Where a point of the rules file has gone.
+    pub(crate) fn point(&self, point: Point) -> Point {
+        self.pivot.map_or(point, |pivot| opposite(point, pivot))
+    }
+
+    /// What the positions cover.
+    pub(crate) fn bounds(&self) -> Rect {
+        let corners = self.places().flat_map(|(_, place)| place.corners());
+        Rect::bounding(corners).unwrap_or(Rect::sized(USUAL_CELL, USUAL_CELL))
+    }
+}
+
+fn opposite(point: Point, pivot: Point) -> Point {
+    Point { x: 2.0 * pivot.x - point.x, y: 2.0 * pivot.y - point.y }
+}

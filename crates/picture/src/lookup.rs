@@ -1,0 +1,181 @@
+//! From the name of a picture to the picture: the game's own, the library's, or a built-in one.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use zrf_package::Store;
+use zrf_rules::Rules;
+use zrf_syntax::{Report, excerpt};
+
+use crate::figures::Figures;
+use crate::tables::{Tables, folded_steps, path_below_images, shared_ending};
+use crate::{Picture, bitmap};
+
+/// Missing pictures that a warning names.
+const NAMED: usize = 3;
+
+/// A picture that the rules name, and that cannot be shown.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Flaw {
+    pub name: String,
+    /// Why the file cannot be read. With none, there is no file.
+    pub cause: Option<String>,
+}
+
+impl Flaw {
+    /// One warning for each damaged picture, and one for all that are missing.
+    pub fn warnings(flaws: &[Flaw]) -> Vec<Report> {
+        let quoted = |flaw: &Flaw| format!("\"{}\"", flaw.name.chars().take(120).collect::<String>());
+        let missing: Vec<String> = flaws.iter().filter(|flaw| flaw.cause.is_none()).map(quoted).collect();
+        let summary = match missing.len() {
+            0 => None,
+            1 => Some(format!("the picture {} is missing, so zrf draws its own", missing[0])),
+            count => {
+                let more = if count > NAMED { format!(" and {} more", count - NAMED) } else { String::new() };
+                let first = missing[..count.min(NAMED)].join(", ");
+                Some(format!("{count} pictures are missing, so zrf draws its own: {first}{more}"))
+            }
+        };
+        let damaged = flaws.iter().filter_map(|flaw| {
+            Some(format!("cannot use the picture {}: {}", quoted(flaw), flaw.cause.as_ref()?))
+        });
+        summary.into_iter().chain(damaged).map(Report::warning).collect()
+    }
+}
+
+/// Green is clear in a piece, but not in a board.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Role {
+    Board,
+    Piece,
+}
+
+pub(crate) struct Lookup<'a> {
+    store: &'a Store,
+    main: &'a Path,
+    pub tables: Tables,
+    pub figures: Figures,
+    pub flaws: Vec<Flaw>,
+    found: HashMap<(String, Role), Option<Arc<Picture>>>,
+    pixels_read: u64,
+}
+
+impl<'a> Lookup<'a> {
+    pub fn new(store: &'a Store, main: &'a Path) -> Lookup<'a> {
+        let (tables, figures) = (Tables::new(store), Figures::new(store));
+        Lookup { store, main, tables, figures, flaws: Vec::new(), found: HashMap::new(), pixels_read: 0 }
+    }
+
+    /// The picture that the rules call so. If it is missing or damaged, that is noted once.
+    pub fn picture(&mut self, name: &str, role: Role) -> Option<Arc<Picture>> {
+        let key = (name.to_lowercase(), role);
+        if let Some(known) = self.found.get(&key) {
+            return known.clone();
+        }
+        let (picture, cause) = match file_of(self.store, self.main, name).map(|path| self.read(&path, role)) {
+            Some(Ok(picture)) => (Some(picture), None),
+            Some(Err(cause)) => (self.built_in(name, role), Some(cause)),
+            None => (self.built_in(name, role), None),
+        };
+        if (picture.is_none() || cause.is_some()) && self.flaws.iter().all(|flaw| flaw.name != name) {
+            self.flaws.push(Flaw { name: name.to_owned(), cause });
+        }
+        self.found.entry(key).or_insert(picture.map(Arc::new)).clone()
+    }
+
+    pub fn read(&mut self, path: &Path, role: Role) -> Result<Picture, String> {
+        let file = self.store.read(path).map_err(|error| error.to_string())?;
+        let mut image = bitmap::decode(&file.bytes, &mut self.pixels_read)?;
+        if role == Role::Piece {
+            bitmap::clear_green(&mut image);
+        }
+        Ok(Picture::bitmap(image))
+    }
+
+    pub fn built_in(&self, name: &str, role: Role) -> Option<Picture> {
+        let drawn =
+            |path: String| Picture::from_svg(self.store.built_in_text(&format!("images/{path}.svg"))?);
+        drawn(path_below_images(name)).or_else(|| drawn(self.tables.stock_path(name))).or_else(|| {
+            let (figure, colour) = self.tables.stock_piece(name).filter(|_| role == Role::Piece)?;
+            self.figures.tinted(figure, colour)
+        })
+    }
+}
+
+/// The file that a picture's name leads to, or else one of another kind in its place, or else the one
+/// of that name in the game's archive whose path is most alike.
+fn file_of(store: &Store, main: &Path, name: &str) -> Option<PathBuf> {
+    let find = |name: &str| {
+        let found = store.find_for(main, name).or_else(|| store.find_in_library(name));
+        found.filter(|path| Store::built_in_name(path).is_none())
+    };
+    let stem = name
+        .rsplit_once('.')
+        .filter(|(_, ending)| !ending.contains(['/', '\\']))
+        .map_or(name, |split| split.0);
+    let other_kind = || bitmap::EXTENSIONS.iter().find_map(|ending| find(&format!("{stem}.{ending}")));
+    find(name).or_else(other_kind).or_else(|| {
+        let wanted = folded_steps(name);
+        let likeness = |path: &PathBuf| shared_ending(&wanted, &folded_steps(&path.to_string_lossy()));
+        let files = store.neighbours_in_archive(main).into_iter().filter(|path| is_picture(path));
+        files.filter(|path| likeness(path) > 0).max_by_key(likeness)
+    })
+}
+
+pub(crate) fn is_picture(path: &Path) -> bool {
+    bitmap::EXTENSIONS.iter().any(|ending| zrf_package::has_extension(path, ending))
+}
+
+fn names_with_roles(rules: &Rules) -> BTreeSet<(Role, &str)> {
+    let pieces =
+        rules.piece_types.ids().flat_map(|piece| &rules.piece(piece).images).flat_map(|(_, names)| names);
+    let boards = rules.board.images.iter().map(|name| (Role::Board, name.as_str()));
+    boards
+        .chain(pieces.map(|name| (Role::Piece, name.as_str())))
+        .filter(|(_, name)| !name.trim().is_empty())
+        .collect()
+}
+
+/// Every picture that the rules name, in any set.
+pub fn picture_names(rules: &Rules) -> impl Iterator<Item = &str> {
+    names_with_roles(rules).into_iter().map(|(_, name)| name)
+}
+
+/// What is wrong with the pictures of a rules file's variants, in any set.
+pub fn flaws(store: &Store, main: &Path, variants: impl Iterator<Item = Rules>) -> Vec<Flaw> {
+    let mut lookup = Lookup::new(store, main);
+    for rules in variants {
+        for (role, name) in names_with_roles(&rules) {
+            lookup.picture(name, role);
+        }
+    }
+    lookup.flaws
+}
+
+/// The bytes of the file that a picture's name leads to, if it is a picture and not a built-in one.
+pub fn own_picture(store: &Store, main: &Path, name: &str) -> Option<Vec<u8>> {
+    let bytes = store.read(&file_of(store, main, name)?).ok()?.bytes;
+    bitmap::decode(&bytes, &mut 0).is_ok().then_some(bytes)
+}
+
+/// The set that a user means, from 0: by its number from 1, its name, or the start of its name.
+pub(crate) fn choose_set(rules: &Rules, wanted: &str) -> Result<usize, Box<Report>> {
+    let lists =
+        rules.piece_types.ids().flat_map(|piece| &rules.piece(piece).images).map(|(_, names)| names.len());
+    let count = lists.fold(rules.board.images.len().max(1), usize::max);
+    let name = |set: usize| rules.looks.piece_sets.get(set).map_or("", String::as_str);
+    let folded = wanted.trim().to_lowercase();
+    let begun: Vec<usize> = (0..count).filter(|&set| name(set).to_lowercase().starts_with(&folded)).collect();
+    let numbered = folded.parse::<usize>().ok().filter(|number| (1..=count).contains(number));
+    let chosen = (numbered.map(|number| number - 1))
+        .or_else(|| (0..count).find(|&set| name(set).to_lowercase() == folded))
+        .or_else(|| begun.first().copied().filter(|_| begun.len() == 1));
+    chosen.ok_or_else(|| {
+        let sets: Vec<String> =
+            (0..count).map(|set| format!("{} {}", set + 1, name(set)).trim().to_owned()).collect();
+        let hint =
+            if count == 1 { "it has only one".to_owned() } else { format!("it has {}", sets.join(", ")) };
+        Box::new(Report::error(format!("this game has no piece set `{}`", excerpt(wanted))).with_hint(hint))
+    })
+}

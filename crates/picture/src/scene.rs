@@ -1,0 +1,275 @@
+//! A position as a list of things to draw, from the back to the front.
+
+use std::sync::Arc;
+
+use zrf_game::{Error, Game};
+use zrf_rules::{Id, Player, Pos, Rules};
+use zrf_vm::{Fault, Machine, Setup};
+
+use crate::board::label_size;
+use crate::coordinates::coordinates;
+use crate::limits::{FRAMES, SIDE};
+use crate::markup::{
+    INK, PAPER, fill, group, ink_on, polygon, rectangle, rimmed_text, size_to_fit, stroke, text,
+};
+use crate::{Gallery, Layout, Picture, Place, Point, Rect};
+
+const HIGHLIGHT: [u8; 3] = [0xf2, 0xc4, 0x1d];
+/// Unless a size is asked for, a board of ours is enlarged until its positions have so many pixels…
+const SMALLEST_CELL: f32 = 28.0;
+/// …and any picture is reduced to so many on its longer side.
+const LARGEST_USUAL: f32 = 2400.0;
+
+/// What a picture shows of one moment of a game.
+pub struct Snapshot {
+    setup: Setup,
+    /// By position, or empty.
+    numbers: Vec<i32>,
+}
+
+impl Snapshot {
+    pub fn of(game: &mut Game) -> Result<Snapshot, Error> {
+        Ok(Snapshot { setup: game.machine().setup(), numbers: game.shown_numbers()? })
+    }
+
+    /// Every position since the board was last set up, in order.
+    pub fn history(game: &mut Game) -> Result<Vec<Snapshot>, Error> {
+        let mut machine = game.machine().clone();
+        if machine.moves_played() >= FRAMES {
+            return Err(Error::new(
+                format!("this game passes the limit of {FRAMES} frames in an animation"),
+                None,
+            ));
+        }
+        let mut history = vec![Snapshot::of(game)?];
+        while machine.undo() {
+            let numbers = numbers(&mut machine).map_err(|fault| Error::new(fault.message, None))?;
+            history.push(Snapshot { setup: machine.setup(), numbers });
+        }
+        history.reverse();
+        Ok(history)
+    }
+
+    /// Whether a player holds a type that did not start in reserve, as after a capture in shogi.
+    pub fn has_pieces_in_hand(&self, rules: &Rules) -> bool {
+        let can_be_dropped = |piece| !rules.piece(piece).drops.is_empty() && !rules.piece(piece).is_dummy;
+        (self.setup.reserves.keys())
+            .any(|&(_, piece)| can_be_dropped(piece) && rules.reserves.iter().all(|it| it.piece != piece))
+    }
+}
+
+fn numbers(machine: &mut Machine) -> Result<Vec<i32>, Fault> {
+    let Some(number) = machine.rules().looks.shown_number else { return Ok(Vec::new()) };
+    machine.rules().board.positions.ids().map(|pos| machine.evaluate(number, Some(pos))).collect()
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct View {
+    /// Turns the board round, unless the rules prevent it.
+    pub flip: bool,
+    pub coordinates: bool,
+    pub last_move: bool,
+    /// Adds a row beneath the board for each contestant's pieces off the board.
+    pub reserves: bool,
+}
+
+impl View {
+    /// Where the positions are in this view.
+    pub fn layout(self, gallery: &Gallery) -> Layout {
+        let layout = Layout::new(&gallery.rules);
+        let pivot = match gallery.rules.interface.prevent_flipping {
+            _ if !self.turns(&gallery.rules) => return layout,
+            3 if !gallery.board.is_drawn => layout.bounds().centre(),
+            _ => gallery.board.area.centre(),
+        };
+        layout.turned_about(pivot)
+    }
+
+    pub fn turns(self, rules: &Rules) -> bool {
+        self.flip && rules.interface.prevent_flipping != 1
+    }
+}
+
+pub(crate) enum Item {
+    Picture {
+        picture: Arc<Picture>,
+        area: Rect,
+        is_turned: bool,
+    },
+    /// SVG elements.
+    Shapes(String),
+}
+
+pub struct Scene {
+    pub(crate) title: String,
+    /// What the scene covers, in the pixels of the rules file.
+    pub frame: Rect,
+    /// How much to enlarge it when no size is asked for.
+    pub(crate) scale: f32,
+    pub(crate) items: Vec<Item>,
+}
+
+impl Scene {
+    pub fn new(gallery: &Gallery, snapshot: &Snapshot, view: View) -> Scene {
+        let (rules, board) = (&*gallery.rules, &gallery.board);
+        let stage = Stage { gallery, rules, snapshot, layout: view.layout(gallery) };
+        let extent = stage.extent();
+        let names = view.coordinates.then(|| coordinates(rules, &stage.layout, extent));
+        let mut frame = extent.grown(names.as_ref().map_or(0.0, |names| names.margin));
+        let reserves = if view.reserves { stage.reserves(extent, &mut frame) } else { Vec::new() };
+        let last_move = if view.last_move { stage.last_move() } else { String::new() };
+        let is_turned = view.turns(rules) && (board.is_drawn || rules.interface.prevent_flipping == 0);
+
+        let mut items = vec![
+            Item::Shapes(if frame == board.area { String::new() } else { rectangle(frame, &fill(PAPER)) }),
+            Item::Picture { picture: board.picture.clone(), area: board.area, is_turned },
+            Item::Shapes(
+                group(&format!(r#"{} opacity="0.45""#, fill(HIGHLIGHT)), &last_move) + &stage.writing(),
+            ),
+        ];
+        items.extend(stage.pieces());
+        // A piece may fill its position, so the mark also has an edge that lies on top.
+        let edge = format!(r#"fill="none" {}"#, stroke(HIGHLIGHT, stage.layout.cell / 28.0));
+        let names = names.map(|names| names.elements).unwrap_or_default();
+        items.push(Item::Shapes(group(&edge, &last_move) + &stage.numbers_beside_pieces() + &names));
+        items.extend(reserves);
+        items.retain(|item| !matches!(item, Item::Shapes(elements) if elements.is_empty()));
+
+        let scale = if board.is_drawn { (SMALLEST_CELL / stage.layout.cell).ceil() } else { 1.0 };
+        Scene { title: rules.about.translated(&rules.about.title).to_owned(), frame, scale, items }
+    }
+
+    /// The width and height of the picture, with `size` pixels on its longer side.
+    pub fn pixels(&self, size: Option<u32>) -> (u32, u32) {
+        let longer = self.frame.width.max(self.frame.height);
+        let size = size.map_or((longer * self.scale).min(LARGEST_USUAL), |size| size.min(SIDE) as f32);
+        let scaled = |side: f32| ((side * size / longer).round() as u32).clamp(1, SIDE);
+        (scaled(self.frame.width), scaled(self.frame.height))
+    }
+}
+
+struct Stage<'a> {
+    gallery: &'a Gallery,
+    rules: &'a Rules,
+    snapshot: &'a Snapshot,
+    layout: Layout,
+}
+
+impl Stage<'_> {
+    /// Authors hide positions by putting them off the picture. But if most are off it, it is too small.
+    fn extent(&self) -> Rect {
+        let board = self.gallery.board.area;
+        let outside = self.layout.places().filter(|(_, place)| !board.contains(place.area.centre())).count();
+        if 2 * outside <= self.layout.places().count() {
+            return board;
+        }
+        Rect::bounding([board.corners(), self.layout.bounds().corners()].concat()).unwrap_or(board)
+    }
+
+    fn pieces(&self) -> impl Iterator<Item = Item> {
+        self.snapshot.setup.pieces().filter_map(|(pos, occupant)| {
+            let (place, sprite) =
+                (self.layout.place(pos)?, self.gallery.piece(occupant.owner, occupant.piece)?);
+            Some(Item::Picture { area: sprite.area(place.area), picture: sprite.picture, is_turned: false })
+        })
+    }
+
+    fn last_move(&self) -> String {
+        let setup = &self.snapshot.setup;
+        let ends = [setup.last_from.filter(|_| setup.last_from != setup.last_to), setup.last_to];
+        ends.into_iter().filter_map(|pos| Some(polygon(&self.layout.place(pos?)?.corners(), ""))).collect()
+    }
+
+    fn number(&self, pos: Pos) -> Option<String> {
+        self.snapshot.numbers.get(pos.index()).filter(|&&number| number != 0).map(i32::to_string)
+    }
+
+    fn is_empty(&self, pos: Pos) -> bool {
+        self.snapshot.setup.at(pos).is_none_or(|it| self.gallery.piece(it.owner, it.piece).is_none())
+    }
+
+    /// The labels, and the number or symbol of each empty position.
+    fn writing(&self) -> String {
+        let looks = &self.rules.looks;
+        let labels = looks.labels.iter().filter(|_| self.gallery.board.is_drawn).map(|(point, words)| {
+            text(words, self.layout.point((*point).into()), label_size(&self.layout), &fill(INK))
+        });
+        let symbols: std::collections::HashMap<Pos, &str> =
+            looks.position_symbols.iter().map(|(pos, symbol)| (*pos, symbol.as_str())).collect();
+        let colours: std::collections::HashMap<_, _> = looks.position_colours.iter().copied().collect();
+        let on_empty = |(pos, place): (Pos, &Place)| {
+            let words = [self.number(pos).as_deref(), symbols.get(&pos).copied()]
+                .into_iter()
+                .flatten()
+                .collect::<String>();
+            let ink = colours.get(&pos).map_or(INK, |&colour| ink_on(colour));
+            self.inscription(&words, place, ink)
+        };
+        labels.chain(self.layout.places().filter(|(pos, _)| self.is_empty(*pos)).map(on_empty)).collect()
+    }
+
+    /// Square brackets are how the text board draws a frame, so here they are one.
+    fn inscription(&self, words: &str, place: &Place, ink: [u8; 3]) -> String {
+        let (area, side) = (place.area, place.area.shorter_side());
+        let write = |words: &str, ink| {
+            text(words, area.centre(), size_to_fit(words, area.width, 0.48 * side), &fill(ink))
+        };
+        match words.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+            Some(inner) => {
+                let style = format!(r#"{} fill-opacity="0.6" rx="{}""#, fill(HIGHLIGHT), 0.15 * side);
+                rectangle(area.grown(-0.07 * side), &style) + &write(inner, INK)
+            }
+            None => write(words, ink),
+        }
+    }
+
+    /// An outline has room for its number even when a piece stands in it.
+    fn numbers_beside_pieces(&self) -> String {
+        let occupied =
+            self.layout.places().filter(|(pos, place)| place.outline.is_some() && !self.is_empty(*pos));
+        let beside = |(pos, Place { area, .. }): (Pos, &Place)| {
+            let side = area.shorter_side();
+            Some(rimmed_text(
+                &self.number(pos)?,
+                area.centre().shifted(0.32 * side, -0.2 * side),
+                0.42 * side,
+            ))
+        };
+        occupied.filter_map(beside).collect()
+    }
+
+    /// Lengthens the frame by the rows.
+    fn reserves(&self, board: Rect, frame: &mut Rect) -> Vec<Item> {
+        let height = (board.width / 11.0).ceil();
+        let mut items = Vec::new();
+        for player in self.rules.contestants() {
+            items.extend(self.reserve(player, Rect { y: frame.bottom(), height, ..board }));
+            frame.height += height;
+        }
+        items
+    }
+
+    fn reserve(&self, player: Player, row: Rect) -> Vec<Item> {
+        let held = self.snapshot.setup.reserves.iter().filter(|((owner, _), _)| *owner == player);
+        let held: Vec<_> = held
+            .filter_map(|(&(_, piece), count)| Some((self.gallery.piece(player, piece)?, count)))
+            .collect();
+        let (name, heading) = (self.rules.about.translated(&self.rules.players[player]), 2.0 * row.height);
+        let size = size_to_fit(name, 0.9 * heading, 0.36 * row.height);
+        let mut writing = text(name, Point { x: row.x + heading / 2.0, y: row.centre().y }, size, &fill(INK));
+        let step = (1.25 * row.height).min((row.width - heading) / held.len().max(1) as f32);
+        let mut items = Vec::new();
+        for (index, (sprite, count)) in held.into_iter().enumerate() {
+            let slot = Rect { x: row.x + heading + index as f32 * step, width: 0.8 * step, ..row };
+            let corner = Point { x: slot.right(), y: slot.bottom() - 0.25 * row.height };
+            writing += &rimmed_text(&count.to_string(), corner, 0.28 * step);
+            items.push(Item::Picture {
+                area: slot.fitting(sprite.picture.frame),
+                picture: sprite.picture,
+                is_turned: false,
+            });
+        }
+        items.push(Item::Shapes(writing));
+        items
+    }
+}
