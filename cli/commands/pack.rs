@@ -8,16 +8,13 @@ use clap::Args;
 use serde_json::json;
 use zrf_game::{Error, Loader};
 use zrf_package::{Bundle, Package, Spot, has_extension, write_atomically};
-use zrf_picture::Flaw;
+use zrf_picture::{Flaw, Sound};
 use zrf_rules::{Rules, RulesFile};
 use zrf_syntax::{File, Files, Report};
 
 use crate::args::{Common, Start};
 use crate::output::{Failure, Outcome, counted};
 use crate::reports;
-
-/// Only files of these kinds go in as sounds, so that a stranger's rules cannot have just any file shared.
-const SOUNDS: [&str; 5] = ["wav", "mid", "midi", "rmi", "mp3"];
 
 #[derive(Args)]
 pub struct PackArgs {
@@ -129,27 +126,36 @@ impl Packer<'_> {
                 self.bundle.add(spot.follow(name), bytes);
             }
         }
+        let mut absent = Vec::new();
         for name in &needs.sounds {
-            if let Some((found, spot)) = self.find(path, spot, name, &SOUNDS) {
-                self.bundle.add(spot, self.loader.store.read(&found)?.bytes);
+            let Some(sound) = Sound::find(store, path, &[], name) else {
+                absent.push(name);
+                continue;
+            };
+            let name =
+                Path::new(name).extension().map_or(format!("{name}.{}", sound.ending), |_| name.clone());
+            self.bundle.add(spot.follow(&name), sound.bytes);
+        }
+        let mut games = Vec::new();
+        for name in &needs.games {
+            match self.find_game(path, spot, name) {
+                Some(game) => games.push(game),
+                None => absent.push(name),
             }
         }
-        Ok(needs.games.iter().filter_map(|name| self.find(path, spot, name, &["zrf", "zsg"])).collect())
+        for name in absent.into_iter().filter(|&name| self.missing.insert(name.clone())) {
+            let message = format!("\"{name}\" is left out: there is no such sound or game");
+            reports::print(&[Report::warning(message)]);
+        }
+        Ok(games)
     }
 
-    /// A file of one of those kinds. Its name may lack the ending.
-    fn find(&mut self, main: &Path, spot: &Spot, name: &str, kinds: &[&str]) -> Option<Pending> {
-        let found = [name.to_owned(), format!("{name}.{}", kinds[0])].into_iter().find_map(|name| {
+    /// A rules file or saved game. Its name may lack the ending.
+    fn find_game(&self, main: &Path, spot: &Spot, name: &str) -> Option<Pending> {
+        [name.to_owned(), format!("{name}.zrf")].into_iter().find_map(|name| {
             let path = self.loader.store.find_for(main, &name)?;
-            kinds.iter().any(|kind| has_extension(&path, kind)).then(|| (path, spot.follow(&name)))
-        });
-        if found.is_none() && self.missing.insert(name.to_owned()) {
-            reports::print(&[Report::warning(format!(
-                "\"{name}\" is left out: there is no such .{} file",
-                kinds.join(" or .")
-            ))]);
-        }
-        found
+            (has_extension(&path, "zrf") || has_extension(&path, "zsg")).then(|| (path, spot.follow(&name)))
+        })
     }
 }
 

@@ -10,9 +10,9 @@ use zrf_rules::{PieceType, Player, Rules};
 use zrf_syntax::Report;
 
 use crate::figures::StandIns;
-use crate::lookup::{Lookup, Role, choose_set, is_picture};
+use crate::lookup::{Lookup, Role, choose_set, ends_in};
 use crate::packs::{Matcher, Subject};
-use crate::{Flaw, Picture, Rect, board};
+use crate::{Flaw, Picture, Rect, bitmap, board};
 
 /// Unmatched files that a warning names.
 const NAMED: usize = 40;
@@ -199,7 +199,7 @@ impl Overlay {
         lookup: &mut Lookup,
     ) -> Result<(), Error> {
         let mut files = store.files_in(pack)?;
-        files.retain(|file| is_picture(file));
+        files.retain(|file| ends_in(file, &bitmap::EXTENSIONS));
         if files.is_empty() {
             return Err(Error::new(
                 format!("the image pack {} holds no BMP, PNG or GIF file", pack.display()),

@@ -2,7 +2,8 @@
 //!
 //! A [`Gallery`] finds the picture of the board and of each piece, or draws one. A [`Layout`] says
 //! where each position is. A [`Scene`] puts a [`Snapshot`] of a game together from those two, and
-//! is written as SVG or painted by a [`Painter`].
+//! is written as SVG or painted by a [`Painter`]. A front end that moves the pieces itself takes the
+//! scene's [`Layer`]s, the positions' shapes from [`View::layout`], and the game's [`sounds`].
 
 mod animation;
 mod bitmap;
@@ -22,6 +23,7 @@ mod paint;
 mod picture;
 mod scene;
 mod sheet;
+mod sounds;
 mod svg;
 mod tables;
 pub mod terminal;
@@ -34,4 +36,5 @@ pub use layout::{Layout, Place};
 pub use lookup::{Flaw, flaws, own_picture, picture_names};
 pub use paint::{Painter, Raster};
 pub use picture::Picture;
-pub use scene::{Scene, Snapshot, View};
+pub use scene::{Layer, Scene, Snapshot, View};
+pub use sounds::{Sound, sounds};

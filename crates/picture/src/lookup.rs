@@ -73,7 +73,8 @@ impl<'a> Lookup<'a> {
         if let Some(known) = self.found.get(&key) {
             return known.clone();
         }
-        let (picture, cause) = match file_of(self.store, self.main, name).map(|path| self.read(&path, role)) {
+        let file = file_of(self.store, self.main, name, &bitmap::EXTENSIONS);
+        let (picture, cause) = match file.map(|path| self.read(&path, role)) {
             Some(Ok(picture)) => (Some(picture), None),
             Some(Err(cause)) => (self.built_in(name, role), Some(cause)),
             None => (self.built_in(name, role), None),
@@ -103,9 +104,9 @@ impl<'a> Lookup<'a> {
     }
 }
 
-/// The file that a picture's name leads to, or else one of another kind in its place, or else the one
-/// of that name in the game's archive whose path is most alike.
-fn file_of(store: &Store, main: &Path, name: &str) -> Option<PathBuf> {
+/// The file that a name leads to, or else one with another of the `endings` in its place, or else the
+/// one of that name in the game's archive whose path is most alike.
+pub(crate) fn file_of(store: &Store, main: &Path, name: &str, endings: &[&str]) -> Option<PathBuf> {
     let find = |name: &str| {
         let found = store.find_for(main, name).or_else(|| store.find_in_library(name));
         found.filter(|path| Store::built_in_name(path).is_none())
@@ -114,17 +115,19 @@ fn file_of(store: &Store, main: &Path, name: &str) -> Option<PathBuf> {
         .rsplit_once('.')
         .filter(|(_, ending)| !ending.contains(['/', '\\']))
         .map_or(name, |split| split.0);
-    let other_kind = || bitmap::EXTENSIONS.iter().find_map(|ending| find(&format!("{stem}.{ending}")));
-    find(name).or_else(other_kind).or_else(|| {
-        let wanted = folded_steps(name);
-        let likeness = |path: &PathBuf| shared_ending(&wanted, &folded_steps(&path.to_string_lossy()));
-        let files = store.neighbours_in_archive(main).into_iter().filter(|path| is_picture(path));
-        files.filter(|path| likeness(path) > 0).max_by_key(likeness)
-    })
+    let other_kind = || endings.iter().find_map(|ending| find(&format!("{stem}.{ending}")));
+    find(name).or_else(other_kind).or_else(|| most_alike(store.neighbours_in_archive(main), name, endings))
 }
 
-pub(crate) fn is_picture(path: &Path) -> bool {
-    bitmap::EXTENSIONS.iter().any(|ending| zrf_package::has_extension(path, ending))
+/// Of the files with that name and one of the `endings`, the one whose folders agree best.
+pub(crate) fn most_alike(files: Vec<PathBuf>, name: &str, endings: &[&str]) -> Option<PathBuf> {
+    let wanted = folded_steps(name);
+    let likeness = |path: &PathBuf| shared_ending(&wanted, &folded_steps(&path.to_string_lossy()));
+    files.into_iter().filter(|path| ends_in(path, endings) && likeness(path) > 0).max_by_key(likeness)
+}
+
+pub(crate) fn ends_in(path: &Path, endings: &[&str]) -> bool {
+    endings.iter().any(|ending| zrf_package::has_extension(path, ending))
 }
 
 fn names_with_roles(rules: &Rules) -> BTreeSet<(Role, &str)> {
@@ -155,7 +158,7 @@ pub fn flaws(store: &Store, main: &Path, variants: impl Iterator<Item = Rules>) 
 
 /// The bytes of the file that a picture's name leads to, if it is a picture and not a built-in one.
 pub fn own_picture(store: &Store, main: &Path, name: &str) -> Option<Vec<u8>> {
-    let bytes = store.read(&file_of(store, main, name)?).ok()?.bytes;
+    let bytes = store.read(&file_of(store, main, name, &bitmap::EXTENSIONS)?).ok()?.bytes;
     bitmap::decode(&bytes, &mut 0).is_ok().then_some(bytes)
 }
 

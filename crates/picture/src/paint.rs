@@ -12,8 +12,7 @@ use zrf_game::Error;
 use crate::fonts::Fonts;
 use crate::limits::{PIXELS_PAINTED, SIDE};
 use crate::picture::Content;
-use crate::scene::Item;
-use crate::{Picture, Rect, Scene, bitmap, markup};
+use crate::{Layer, Picture, Rect, Scene, bitmap, markup};
 
 /// Pixels kept from one scene for the next.
 const KEPT_PIXELS: u64 = 32_000_000;
@@ -55,10 +54,10 @@ impl Painter {
         let (width, height) = scene.pixels(size);
         let mut canvas = blank((width, height))?;
         let mut painted = 0;
-        for item in &scene.items {
-            match item {
-                Item::Shapes(elements) => draw(elements, scene.frame, &mut canvas)?,
-                Item::Picture { picture, area, is_turned } => {
+        for layer in &scene.layers {
+            match layer {
+                Layer::Shapes(elements) => draw(elements, scene.frame, &mut canvas)?,
+                Layer::Picture { picture, area, is_turned, .. } => {
                     let Some((x, y, size)) = on_canvas(*area, scene.frame, &canvas) else { continue };
                     painted += u64::from(size.0) * u64::from(size.1);
                     if painted > PIXELS_PAINTED {

@@ -90,13 +90,19 @@ impl View {
     }
 }
 
-pub(crate) enum Item {
+/// A part of a scene, in the pixels of the rules file.
+pub enum Layer {
     Picture {
+        /// Pieces that look the same share one.
         picture: Arc<Picture>,
+        /// The picture is stretched to fill this.
         area: Rect,
+        /// Whether it is upside down, as a flipped board is.
         is_turned: bool,
+        /// Where the piece stands. The board and the pieces off it have none.
+        on: Option<Pos>,
     },
-    /// SVG elements.
+    /// SVG elements: marks, numbers and names. Text from the rules is escaped.
     Shapes(String),
 }
 
@@ -106,7 +112,8 @@ pub struct Scene {
     pub frame: Rect,
     /// How much to enlarge it when no size is asked for.
     pub(crate) scale: f32,
-    pub(crate) items: Vec<Item>,
+    /// From the back to the front.
+    pub layers: Vec<Layer>,
 }
 
 impl Scene {
@@ -120,23 +127,23 @@ impl Scene {
         let last_move = if view.last_move { stage.last_move() } else { String::new() };
         let is_turned = view.turns(rules) && (board.is_drawn || rules.interface.prevent_flipping == 0);
 
-        let mut items = vec![
-            Item::Shapes(if frame == board.area { String::new() } else { rectangle(frame, &fill(PAPER)) }),
-            Item::Picture { picture: board.picture.clone(), area: board.area, is_turned },
-            Item::Shapes(
+        let mut layers = vec![
+            Layer::Shapes(if frame == board.area { String::new() } else { rectangle(frame, &fill(PAPER)) }),
+            Layer::Picture { picture: board.picture.clone(), area: board.area, is_turned, on: None },
+            Layer::Shapes(
                 group(&format!(r#"{} opacity="0.45""#, fill(HIGHLIGHT)), &last_move) + &stage.writing(),
             ),
         ];
-        items.extend(stage.pieces());
+        layers.extend(stage.pieces());
         // A piece may fill its position, so the mark also has an edge that lies on top.
         let edge = format!(r#"fill="none" {}"#, stroke(HIGHLIGHT, stage.layout.cell / 28.0));
         let names = names.map(|names| names.elements).unwrap_or_default();
-        items.push(Item::Shapes(group(&edge, &last_move) + &stage.numbers_beside_pieces() + &names));
-        items.extend(reserves);
-        items.retain(|item| !matches!(item, Item::Shapes(elements) if elements.is_empty()));
+        layers.push(Layer::Shapes(group(&edge, &last_move) + &stage.numbers_beside_pieces() + &names));
+        layers.extend(reserves);
+        layers.retain(|layer| !matches!(layer, Layer::Shapes(elements) if elements.is_empty()));
 
         let scale = if board.is_drawn { (SMALLEST_CELL / stage.layout.cell).ceil() } else { 1.0 };
-        Scene { title: rules.about.translated(&rules.about.title).to_owned(), frame, scale, items }
+        Scene { title: rules.about.translated(&rules.about.title).to_owned(), frame, scale, layers }
     }
 
     /// The width and height of the picture, with `size` pixels on its longer side.
@@ -166,11 +173,16 @@ impl Stage<'_> {
         Rect::bounding([board.corners(), self.layout.bounds().corners()].concat()).unwrap_or(board)
     }
 
-    fn pieces(&self) -> impl Iterator<Item = Item> {
+    fn pieces(&self) -> impl Iterator<Item = Layer> {
         self.snapshot.setup.pieces().filter_map(|(pos, occupant)| {
             let (place, sprite) =
                 (self.layout.place(pos)?, self.gallery.piece(occupant.owner, occupant.piece)?);
-            Some(Item::Picture { area: sprite.area(place.area), picture: sprite.picture, is_turned: false })
+            Some(Layer::Picture {
+                area: sprite.area(place.area),
+                picture: sprite.picture,
+                is_turned: false,
+                on: Some(pos),
+            })
         })
     }
 
@@ -239,17 +251,17 @@ impl Stage<'_> {
     }
 
     /// Lengthens the frame by the rows.
-    fn reserves(&self, board: Rect, frame: &mut Rect) -> Vec<Item> {
+    fn reserves(&self, board: Rect, frame: &mut Rect) -> Vec<Layer> {
         let height = (board.width / 11.0).ceil();
-        let mut items = Vec::new();
+        let mut layers = Vec::new();
         for player in self.rules.contestants() {
-            items.extend(self.reserve(player, Rect { y: frame.bottom(), height, ..board }));
+            layers.extend(self.reserve(player, Rect { y: frame.bottom(), height, ..board }));
             frame.height += height;
         }
-        items
+        layers
     }
 
-    fn reserve(&self, player: Player, row: Rect) -> Vec<Item> {
+    fn reserve(&self, player: Player, row: Rect) -> Vec<Layer> {
         let held = self.snapshot.setup.reserves.iter().filter(|((owner, _), _)| *owner == player);
         let held: Vec<_> = held
             .filter_map(|(&(_, piece), count)| Some((self.gallery.piece(player, piece)?, count)))
@@ -258,18 +270,19 @@ impl Stage<'_> {
         let size = size_to_fit(name, 0.9 * heading, 0.36 * row.height);
         let mut writing = text(name, Point { x: row.x + heading / 2.0, y: row.centre().y }, size, &fill(INK));
         let step = (1.25 * row.height).min((row.width - heading) / held.len().max(1) as f32);
-        let mut items = Vec::new();
+        let mut layers = Vec::new();
         for (index, (sprite, count)) in held.into_iter().enumerate() {
             let slot = Rect { x: row.x + heading + index as f32 * step, width: 0.8 * step, ..row };
             let corner = Point { x: slot.right(), y: slot.bottom() - 0.25 * row.height };
             writing += &rimmed_text(&count.to_string(), corner, 0.28 * step);
-            items.push(Item::Picture {
+            layers.push(Layer::Picture {
                 area: slot.fitting(sprite.picture.frame),
                 picture: sprite.picture,
                 is_turned: false,
+                on: None,
             });
         }
-        items.push(Item::Shapes(writing));
-        items
+        layers.push(Layer::Shapes(writing));
+        layers
     }
 }

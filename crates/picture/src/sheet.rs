@@ -3,8 +3,7 @@
 use zrf_rules::{PieceType, Player};
 
 use crate::markup::{INK, PAPER, fill, rectangle, size_to_fit, text};
-use crate::scene::Item;
-use crate::{Gallery, Point, Rect, Scene};
+use crate::{Gallery, Layer, Point, Rect, Scene};
 
 const MOST_COLUMNS: usize = 10;
 const CELL: f32 = 76.0;
@@ -30,7 +29,12 @@ impl Scene {
                     let tile = Rect { x, y: top + CELL * row as f32, width: CELL, height: CELL }.grown(-2.0);
                     shapes += &rectangle(tile, &fill(TILE));
                     let area = tile.grown(-2.0).fitting(sprite.picture.frame);
-                    pictures.push(Item::Picture { picture: sprite.picture, area, is_turned: false });
+                    pictures.push(Layer::Picture {
+                        picture: sprite.picture,
+                        area,
+                        is_turned: false,
+                        on: None,
+                    });
                 }
                 let name = rules.about.translated(&rules.piece_types[owners[0].1]);
                 let centre = Point { x: x + CELL / 2.0, y: top + height + 0.4 * CAPTION };
@@ -39,8 +43,8 @@ impl Scene {
             top += height + CAPTION;
         }
         let frame = Rect::sized(2.0 * MARGIN + CELL * columns as f32, top);
-        let items =
-            [Item::Shapes(rectangle(frame, &fill(PAPER)) + &shapes)].into_iter().chain(pictures).collect();
-        Scene { title: rules.about.title.clone(), frame, scale: 1.0, items }
+        let layers =
+            [Layer::Shapes(rectangle(frame, &fill(PAPER)) + &shapes)].into_iter().chain(pictures).collect();
+        Scene { title: rules.about.title.clone(), frame, scale: 1.0, layers }
     }
 }

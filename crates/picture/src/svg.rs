@@ -4,18 +4,17 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::markup::{document, escaped, placed, view_box};
-use crate::scene::Item;
-use crate::{Picture, Scene};
+use crate::{Layer, Picture, Scene};
 
 impl Scene {
     /// `size` is the longer side, in pixels.
     pub fn to_svg(&self, size: Option<u32>) -> String {
         let mut numbers: HashMap<*const Picture, usize> = HashMap::new();
         let (mut symbols, mut body) = (String::new(), String::new());
-        for item in &self.items {
-            match item {
-                Item::Shapes(elements) => body += elements,
-                Item::Picture { picture, area, is_turned } => {
+        for layer in &self.layers {
+            match layer {
+                Layer::Shapes(elements) => body += elements,
+                Layer::Picture { picture, area, is_turned, .. } => {
                     let next = numbers.len();
                     let number = *numbers.entry(Arc::as_ptr(picture)).or_insert_with(|| {
                         symbols += &symbol(picture, &format!("p{next}"));
