@@ -4,6 +4,7 @@ mod args;
 #[path = "../zrf/built_in.rs"]
 mod built_in;
 mod commands;
+mod interrupt;
 mod output;
 mod repl;
 mod reports;

@@ -1,17 +1,45 @@
 //! A position as text and as JSON.
 
+use std::io::{self, IsTerminal};
+
 use serde_json::{Value, json};
 use zrf_game::{Error, Game};
 use zrf_notation::Style;
-use zrf_rules::Rules;
-use zrf_vm::{Cause, Machine, Outcome, Verdict};
+use zrf_rules::{Pos, Rules};
+use zrf_vm::{Action, Cause, Machine, Move, Outcome, Verdict};
 
 /// The title, the board and whose turn it is.
 pub fn text(game: &mut Game) -> Result<String, Error> {
+    drawn(game, false)
+}
+
+/// [`text`] for standard output: on a terminal it is in colour, with the last move marked.
+pub fn for_output(game: &mut Game) -> Result<String, Error> {
+    drawn(
+        game,
+        io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+    )
+}
+
+/// Where the last move took pieces from, put them, or captured.
+fn last_touched(game: &Game) -> Vec<Pos> {
+    let touched = |action: &Action| match (*action, action.segment()) {
+        (_, Some((from, to))) => [from, Some(to)],
+        (Action::Capture { at } | Action::Create { at, .. }, _) => [None, Some(at)],
+        _ => [None, None],
+    };
+    game.last_move().into_iter().flat_map(Move::actions).flat_map(touched).flatten().collect()
+}
+
+fn drawn(game: &mut Game, is_coloured: bool) -> Result<String, Error> {
     let status = [game.status_lines()?, vec![status(game)?]].concat().join("\n");
     let numbers = game.shown_numbers()?;
     let rules = game.rules();
-    let board = zrf_draw::text_board(rules, &game.machine().setup(), &numbers);
+    let setup = game.machine().setup();
+    let board = match is_coloured {
+        true => zrf_draw::coloured_board(rules, &setup, &numbers, &last_touched(game)),
+        false => zrf_draw::text_board(rules, &setup, &numbers),
+    };
     Ok(format!("{}\n\n{board}\n{status}", rules.about.translated(&rules.about.title)))
 }
 

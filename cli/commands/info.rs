@@ -1,6 +1,7 @@
 //! `zrf info`.
 
 use serde_json::{Value, json};
+use zrf_game::Game;
 use zrf_rules::{Piece, prose};
 
 use crate::args::{Common, GameArgs};
@@ -9,7 +10,12 @@ use crate::output::Outcome;
 const WIDTH: usize = 88;
 
 pub fn info(common: &Common, args: &GameArgs) -> Outcome {
-    let game = args.open(common)?;
+    let (json, text) = describe_game(&args.open(common)?);
+    common.answer(json, text)
+}
+
+/// As JSON, and as text.
+pub fn describe_game(game: &Game) -> (Value, String) {
     let (rules, about) = (game.rules(), &game.rules().about);
     let players: Vec<&str> = rules.contestants().into_iter().map(|player| &rules.players[player]).collect();
     let pieces: Vec<(&str, &Piece)> =
@@ -47,7 +53,7 @@ pub fn info(common: &Common, args: &GameArgs) -> Outcome {
         "strategy": strategy,
         "pieces": Value::from_iter(pieces),
     });
-    common.answer(json, parts.join("\n\n"))
+    (json, parts.join("\n\n"))
 }
 
 /// The description stands in for a missing `help`, in which backslashes only align the parts.

@@ -23,7 +23,7 @@ pub fn show(common: &Common, args: &ShowArgs) -> Outcome {
     } else if common.json {
         return print(view::json(&mut game)?);
     } else {
-        view::text(&mut game)?
+        view::for_output(&mut game)?
     };
     common.answer(json!(text), text)
 }
@@ -75,5 +75,5 @@ pub fn replay(common: &Common, args: &ReplayArgs) -> Outcome {
         json["played"] = played.into();
         return print(json);
     }
-    print(format!("{}\n{} played.", view::text(&mut game)?, counted(played, "move")))
+    print(format!("{}\n{} played.", view::for_output(&mut game)?, counted(played, "move")))
 }

@@ -1,7 +1,7 @@
 //! `zrf solve`.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum, value_parser};
@@ -12,13 +12,23 @@ use zrf_notation::Style;
 use zrf_vm::Move;
 
 use crate::args::{Common, GameArgs};
-use crate::output::{Outcome, counted};
-use crate::{reports, view};
+use crate::output::{Failure, Outcome, counted};
+use crate::{interrupt, reports, view};
 
 #[derive(Args)]
 pub struct SolveArgs {
     #[command(flatten)]
     game: GameArgs,
+    #[command(flatten)]
+    options: SolveOptions,
+    /// Save the solution as a .zsg saved game
+    #[arg(long, short = 'o', value_name = "FILE")]
+    save: Option<PathBuf>,
+}
+
+/// What the prompt's `solve` takes too.
+#[derive(Args)]
+pub struct SolveOptions {
     /// Allow the player to move this many turns
     #[arg(long, value_name = "N")]
     within: Option<u32>,
@@ -37,9 +47,6 @@ pub struct SolveArgs {
     /// Megabytes for the tables of positions
     #[arg(long, value_name = "MB", default_value_t = 1024, value_parser = value_parser!(u32).range(1..))]
     memory: u32,
-    /// Save the solution as a .zsg saved game
-    #[arg(long, short = 'o', value_name = "FILE")]
-    save: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -54,7 +61,17 @@ enum KindArg {
 }
 
 pub fn solve(common: &Common, args: &SolveArgs) -> Outcome {
-    let mut game = args.game.open(common)?;
+    let status = solve_game(common, args.game.open(common)?, &args.options, args.save.as_deref())?;
+    if status == Status::Solved { Ok(()) } else { Err(Error(Vec::new()).into()) }
+}
+
+/// Solves the game's position, and prints what was found.
+pub fn solve_game(
+    common: &Common,
+    mut game: Game,
+    args: &SolveOptions,
+    save: Option<&Path>,
+) -> Result<Status, Failure> {
     // A shuffle at the start is part of the puzzle, and not of its solution.
     let (seed, style) = (common.seed(), if common.json { Style::Saved } else { Style::Plain });
     let rolls = game.roll(&mut zrf_playtest::dice(seed, 0), style)?;
@@ -66,7 +83,7 @@ pub fn solve(common: &Common, args: &SolveArgs) -> Outcome {
         limits: Limits { time: args.time, memory: (args.memory as usize).saturating_mul(1 << 20) },
     };
     let began = Instant::now();
-    let solution = game.examine(|machine| zrf_ai::solve(machine, &problem, &show_progress));
+    let solution = game.examine(|machine| zrf_ai::solve(machine, &problem, &interrupt::STOP, &show_progress));
     overwrite_progress("");
     let (solution, seconds) = (solution?, began.elapsed().as_secs_f64());
 
@@ -87,7 +104,7 @@ pub fn solve(common: &Common, args: &SolveArgs) -> Outcome {
         game.play(Move::clone(chosen))?;
     }
     let has_line = !solution.line.is_empty() || solution.status == Status::Solved;
-    if let Some(file) = args.save.as_ref().filter(|_| has_line) {
+    if let Some(file) = save.filter(|_| has_line) {
         reports::say(&format!("Saved {}.", game.save_as_zsg(file)?.display()));
     }
 
@@ -124,7 +141,7 @@ pub fn solve(common: &Common, args: &SolveArgs) -> Outcome {
         json["tree"] = tree;
     }
     common.answer(json, text.join("\n"))?;
-    if solution.status == Status::Solved { Ok(()) } else { Err(Error(Vec::new()).into()) }
+    Ok(solution.status)
 }
 
 /// What was found, in sentences.
@@ -160,6 +177,7 @@ fn heading(game: &Game, problem: &Problem, solution: &Solution) -> Vec<String> {
         let why = match reason {
             Reason::Time => "the time ran out (--time)",
             Reason::Memory => "the memory ran out (--memory)",
+            Reason::Stopped => "it was stopped",
             Reason::Length => "a line went on for too long",
         };
         lines.push(match solution.line.is_empty() {

@@ -18,5 +18,6 @@ mod prompt;
 mod saved_games;
 mod solve;
 mod support;
+mod terminal;
 mod typed_moves;
 mod variants;

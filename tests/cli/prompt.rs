@@ -49,7 +49,7 @@ fn a_chain_with_a_wrong_hop_is_not_played_in_part() {
 fn a_game_can_be_loaded_later() {
     let folder = Folder::with_game(RACE);
     folder.repl(&[], "moves\n").fails().reports(&["load"]);
-    folder.repl(&[], "help\n").succeeds().prints(&["save FILE", "undo", "load"]);
+    folder.repl(&[], "help\n").succeeds().prints(&["save [FILE]", "undo", "load"]);
     let run = folder.repl(&[], "load game.zrf\nmoves\nquit\nnonsense\n").succeeds();
     assert_eq!(sorted(run.lines()), RACE_MOVES);
 }
@@ -70,4 +70,67 @@ fn undo_goes_back_past_a_roll() {
     folder.repl(&["game.zrf"], "save before.zsg\na2\nundo\nsave after.zsg\n").succeeds();
     assert_eq!(folder.read("after.zsg"), folder.read("before.zsg"));
     assert!(pieces(&folder.show(&["after.zsg"])).contains(&"a1 White Man".to_owned()));
+}
+
+#[test]
+fn redo_brings_back_what_undo_took_until_something_else_is_played() {
+    let folder = Folder::with_game(RACE);
+    let run = folder.repl(&["game.zrf"], "a2\nc2\nundo 2\nredo 5\nhistory\n").succeeds();
+    assert!(run.stdout.ends_with("1. White: Man a1 - a2\n1. Black: Man c3 - c2\n"), "{run:?}");
+    folder.repl(&["game.zrf"], "a2\nundo\nb2\nredo\n").fails().reports(&["nothing to redo"]);
+}
+
+#[test]
+fn a_chain_is_played_whole_or_a_hop_at_a_time() {
+    let folder = Folder::with_game(jumps());
+    folder.repl(&["game.zrf"], "c3-e5-g7\nsave whole\n").succeeds();
+    folder.repl(&["game.zrf"], "c3-e5\ne5-g7\nsave hops\n").succeeds().prints(&["going on from e5"]);
+    assert_eq!(folder.read("whole.zsg"), folder.read("hops.zsg"));
+}
+
+#[test]
+fn edits_are_saved_and_taken_back_one_by_one() {
+    let folder = Folder::with_game(RACE);
+    let lines =
+        "clear\nput white man a2 b2\nput Black Man c2\nremove b2\nturn Black\nsave one\nundo 2\nsave two\n";
+    folder.repl(&["game.zrf"], lines).succeeds();
+    let (one, two) = (folder.show(&["one.zsg"]), folder.show(&["two.zsg"]));
+    assert_eq!(pieces(&one), ["a2 White Man", "c2 Black Man"]);
+    assert_eq!((&one["to_move"], &two["to_move"]), (&"Black".into(), &"White".into()));
+    assert_eq!(pieces(&two).len(), 3);
+}
+
+#[test]
+fn attributes_and_reserves_decide_the_moves() {
+    let folder = Folder::with_game(dice());
+    let run = folder.repl(&["chess"], "remove f1 g1\nattribute unmoved false h1\nmoves e1\n").succeeds();
+    assert_eq!(run.lines().last(), Some(&"King e1 - f1"));
+    assert!(!run.stdout.contains("g1"), "{run:?}");
+    let run = folder.repl(&["game.zrf"], "reserve ?Die Pip 0\nturn ?Die\nmoves\n").succeeds();
+    assert_eq!(run.lines().last(), Some(&"There are no moves."));
+}
+
+#[test]
+fn a_faulty_edit_changes_nothing() {
+    let folder = Folder::with_game(RACE);
+    let run =
+        folder.repl(&["game.zrf"], "put White Man a2 z9\nput White Mann a2\nput White\nmoves\n").fails();
+    assert_eq!(sorted(run.lines()), RACE_MOVES);
+    run.reports(&["unknown position `z9`", "did you mean `Man`?", "put PLAYER PIECE POSITION"]);
+}
+
+#[test]
+fn save_replaces_no_file_of_another_game_unless_told() {
+    let folder = Folder::with_game(RACE);
+    folder.write("old.zsg", "precious");
+    folder.repl(&["game.zrf"], "save old\n").fails().reports(&["save! old"]);
+    assert_eq!(folder.read("old.zsg"), "precious");
+    folder.repl(&["game.zrf"], "save! old\na2\nsave\n").succeeds();
+    folder.repl(&[], "load old\nhistory\n").succeeds().prints(&["Man a1 - a2"]);
+}
+
+#[test]
+fn searches_play_nothing() {
+    let run = Folder::with_game(RACE).repl(&["game.zrf"], "solve\nperft 3 --divide\nhistory\n").succeeds();
+    run.prints(&["Man a1 - a2: 2\nMan b1 - b2: 2\n4\nNo move has been played."]);
 }

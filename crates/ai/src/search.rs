@@ -1,5 +1,6 @@
 //! What all the searches share: the position, whose problem it is, and the budget.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use zrf_rules::Player;
@@ -25,6 +26,8 @@ pub enum Reason {
     Memory,
     /// A line went on for too many moves.
     Length,
+    /// Whoever asked has raised the flag to stop.
+    Stopped,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -63,6 +66,7 @@ pub(crate) struct Search<'a> {
     look_interval: u64,
     next_look: u64,
     next_report: Instant,
+    stop: &'a AtomicBool,
     report: &'a (dyn Fn(Progress) + Sync),
     spare_lists: Vec<Moves>,
 }
@@ -73,6 +77,7 @@ impl<'a> Search<'a> {
         solver: Player,
         aim: Verdict,
         limits: Limits,
+        stop: &'a AtomicBool,
         report: &'a (dyn Fn(Progress) + Sync),
     ) -> Self {
         let now = Instant::now();
@@ -88,6 +93,7 @@ impl<'a> Search<'a> {
             look_interval: 1,
             next_look: 0,
             next_report: now + REPORT_EVERY,
+            stop,
             report,
             spare_lists: Vec::new(),
         }
@@ -124,6 +130,9 @@ impl<'a> Search<'a> {
         if now >= self.next_report {
             self.next_report = now + REPORT_EVERY;
             (self.report)(self.progress);
+        }
+        if self.stop.load(Ordering::Relaxed) {
+            return Err(Stop::GaveUp(Reason::Stopped));
         }
         if now >= self.deadline { Err(Stop::GaveUp(Reason::Time)) } else { Ok(()) }
     }

@@ -1,5 +1,6 @@
 //! Chooses the search that fits a problem, and gathers its answers.
 
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use zrf_vm::{Fault, Machine, Move, Verdict};
@@ -70,17 +71,18 @@ pub struct Solution {
 }
 
 /// Solves for the player to move, or in a one-player game for that player. Nothing is kept from one
-/// call to the next.
+/// call to the next. It gives up soon after `stop` is raised.
 pub fn solve(
     start: &Machine,
     problem: &Problem,
+    stop: &AtomicBool,
     report: &(dyn Fn(Progress) + Sync),
 ) -> std::result::Result<Solution, Fault> {
     // The searches recurse once for each move of a line, so they get a stack of their own.
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new()
             .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, || solve_here(start, problem, report));
+            .spawn_scoped(scope, || solve_here(start, problem, stop, report));
         let thread = thread
             .map_err(|error| Fault { message: format!("cannot start the solver: {error}"), span: None })?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -90,13 +92,14 @@ pub fn solve(
 fn solve_here(
     start: &Machine,
     problem: &Problem,
+    stop: &AtomicBool,
     report: &(dyn Fn(Progress) + Sync),
 ) -> std::result::Result<Solution, Fault> {
     let contestants = start.rules().contestants();
     let is_puzzle = contestants.len() == 1;
     let solver = if is_puzzle { contestants[0] } else { start.turn().actor };
     let aim = if problem.kind == Kind::Direct { Verdict::Win } else { Verdict::Loss };
-    let mut search = Search::new(start.clone(), solver, aim, problem.limits, report);
+    let mut search = Search::new(start.clone(), solver, aim, problem.limits, stop, report);
     let mut solution = Solution {
         status: Status::None,
         line: Vec::new(),
@@ -151,7 +154,7 @@ fn solve_puzzle(search: &mut Search, problem: &Problem, solution: &mut Solution)
     let shortest = search.and_return(|search| search.shortest_line(within));
     search.deadline = deadline;
     let line = match shortest {
-        Err(Stop::GaveUp(reason)) => {
+        Err(Stop::GaveUp(reason)) if reason != Reason::Stopped => {
             (search.progress.stage, solution.is_shortest) = ("guided search", false);
             match search.and_return(|search| search.guided_line(within))? {
                 None if problem.within.is_some() => return Err(Stop::GaveUp(reason)),

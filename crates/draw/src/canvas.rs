@@ -1,6 +1,6 @@
 //! A sheet of characters to draw lines and words on.
 
-use unicode_width::UnicodeWidthStr;
+use crate::ink::Width;
 
 /// A column and a row.
 pub(crate) type Place = (usize, usize);

@@ -2,10 +2,11 @@
 //! it fits any geometry and knows no game.
 
 mod canvas;
+mod ink;
 mod labels;
 mod layout;
 mod outlines;
 mod symbols;
 mod text;
 
-pub use text::text_board;
+pub use text::{coloured_board, text_board};

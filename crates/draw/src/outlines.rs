@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use unicode_width::UnicodeWidthStr;
 use zrf_rules::looks::Point;
 use zrf_rules::{Pos, Rectangle, Rules};
 
 use crate::canvas::{Canvas, Place};
+use crate::ink::Width;
 
 const MOST_COLUMNS: usize = 200;
 const MOST_ROWS: usize = 120;

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use unicode_width::UnicodeWidthStr;
-use zrf_rules::{Id, Pos, Rules};
+use zrf_rules::{Id, Player, Pos, Rules};
 use zrf_vm::{Occupant, Setup};
 
+use crate::ink::{Ink, Width};
 use crate::labels::Labels;
 use crate::layout::Layout;
 use crate::outlines::{self, Caption};
@@ -17,8 +17,17 @@ const LINE_WIDTH: usize = 100;
 /// The board as lines of text, followed by what its symbols mean and what is in reserve.
 /// `numbers` are by position, and unless they are 0 are shown on the empty ones and inside outlines.
 pub fn text_board(rules: &Rules, setup: &Setup, numbers: &[i32]) -> String {
+    board(rules, setup, numbers, None)
+}
+
+/// [`text_board`] with a terminal's colours for the players, and with some positions marked.
+pub fn coloured_board(rules: &Rules, setup: &Setup, numbers: &[i32], marked: &[Pos]) -> String {
+    board(rules, setup, numbers, Some(Ink::new(rules, marked)))
+}
+
+fn board(rules: &Rules, setup: &Setup, numbers: &[i32], ink: Option<Ink>) -> String {
     let blanks = rules.looks.position_symbols.iter().map(|(pos, symbol)| (*pos, symbol.as_str())).collect();
-    let picture = Picture { rules, setup, numbers, blanks, symbols: Symbols::new(rules) };
+    let picture = Picture { rules, setup, numbers, blanks, symbols: Symbols::new(rules), ink };
     let mut parts: Vec<Vec<String>> = match picture.outlined() {
         Some(diagram) => vec![diagram],
         None => Layout::layers(&rules.board).iter().map(|layout| picture.diagram(layout)).collect(),
@@ -36,6 +45,7 @@ struct Picture<'a> {
     /// What stands for an empty position, where the rules say.
     blanks: HashMap<Pos, &'a str>,
     symbols: Symbols,
+    ink: Option<Ink<'a>>,
 }
 
 impl Picture<'_> {
@@ -45,12 +55,17 @@ impl Picture<'_> {
             .filter(|occupant| is_drawn(self.rules, occupant.piece) && !self.rules.board.is_dummy(pos))
     }
 
+    fn painted(&self, symbol: String, owner: Option<Player>, at: Option<Pos>) -> String {
+        self.ink.as_ref().map(|ink| ink.paint(&symbol, owner, at)).unwrap_or(symbol)
+    }
+
     fn symbol_at(&self, pos: Pos) -> String {
-        match (self.shown_at(pos), self.numbers.get(pos.index())) {
+        let symbol = match (self.shown_at(pos), self.numbers.get(pos.index())) {
             (Some(occupant), _) => self.symbols.of(self.rules, occupant.owner, occupant.piece),
             (None, Some(number)) if *number != 0 => number.to_string(),
             (None, _) => self.blanks.get(&pos).copied().unwrap_or(EMPTY).to_owned(),
-        }
+        };
+        self.painted(symbol, self.shown_at(pos).map(|occupant| occupant.owner), Some(pos))
     }
 
     /// Each position as its outline, round its name, its number and what is on it.
@@ -62,6 +77,7 @@ impl Picture<'_> {
                 Some(occupant) => self.symbols.of(rules, occupant.owner, occupant.piece),
                 None => self.blanks.get(&pos).copied().unwrap_or_default().to_owned(),
             };
+            let symbol = self.painted(symbol, self.shown_at(pos).map(|occupant| occupant.owner), Some(pos));
             let room = number.as_ref().map_or(0, |number| number.len() + 1) + symbol.width().max(1);
             let contents = format!("{} {symbol}", number.unwrap_or_default()).trim().to_owned();
             Caption { name: rules.about.translated(&rules.board.positions[pos]).to_owned(), contents, room }
@@ -110,7 +126,8 @@ impl Picture<'_> {
             let name = self.rules.about.translated(&self.rules.piece_types[piece]);
             by_owner.entry(owner).or_default().entry(piece).or_insert_with(|| {
                 let symbol = self.symbols.of(self.rules, owner, piece);
-                if symbol == name { symbol } else { format!("{symbol} {name}") }
+                let meaning = if symbol == name { String::new() } else { format!(" {name}") };
+                self.painted(symbol, Some(owner), None) + &meaning
             });
         }
         let line = |(owner, pieces): (_, BTreeMap<_, _>)| {

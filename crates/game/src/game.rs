@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use zrf_notation::{Style, find_moves, read_position, write_moves};
-use zrf_rules::Rules;
 use zrf_rules::looks::{StatusLine, StatusPart};
+use zrf_rules::{Rules, RulesFile};
 use zrf_syntax::{Report, SourceMap};
 use zrf_vm::{Fault, Machine, Move, Outcome, Setup};
 
@@ -74,6 +74,33 @@ impl Game {
     /// The variant's place in the file's menu, from 0.
     pub fn variant(&self) -> usize {
         self.origin.variant
+    }
+
+    /// The titles of all the variants of its file.
+    pub fn variant_titles(&self) -> Result<Vec<String>, Error> {
+        Ok(self.rules_file()?.variants().iter().map(|variant| variant.title.clone()).collect())
+    }
+
+    /// What the spans in the rules refer to.
+    pub fn sources(&self) -> &SourceMap {
+        &self.origin.sources
+    }
+
+    /// The rules file as it was when the game was opened, whatever has become of it since.
+    pub fn rules_file(&self) -> Result<RulesFile, Error> {
+        let (main, included) = self.origin.sources.as_read();
+        Ok(RulesFile::read(main, &included)?)
+    }
+
+    /// The same variant at its start.
+    pub fn restarted(&self) -> Game {
+        let machine = Machine::new(self.machine.program().clone());
+        Game { machine, events: Vec::new(), round: 1, ..self.clone() }
+    }
+
+    /// The move that led to this position, if one did.
+    pub fn last_move(&self) -> Option<&Move> {
+        if let Event::Move { chosen, .. } = self.events.last()? { Some(chosen) } else { None }
     }
 
     /// What was doubtful about the rules or the saved game, without stopping it.
@@ -207,8 +234,17 @@ impl Game {
 
     /// Replaces the position with FEN or position text.
     pub fn set_position(&mut self, text: &str) -> Result<(), Error> {
+        self.read_position(text, Game::set_up)
+    }
+
+    /// As [`set_position`](Self::set_position), but as an [`edit`](Self::edit).
+    pub fn edit_position(&mut self, text: &str) -> Result<(), Error> {
+        self.read_position(text, Game::edit)
+    }
+
+    fn read_position(&mut self, text: &str, set_up: fn(&mut Game, Setup)) -> Result<(), Error> {
         let (setup, round) = read_position(self.rules(), text).map_err(|error| self.misread(error))?;
-        self.set_up(setup);
+        set_up(self, setup);
         self.set_round(round.unwrap_or(self.round));
         if self.machine.was_left_in_check().map_err(|fault| self.fault(fault))? {
             self.warnings.push(Report::warning(
@@ -226,8 +262,13 @@ impl Game {
 
     /// Replaces the position. Repetitions are counted afresh.
     pub fn set_up(&mut self, setup: Setup) {
-        self.machine = Machine::from_setup(self.machine.program().clone(), &setup);
         self.events.pop_if(|event| matches!(event, Event::SetUp(_)));
+        self.edit(setup);
+    }
+
+    /// As [`set_up`](Self::set_up), but [`undo_edit`](Self::undo_edit) takes each one back by itself.
+    pub fn edit(&mut self, setup: Setup) {
+        self.machine = Machine::from_setup(self.machine.program().clone(), &setup);
         self.events.push(Event::SetUp(setup));
     }
 
@@ -235,7 +276,8 @@ impl Game {
         self.plug_in.clone().map_or(Ok(()), |report| Err(report.into()))
     }
 
-    pub(crate) fn fault(&self, fault: Fault) -> Error {
+    /// Points at the code that passed a limit.
+    pub fn fault(&self, fault: Fault) -> Error {
         report_fault(&self.origin.sources, fault).into()
     }
 

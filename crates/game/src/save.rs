@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use zrf_notation::{Edit, Entry, Line, RulesSource, SavedGame, Style, write_position};
 use zrf_package::{Store, has_extension, relative_path, write_atomically};
 use zrf_rules::Rules;
-use zrf_vm::{Fault, Machine, Setup};
+use zrf_vm::Setup;
 
 use crate::game::{Event, write_one};
 use crate::{Error, Game};
@@ -23,7 +23,7 @@ impl Game {
             }
         };
         let seat = |player| if rules.is_random(player) || rules.is_neutral(player) { 'C' } else { 'H' };
-        let entries = self.entries().map_err(|fault| self.fault(fault))?;
+        let entries = self.entries()?;
         let saved = SavedGame {
             seats: rules.players.ids().map(seat).collect(),
             rules_file,
@@ -38,33 +38,29 @@ impl Game {
     /// Saves under a name that a user gave, and returns it with the ending `.zsg`. Only that reopens
     /// as a saved game, and with it no rules file can be overwritten.
     pub fn save_as_zsg(&self, name: &Path) -> Result<PathBuf, Error> {
-        let path =
-            if has_extension(name, "zsg") { name.to_owned() } else { name.with_added_extension("zsg") };
+        let path = with_zsg_ending(name);
         self.save(&path).map(|()| path)
     }
 
     /// A move is written against the position before it, so the game is played through again.
-    fn entries(&self) -> Result<Vec<Entry>, Fault> {
-        let mut machine = Machine::new(self.machine.program().clone());
+    fn entries(&self) -> Result<Vec<Entry>, Error> {
         let mut entries = Vec::new();
-        for event in &self.events {
+        self.retrace(|before, event| {
             match event {
-                Event::Move { chosen, round } => {
-                    entries.push(Entry::Move {
-                        number: *round,
-                        text: write_one(&mut machine, chosen, Style::Saved)?,
-                    });
-                    machine.play(chosen)?;
-                }
+                Event::Move { chosen, round } => entries
+                    .push(Entry::Move { number: *round, text: write_one(before, chosen, Style::Saved)? }),
                 Event::Round(round) => entries.push(Entry::Round(*round)),
-                Event::SetUp(setup) => {
-                    entries.extend(set_up(self.rules(), machine.setup(), setup));
-                    machine = Machine::from_setup(machine.program().clone(), setup);
-                }
+                Event::SetUp(setup) => entries.extend(set_up(self.rules(), before.setup(), setup)),
             }
-        }
+            Ok(())
+        })?;
         Ok(entries)
     }
+}
+
+/// The file to which [`Game::save_as_zsg`] writes.
+pub fn with_zsg_ending(name: &Path) -> PathBuf {
+    if has_extension(name, "zsg") { name.to_owned() } else { name.with_added_extension("zsg") }
 }
 
 /// Edits, which Zillions can read, and position text if they do not say it all.

@@ -114,7 +114,7 @@ pub(crate) fn read(rules: &Rules, text: &str) -> Result<Setup, Error> {
     // Attributes belong to pieces, so those are placed first.
     clauses.sort_by_key(|words| words[0] != "pieces");
     let mut setup = Setup::empty(rules);
-    clauses.iter().try_for_each(|words| apply(rules, words, &mut setup))?;
+    clauses.iter().try_for_each(|words| apply_clause(rules, words, &mut setup))?;
     let side = rules.turns[setup.turn].side;
     match setup.partial {
         Some(Partial { at, .. }) if setup.at(at).is_none_or(|occupant| occupant.owner != side) => {
@@ -127,7 +127,8 @@ pub(crate) fn read(rules: &Rules, text: &str) -> Result<Setup, Error> {
     }
 }
 
-fn apply(rules: &Rules, words: &[&str], setup: &mut Setup) -> Result<(), Error> {
+/// Does what one clause of position text says. `words` is not empty.
+pub fn apply_clause(rules: &Rules, words: &[&str], setup: &mut Setup) -> Result<(), Error> {
     let place = |name: &str| lookup(&rules.board.positions, name);
     let kind = |owner: &str, piece: &str| {
         Ok::<_, Error>((lookup(&rules.players, owner)?, lookup(&rules.piece_types, piece)?))

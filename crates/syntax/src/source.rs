@@ -1,11 +1,12 @@
 //! Where things came from: files, places in them, and the macro calls and includes on the way.
 
+use std::cell::Cell;
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{Diagnostic, Report};
+use crate::{Diagnostic, File, Files, Report};
 
 /// Of more macro calls and includes than this, only the innermost and outermost are shown.
 const LONGEST_TRACE: usize = 6;
@@ -66,6 +67,10 @@ pub struct Location {
 }
 
 impl Location {
+    pub fn text(&self) -> &str {
+        &self.source.text[self.bytes.clone()]
+    }
+
     /// The line and column at which it starts, both from 1.
     pub fn line_and_column(&self) -> (usize, usize) {
         let before = &self.source.text[..self.bytes.start];
@@ -124,6 +129,18 @@ impl SourceMap {
         self.files.iter().skip(1).map(|(source, _)| source.path.as_path())
     }
 
+    /// The main file and its includes as they were read, to be read again. There must be a main file.
+    pub fn as_read(&self) -> (File, impl Files) {
+        let included = AsRead { sources: self, next: Cell::new(0) };
+        (included.next_file().expect("a document has a main file"), included)
+    }
+
+    /// The macro calls through which a span came, innermost first.
+    pub fn calls(&self, span: Span) -> impl Iterator<Item = Location> {
+        let caller = |span: Span| self.calls.get(span.call.0 as usize).map(|call| call.span);
+        std::iter::successors(caller(span), move |&span| caller(span)).map(|span| self.locate(span))
+    }
+
     fn site(&self, span: Span) -> &Site {
         &self.sites[span.site as usize]
     }
@@ -161,6 +178,25 @@ impl SourceMap {
         }
         let Diagnostic { severity, message, span, hint } = diagnostic;
         Report { severity, message, hint, location: Some(self.locate(span)), trace }
+    }
+}
+
+/// The same text asks for the same includes in the same order, so no name has to be looked up.
+struct AsRead<'a> {
+    sources: &'a SourceMap,
+    next: Cell<usize>,
+}
+
+impl AsRead<'_> {
+    fn next_file(&self) -> Option<File> {
+        let (source, _) = self.sources.files.get(self.next.replace(self.next.get() + 1))?;
+        Some(File { path: source.path.clone(), bytes: source.text.clone().into_bytes() })
+    }
+}
+
+impl Files for AsRead<'_> {
+    fn include(&self, _: &str, _: &Path) -> Result<File, String> {
+        self.next_file().ok_or_else(|| "it was not read before".to_owned())
     }
 }
 

@@ -8,6 +8,7 @@
 mod cell;
 mod fault;
 mod flow;
+mod inspect;
 pub mod limits;
 mod listing;
 mod machine;
@@ -24,6 +25,7 @@ mod state;
 pub use cell::Occupant;
 pub use fault::Fault;
 pub use flow::{Cause, Outcome, Verdict};
+pub use inspect::Inspector;
 pub use machine::{Machine, Moves, Playout};
 pub use moves::{Action, Move};
 pub use program::{Program, Tier};

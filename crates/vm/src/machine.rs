@@ -84,6 +84,15 @@ impl Machine {
         &self.program.rules
     }
 
+    /// A copy of the position, for the questions that only tools ask.
+    pub fn inspect(&self) -> crate::Inspector {
+        crate::Inspector {
+            program: self.program.clone(),
+            state: self.state.clone(),
+            scratch: Scratch::default(),
+        }
+    }
+
     pub fn setup(&self) -> Setup {
         self.state.to_setup()
     }

@@ -1,0 +1,115 @@
+//! Changing the position by hand.
+
+use zrf_game::Error;
+use zrf_notation::{apply_clause, write_position};
+use zrf_rules::{Id, Rules};
+use zrf_vm::{Occupant, Setup};
+
+use super::session::Session;
+use super::{table, words};
+use crate::output::{Outcome, print};
+use crate::reports;
+
+pub fn put(session: &mut Session, text: &str) -> Outcome {
+    let [owner, piece, ref places @ ..] = words::split(text)[..] else {
+        return Err(table::misused("put").into());
+    };
+    change(session, |rules, setup| {
+        let (owner, piece) = (words::name(&rules.players, owner)?, words::name(&rules.piece_types, piece)?);
+        if places.is_empty() {
+            return Err(table::misused("put"));
+        }
+        fill(rules, setup, places, Some(Occupant::new(rules, owner, piece)))
+    })
+}
+
+pub fn remove(session: &mut Session, text: &str) -> Outcome {
+    change(session, |rules, setup| fill(rules, setup, &words::split(text), None))
+}
+
+fn fill(rules: &Rules, setup: &mut Setup, places: &[&str], occupant: Option<Occupant>) -> Result<(), Error> {
+    for place in places {
+        setup.board[words::name(&rules.board.positions, place)?.index()] = occupant;
+    }
+    Ok(())
+}
+
+pub fn clear(session: &mut Session, _: &str) -> Outcome {
+    change(session, |_, setup| {
+        setup.board.fill(None);
+        (setup.last_from, setup.last_to) = (None, None);
+        Ok(())
+    })
+}
+
+pub fn attribute(session: &mut Session, text: &str) -> Outcome {
+    match words::split(text)[..] {
+        [_, "true" | "false", _, ..] => clause(session, "attribute", text),
+        _ => Err(table::misused("attribute").into()),
+    }
+}
+
+pub fn reserve(session: &mut Session, text: &str) -> Outcome {
+    let [owner, piece, count] = words::split(text)[..] else { return Err(table::misused("reserve").into()) };
+    change(session, |rules, setup| {
+        let (owner, piece) = (words::name(&rules.players, owner)?, words::name(&rules.piece_types, piece)?);
+        setup.reserves.remove(&(owner, piece));
+        setup.add_to_reserve(owner, piece, words::count(count)?);
+        Ok(())
+    })
+}
+
+pub fn counter(session: &mut Session, text: &str) -> Outcome {
+    match words::split(text).len() {
+        2 | 3 => clause(session, "counter", text),
+        _ => Err(table::misused("counter").into()),
+    }
+}
+
+pub fn turn(session: &mut Session, text: &str) -> Outcome {
+    match words::split(text).len() {
+        0 => {}
+        1 => return clause(session, "turn", text),
+        _ => return Err(table::misused("turn").into()),
+    }
+    let game = session.game()?;
+    let (rules, mut lines) = (game.rules(), Vec::new());
+    for (index, turn) in rules.turns.iter().enumerate() {
+        let mark = if index == game.machine().turn_index() { '*' } else { ' ' };
+        let mut line = format!("{mark} {:>2} {}", index + 1, &rules.players[turn.actor]);
+        line.extend((turn.side != turn.actor).then(|| format!(" for {}", &rules.players[turn.side])));
+        line.extend(turn.move_type.map(|only| format!(", only `{}` moves", &rules.move_types[only])));
+        line.extend((index > 0 && index == rules.repeat_from).then_some(" (repeats from here)"));
+        lines.push(line);
+    }
+    print(lines.join("\n"))
+}
+
+pub fn position(session: &mut Session, text: &str) -> Outcome {
+    let mut game = session.game()?.clone();
+    if text.is_empty() {
+        return print(write_position(game.rules(), &game.machine().setup()));
+    }
+    let known = game.warnings().len();
+    game.edit_position(if text.starts_with('"') { text.trim_matches('"') } else { text })?;
+    reports::print_briefly(&game.warnings()[known..]);
+    *session.game_to_change()? = game;
+    session.show_change()
+}
+
+/// An edit that is written like a clause of position text.
+fn clause(session: &mut Session, head: &str, text: &str) -> Outcome {
+    let words = [vec![head], words::split(text)].concat();
+    change(session, |rules, setup| {
+        apply_clause(rules, &words, setup).map_err(|error| Error::new(&error, error.hint()))
+    })
+}
+
+/// A faulty edit changes nothing. Any other ends a chain that is under way.
+fn change(session: &mut Session, edit: impl FnOnce(&Rules, &mut Setup) -> Result<(), Error>) -> Outcome {
+    let game = session.game()?;
+    let mut setup = Setup { partial: None, captured: Vec::new(), ..game.machine().setup() };
+    edit(game.rules(), &mut setup)?;
+    session.game_to_change()?.edit(setup);
+    session.show_change()
+}

@@ -1,0 +1,111 @@
+//! What the prompt remembers from one line to the next.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use zrf_game::{Error, Game};
+use zrf_notation::Style;
+use zrf_package::has_extension;
+
+use super::{play, table};
+use crate::args::Common;
+use crate::output::{Failure, Outcome, print};
+use crate::{reports, view};
+
+pub struct Session<'a> {
+    pub common: &'a Common,
+    pub game: Option<Game>,
+    /// What `redo` brings back, the next one last.
+    pub undone: Vec<Game>,
+    /// The game before a `reload` that lost moves, so that mending the rules brings them back.
+    pub before_reload: Option<Game>,
+    /// The saved games that were read or written here, the latest last. `save` may replace these.
+    pub own_files: Vec<PathBuf>,
+    dice: Box<dyn FnMut(usize) -> usize>,
+    pub is_interactive: bool,
+    pub has_failed: bool,
+    pub is_done: bool,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(common: &'a Common) -> Self {
+        Session {
+            common,
+            game: None,
+            undone: Vec::new(),
+            before_reload: None,
+            own_files: Vec::new(),
+            dice: Box::new(zrf_playtest::dice(common.seed(), 0)),
+            is_interactive: io::stdin().is_terminal(),
+            has_failed: false,
+            is_done: false,
+        }
+    }
+
+    /// Runs one line. It fails only if the output is gone: any other fault is reported and noted.
+    pub fn obey(&mut self, line: &str) -> Outcome {
+        match self.dispatch(line.trim()) {
+            Err(Failure::Input(error)) => reports::print(&error.0),
+            Err(Failure::Usage(message)) => reports::print(&Error::new(message, None).0),
+            other => return other,
+        }
+        self.has_failed = true;
+        Ok(())
+    }
+
+    fn dispatch(&mut self, line: &str) -> Outcome {
+        if line.is_empty() || line.starts_with(';') {
+            return Ok(());
+        }
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        // A piece may be called `Link`, and its moves begin with that.
+        let mut is_move = || self.game.as_mut().is_some_and(|game| game.find(line).is_ok());
+        match table::find(word).filter(|command| command.name == word || !is_move()) {
+            Some(command) => command.obey(self, rest.trim()),
+            None => play::typed_move(self, line),
+        }
+    }
+
+    pub fn game(&mut self) -> Result<&mut Game, Error> {
+        self.game
+            .as_mut()
+            .ok_or_else(|| Error::new("no game is open", "open one, as in `load chess`".to_owned()))
+    }
+
+    /// The game, for a change after which there is nothing to redo.
+    pub fn game_to_change(&mut self) -> Result<&mut Game, Error> {
+        self.undone.clear();
+        self.before_reload = None;
+        self.game()
+    }
+
+    /// Takes up a game that has just been opened, from `file` if a user named one.
+    pub fn begin(&mut self, game: Game, file: Option<&Path>) -> Outcome {
+        self.game = Some(game);
+        self.game_to_change()?;
+        // Another game must not replace the last one's file unasked.
+        self.own_files = Vec::from_iter(file.filter(|file| has_extension(file, "zsg")).map(Path::to_owned));
+        self.carry_on()?;
+        if self.is_interactive { self.show() } else { Ok(()) }
+    }
+
+    /// Makes the moves that are not up to the user.
+    pub fn carry_on(&mut self) -> Outcome {
+        let Some(game) = &mut self.game else { return Ok(()) };
+        game.roll(&mut self.dice, Style::Plain)?.into_iter().try_for_each(print)
+    }
+
+    /// Whether the next move is for the user to choose. `undo` stops only at such a position.
+    pub fn waits_for_user(&self, game: &Game) -> bool {
+        !game.is_up_to_dice()
+    }
+
+    pub fn show(&mut self) -> Outcome {
+        print(view::for_output(self.game()?)?)
+    }
+
+    /// After a change a person sees the board, and a script just the state of play.
+    pub fn show_change(&mut self) -> Outcome {
+        if self.is_interactive { self.show() } else { print(view::status(self.game()?)?) }
+    }
+}

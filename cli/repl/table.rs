@@ -1,0 +1,157 @@
+//! The one table of commands, which feeds dispatch, help and completion.
+
+use zrf_game::Error;
+use zrf_syntax::{did_you_mean, excerpt};
+
+use super::session::Session;
+use super::{edit, files, inspect, play, search};
+use crate::output::{Outcome, print};
+
+pub struct Command {
+    pub name: &'static str,
+    /// The arguments, with the optional ones in square brackets. Each word in capitals is also the
+    /// kind of thing that Tab offers there: see `complete.rs`.
+    pub arguments: &'static str,
+    summary: &'static str,
+    /// What `help NAME` adds.
+    details: &'static str,
+    /// Gets the rest of the line, which is empty or not as `arguments` allows.
+    run: fn(&mut Session, &str) -> Outcome,
+}
+
+const fn command(
+    name: &'static str,
+    arguments: &'static str,
+    summary: &'static str,
+    run: fn(&mut Session, &str) -> Outcome,
+) -> Command {
+    Command { name, arguments, summary, details: "", run }
+}
+
+const MOVE_FORMS: &str =
+    "Type a move as `moves` lists it, or in short: e2-e4, Nf3, O-O, b7-a8=Queen, @d4, c3-e5-g7, pass.";
+
+const ALIASES: [(&str, &str); 2] = [("?", "help"), ("exit", "quit")];
+
+#[rustfmt::skip]
+const GROUPS: &[(&str, &[Command])] = &[
+    ("Playing", &[
+        command("show", "", "draw the board", |session, _| session.show()),
+        command("moves", "[POSITION]", "list the legal moves, or those from or to a position", play::moves),
+        command("move", "MOVE", "play a move; the word `move` can be left out", play::typed_move)
+            .with(MOVE_FORMS),
+        command("undo", "[COUNT]", "take back the last move or edit", play::undo)
+            .with("Rolls of dice since that move are taken back too."),
+        command("redo", "[COUNT]", "bring back what `undo` took back", play::redo),
+        command("history", "", "list the moves so far", play::history),
+        command("roll", "", "let the dice move, after an edit has left the turn to them", play::roll),
+        command("info", "", "print the description of the game and its pieces", inspect::info),
+    ]),
+    ("Games and files", &[
+        command("load", "GAME", "open a built-in game, rules file, package or saved game", files::load),
+        command("variant", "[VARIANT]", "list the variants, or start one by its title or number", files::variant),
+        command("restart", "", "start this variant again", files::restart),
+        command("reload", "", "read the rules again, and keep the moves that are still legal", files::reload)
+            .with("Faulty rules leave the game as it is. Moves that a reload has dropped come back with the \
+                next one,\nif they are legal again and nothing was played in between."),
+        command("save", "[FILE]", "save the game as .zsg", files::save)
+            .with("It replaces only a file that this game was loaded from or saved to, by default the last."),
+        command("save!", "FILE", "save, even in place of another file", files::save_anyway),
+    ]),
+    ("Editing the position", &[
+        command("put", "PLAYER PIECE POSITION…", "place pieces", edit::put),
+        command("remove", "POSITION…", "take pieces off the board", edit::remove),
+        command("clear", "", "take all pieces off the board", edit::clear),
+        command("attribute", "ATTRIBUTE true|false POSITION…", "set an attribute of pieces", edit::attribute),
+        command("reserve", "PLAYER PIECE COUNT", "set how many pieces are in reserve", edit::reserve),
+        command("counter", "COUNTER [PLAYER|POSITION] NUMBER", "set a counter", edit::counter),
+        command("turn", "[PLAYER|NUMBER]", "list the turn order, or say whose turn it is", edit::turn),
+        command("position", "[TEXT]", "print the position as text, or set it from FEN or such text", edit::position),
+    ]),
+    ("Searching", &[
+        command("solve", "[OPTION…]", "find a shortest win", search::solve)
+            .with("The options are those of `zrf solve`: --within N, --kind help|self, --all, --tree, \
+                --time 10s, --memory MB.\nCtrl-C stops it."),
+        command("perft", "DEPTH [--divide]", "count the sequences of legal moves", search::perft)
+            .with("--divide splits the count by first move. Ctrl-C stops it."),
+    ]),
+    ("The prompt", &[
+        command("help", "[COMMAND]", "print this list, or more about one command", help),
+        command("quit", "", "leave; so does Ctrl-D", quit),
+    ]),
+];
+
+pub fn commands() -> impl Iterator<Item = &'static Command> {
+    GROUPS.iter().flat_map(|(_, commands)| *commands)
+}
+
+pub fn find(word: &str) -> Option<&'static Command> {
+    let alias = ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(word));
+    let name = alias.map_or(word, |(_, name)| name);
+    commands().find(|command| command.name.eq_ignore_ascii_case(name))
+}
+
+/// A hint that offers the command for which a word may be a slip.
+pub fn suggest(word: &str) -> Option<String> {
+    did_you_mean(word, commands().map(|command| command.name))
+}
+
+/// The complaint about arguments that do not fit a command.
+pub fn misused(name: &str) -> Error {
+    let hint = find(name).map(|command| format!("write `{}`", command.usage()));
+    Error::new(format!("these arguments do not fit `{name}`"), hint)
+}
+
+impl Command {
+    const fn with(self, details: &'static str) -> Command {
+        Command { details, ..self }
+    }
+
+    fn usage(&self) -> String {
+        format!("{} {}", self.name, self.arguments).trim_end().to_owned()
+    }
+
+    pub fn obey(&self, session: &mut Session, rest: &str) -> Outcome {
+        let problem = match (self.arguments.chars().next(), rest) {
+            (None, "") | (Some('['), _) => return (self.run)(session, rest),
+            (None, _) => "takes no arguments",
+            (_, "") => "needs more",
+            _ => return (self.run)(session, rest),
+        };
+        Err(Error::new(format!("`{}` {problem}", self.name), format!("write `{}`", self.usage())).into())
+    }
+}
+
+fn help(_: &mut Session, name: &str) -> Outcome {
+    const COLUMN: usize = 28;
+    if !name.is_empty() {
+        let unknown = || Error::new(format!("there is no command `{}`", excerpt(name)), suggest(name));
+        let command = find(name).ok_or_else(unknown)?;
+        return print(format!("{}: {}\n{}", command.usage(), command.summary, command.details));
+    }
+    let mut text = format!("{MOVE_FORMS}\nTab completes commands, moves and names.\n");
+    for (heading, commands) in GROUPS {
+        text += &format!("\n{heading}\n");
+        for command in *commands {
+            let usage = command.usage();
+            let gap =
+                if usage.chars().count() > COLUMN { format!("\n  {:COLUMN$}", "") } else { String::new() };
+            text += &format!("  {usage:COLUMN$}{gap} {}\n", command.summary);
+        }
+    }
+    print(text)
+}
+
+fn quit(session: &mut Session, _: &str) -> Outcome {
+    session.is_done = true;
+    Ok(())
+}
+
+#[test]
+fn the_manual_has_every_command() {
+    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/prompt.md")).unwrap();
+    for command in commands() {
+        let usage = format!("`{}`", command.usage().replace('|', "\\|"));
+        assert!(manual.contains(&usage), "docs/prompt.md lacks {usage}");
+    }
+}

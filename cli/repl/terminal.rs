@@ -1,0 +1,71 @@
+//! The prompt on a terminal: line editing, and a history that lasts.
+
+use std::env;
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use rustyline::error::ReadlineError;
+use rustyline::history::FileHistory;
+use rustyline::{CompletionType, Config, Editor};
+use zrf_game::{Error, Game};
+
+use super::complete::Completion;
+use super::session::Session;
+use crate::interrupt;
+use crate::output::{Outcome, print};
+
+const HISTORY_LINES: usize = 1000;
+
+pub fn converse(session: &mut Session) -> Outcome {
+    interrupt::catch().map_err(broken)?;
+    let config = Config::builder().completion_type(CompletionType::List).max_history_size(HISTORY_LINES);
+    let mut editor: Editor<Completion, FileHistory> =
+        Editor::with_config(config.map_err(broken)?.build()).map_err(broken)?;
+    // The prompt works as well with a history that cannot be read or kept.
+    let history = history_file();
+    if let Some(file) = &history {
+        let _ = file.parent().map(std::fs::create_dir_all);
+        let _ = editor.load_history(file);
+    }
+    print(match session.game {
+        Some(_) => "Type a move, or `help`.",
+        None => "Type `load chess` to begin, or `help`.",
+    })?;
+    let built_in = session.common.loader()?.store.built_in_games();
+    while !session.is_done {
+        interrupt::lower();
+        editor.set_helper(Some(Completion::new(session.game.clone(), built_in.clone())));
+        let lines =
+            match editor.readline(&format!("{}> ", session.game.as_ref().map_or("zrf", Game::to_move))) {
+                Ok(lines) => lines,
+                Err(ReadlineError::Interrupted) => continue,
+                Err(ReadlineError::Eof) => break,
+                Err(error) => return Err(broken(error).into()),
+            };
+        // Pasted text may be several lines.
+        for line in lines.lines() {
+            editor.add_history_entry(line).map_err(broken)?;
+            let _ = history.as_ref().map(|file| editor.append_history(file));
+            session.obey(line)?;
+            if session.is_done || interrupt::is_raised() {
+                break;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn broken(error: impl Display) -> Error {
+    Error::new(format!("cannot read from the terminal: {error}"), None)
+}
+
+/// `ZRF_HISTORY` names the file, or if it is empty, says to keep none.
+fn history_file() -> Option<PathBuf> {
+    if let Some(named) = env::var_os("ZRF_HISTORY") {
+        return (!named.is_empty()).then(|| named.into());
+    }
+    let stated = env::var_os(if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_STATE_HOME" });
+    let usual = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/state" };
+    let folder = stated.map(PathBuf::from).filter(|folder| folder.is_absolute());
+    Some(folder.or_else(|| Some(env::home_dir()?.join(usual)))?.join("zrf").join("history"))
+}
