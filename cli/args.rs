@@ -32,14 +32,7 @@ pub enum Command {
     /// Print a game's description, history, strategy and pieces
     Info(GameArgs),
     /// Report every error and warning of every variant
-    Check {
-        /// Rules files, packages, saved games or folders of them
-        #[arg(required = true, value_name = "FILE")]
-        files: Vec<PathBuf>,
-        /// Also reject what Zillions itself would not understand
-        #[arg(long)]
-        strict: bool,
-    },
+    Check(crate::commands::CheckArgs),
     /// Draw the position
     Show(ShowArgs),
     /// List the legal moves, in the notation of saved games

@@ -26,7 +26,7 @@ fn main() -> ExitCode {
     let outcome = match command {
         Command::List { game } => commands::list(&common, game.as_deref()),
         Command::Info(game) => commands::info(&common, &game),
-        Command::Check { files, strict } => commands::check(&common, &files, strict),
+        Command::Check(args) => commands::check(&common, &args),
         Command::Show(args) => commands::show(&common, &args),
         Command::Moves(game) => commands::moves(&common, &game),
         Command::Perft(args) => commands::perft(&common, &args),

@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::Args;
 use serde_json::{Value, json};
-use zrf_game::{Error, Loader, check_variant, choose_variant};
+use zrf_game::{Error, Loader, choose_variant};
+use zrf_lint::{Checked, Finding, Options};
 use zrf_package::{Store, has_extension};
 use zrf_syntax::Report;
 
@@ -11,71 +13,54 @@ use crate::args::Common;
 use crate::output::{Outcome, counted};
 use crate::reports;
 
-/// What was found in one file.
-#[derive(Default)]
-struct Findings {
-    /// Each report once, however many variants inherit its cause.
-    reports: Vec<Report>,
-    variants: usize,
-    /// Numbered from 1.
-    faulty: Vec<usize>,
+#[derive(Args)]
+pub struct CheckArgs {
+    /// Rules files, packages, saved games or folders of them
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Also reject what Zillions itself would not understand
+    #[arg(long)]
+    strict: bool,
+    /// Leave out the random games, and the warnings that only they reveal
+    #[arg(long)]
+    quick: bool,
 }
 
-impl Findings {
-    fn add(&mut self, reports: impl IntoIterator<Item = Report>) {
-        for report in reports {
-            let is_same = |other: &Report| {
-                (&other.message, &other.location, other.severity)
-                    == (&report.message, &report.location, report.severity)
-            };
-            if !self.reports.iter().any(is_same) {
-                self.reports.push(report);
-            }
-        }
-    }
-
-    fn errors(&self) -> usize {
-        self.reports.iter().filter(|report| report.is_error()).count()
-    }
-
-    fn summary(&self) -> String {
-        let (errors, warnings) = (self.errors(), self.reports.len() - self.errors());
-        let mut parts = vec![if errors == 0 { "ok".to_owned() } else { counted(errors, "error") }];
-        parts.extend((warnings > 0).then(|| counted(warnings, "warning")));
-        if !self.faulty.is_empty() && self.faulty.len() < self.variants {
-            let numbers: Vec<String> = self.faulty.iter().map(usize::to_string).collect();
-            parts.push(format!("in variant {} of {}", numbers.join(", "), self.variants));
-        }
-        parts.join(", ")
-    }
-}
-
-pub fn check(common: &Common, files: &[PathBuf], strict: bool) -> Outcome {
-    let checker = Checker { loader: common.loader()?, variant: common.variant.as_deref(), strict };
+pub fn check(common: &Common, args: &CheckArgs) -> Outcome {
+    let checker = Checker { loader: common.loader()?, variant: common.variant.as_deref(), args };
     let (mut lines, mut entries, mut has_errors) = (Vec::new(), Vec::new(), false);
-    for (path, found) in files.iter().flat_map(|file| checker.files(file)) {
-        let mut findings = Findings::default();
-        if let Err(error) = found.and_then(|()| checker.check(&path, &mut findings)) {
-            findings.add(error.0);
-        }
-        reports::print(&findings.reports);
-        has_errors |= findings.errors() > 0;
-        lines.push(format!("{}: {}", path.display(), findings.summary()));
+    for (path, found) in args.files.iter().flat_map(|file| checker.files(file)) {
+        let checked =
+            found.and_then(|()| checker.check(&path)).unwrap_or_else(|error| Checked::from_iter(error.0));
+        reports::print(&checked.findings.iter().map(named).collect::<Vec<_>>());
+        has_errors |= checked.errors() > 0;
+        lines.push(format!("{}: {}", path.display(), summary(&checked)));
         entries.push(json!({
             "path": path.display().to_string(),
-            "variants": findings.variants,
-            "faulty_variants": findings.faulty,
-            "diagnostics": Value::from_iter(findings.reports.iter().map(report_json)),
+            "variants": checked.variants,
+            "faulty_variants": Value::from_iter(checked.faulty.iter().map(|variant| variant + 1)),
+            "diagnostics": Value::from_iter(checked.findings.iter().map(finding_json)),
         }));
     }
     common.answer(entries.into(), lines.join("\n"))?;
     if has_errors { Err(Error(Vec::new()).into()) } else { Ok(()) }
 }
 
+fn summary(checked @ Checked { findings, variants, faulty }: &Checked) -> String {
+    let (errors, warnings) = (checked.errors(), findings.len() - checked.errors());
+    let mut parts = vec![if errors == 0 { "ok".to_owned() } else { counted(errors, "error") }];
+    parts.extend((warnings > 0).then(|| counted(warnings, "warning")));
+    if !faulty.is_empty() && faulty.len() < *variants {
+        let numbers: Vec<String> = faulty.iter().map(|variant| (variant + 1).to_string()).collect();
+        parts.push(format!("in variant {} of {variants}", numbers.join(", ")));
+    }
+    parts.join(", ")
+}
+
 struct Checker<'a> {
     loader: Loader,
     variant: Option<&'a str>,
-    strict: bool,
+    args: &'a CheckArgs,
 }
 
 impl Checker<'_> {
@@ -102,31 +87,30 @@ impl Checker<'_> {
         list().unwrap_or_else(|error| vec![(argument.to_owned(), Err(error))])
     }
 
-    fn check(&self, path: &Path, findings: &mut Findings) -> Result<(), Error> {
+    fn check(&self, path: &Path) -> Result<Checked, Error> {
         if has_extension(path, "zsg") {
-            findings.add(self.loader.open(path, self.variant)?.warnings().to_vec());
-            return Ok(());
+            return Ok(self.loader.open(path, self.variant)?.warnings().iter().cloned().collect());
         }
         let mut file = self.loader.read_game(path)?;
-        findings.variants = file.variants().len();
-        findings.add(file.warnings());
-        let only = self.variant.map(|wanted| choose_variant(file.variants(), wanted)).transpose()?;
-        for variant in only.map_or(0..findings.variants, |only| only..only + 1) {
-            let reports = check_variant(&mut file, variant, self.strict);
-            findings.faulty.extend(reports.iter().any(Report::is_error).then_some(variant + 1));
-            findings.add(reports);
-        }
-        Ok(())
+        let variant = self.variant.map(|wanted| choose_variant(file.variants(), wanted)).transpose()?;
+        Ok(zrf_lint::check(&mut file, Options { variant, strict: self.args.strict, play: !self.args.quick }))
     }
 }
 
-fn report_json(report: &Report) -> Value {
+/// A lint's report gives the name by which it can be looked up and allowed.
+fn named(Finding { lint, report }: &Finding) -> Report {
+    let name = lint.map(|lint| format!(" [{}]", lint.name())).unwrap_or_default();
+    Report { message: format!("{}{name}", report.message), ..report.clone() }
+}
+
+fn finding_json(Finding { lint, report }: &Finding) -> Value {
     let place = report
         .location
         .as_ref()
         .map(|location| (location.source.path.display().to_string(), location.line_and_column()));
     json!({
         "severity": if report.is_error() { "error" } else { "warning" },
+        "lint": lint.map(|lint| lint.name()),
         "message": report.message,
         "hint": report.hint,
         "file": place.as_ref().map(|(file, _)| file),

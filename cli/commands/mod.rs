@@ -16,7 +16,7 @@ mod source;
 mod xboard;
 
 pub use best::{BestArgs, best};
-pub use check::check;
+pub use check::{CheckArgs, check};
 pub use doc::{DocArgs, doc};
 pub use generate::{GenerateArgs, generate};
 pub use info::{describe_game, info};

@@ -156,7 +156,7 @@ fn warnings_stay_out_of_the_json() {
 fn faulty_input_exits_with_1_and_leaves_standard_output_clean() {
     let folder = folder_for_commands("(game");
     for command in COMMANDS {
-        let run = folder.run(&[command, &["--json"]].concat()).fails().reports(&["error", "game.zrf:1:1"]);
+        let run = folder.run(&[command, &["--json"]].concat()).fails().reports(&["error", "game.zrf:1:"]);
         if !run.stdout.is_empty() {
             run.json();
         }

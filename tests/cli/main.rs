@@ -8,6 +8,7 @@ mod games;
 mod generate;
 mod includes;
 mod limits;
+mod lints;
 mod mistakes;
 mod new;
 mod outlines;

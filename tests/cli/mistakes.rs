@@ -45,7 +45,83 @@ fn missing_section() {
 
 #[test]
 fn unclosed_bracket() {
-    assert_snapshot!(mistake("add))", "add)", &["game.zrf:1:1", "never closed"]));
+    assert_snapshot!(mistake("add))", "add)", &["game.zrf:1:", "a `)` is missing"]));
+}
+
+#[test]
+fn unclosed_bracket_in_the_middle_of_the_game() {
+    assert_snapshot!(mistake("(10 0))", "(10 0)", &["game.zrf:9:33", "a `)` is missing"]));
+}
+
+#[test]
+fn unclosed_piece() {
+    assert_snapshot!(mistake("(step n)))", "(step n))", &["game.zrf:12:", "before `(board-setup`"]));
+}
+
+#[test]
+fn bracket_that_ends_the_game_early() {
+    assert_snapshot!(mistake("order White Black)", "order White Black))", &["game.zrf:5:", "one too many"]));
+}
+
+#[test]
+fn missing_opening_bracket() {
+    assert_snapshot!(mistake("(name Man)", "name Man)", &["game.zrf:12:10", "a `(` is missing"]));
+}
+
+#[test]
+fn unclosed_string_before_other_strings() {
+    assert_snapshot!(mistake("\"Race\"", "\"Race", &["game.zrf:3:10", "never closed"]));
+}
+
+#[test]
+fn section_inside_the_board() {
+    assert_snapshot!(mistake("(symmetry", "(move-priorities) (symmetry", &["directly inside `game`"]));
+}
+
+#[test]
+fn zone_outside_the_board() {
+    let zone = "(zone (name home) (players White) (positions a1))\n  (piece";
+    assert_snapshot!(mistake("(piece", zone, &["game.zrf:12", "directly inside `board`"]));
+}
+
+#[test]
+fn condition_without_verify() {
+    assert_snapshot!(mistake("(verify empty?)", "empty?", &["(verify empty?)"]));
+}
+
+#[test]
+fn else_in_brackets_of_its_own() {
+    assert_snapshot!(mistake("(step n)", "(n (if empty? add) (else capture))", &["belongs to no `if`"]));
+}
+
+#[test]
+fn move_type_inside_a_block() {
+    assert_snapshot!(mistake("(step n)", "(n (move-type walk) add)", &["between the blocks"]));
+}
+
+#[test]
+fn block_without_its_brackets() {
+    assert_snapshot!(mistake("(step n)", "(verify (empty? n) n add)", &["brackets of its own"]));
+}
+
+#[test]
+fn macro_without_brackets_round_its_block() {
+    assert_snapshot!(mistake(STEP, "(define step $1 add)", &["brackets round its body"]));
+}
+
+#[test]
+fn block_macro_called_inside_a_block() {
+    assert_snapshot!(mistake("(step n)", "(e (step n))", &["must not have brackets"]));
+}
+
+#[test]
+fn misspelt_macro() {
+    assert_snapshot!(mistake("(step n)", "(setp n)", &["did you mean `step`?"]));
+}
+
+#[test]
+fn player_who_is_not_in_the_game() {
+    assert_snapshot!(mistake("(Black (Man", "(Red (Man", &["`White`, `Black`"]));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use zrf_rules::RulesFile;
+use zrf_rules::{Rules, RulesFile};
 use zrf_syntax::{Diagnostic, Report, SourceMap, excerpt};
 use zrf_vm::{Fault, Machine, Move, Program, Tier};
 
@@ -10,8 +10,13 @@ use zrf_vm::{Fault, Machine, Move, Program, Tier};
 /// `strict`, each use of an extension is an error.
 pub fn check_variant(file: &mut RulesFile, variant: usize, strict: bool) -> Vec<Report> {
     let (rules, mut reports) = file.load(variant);
-    let Some(rules) = rules else { return reports };
-    let sources = file.sources();
+    reports.extend(rules.into_iter().flat_map(|rules| check_rules(rules, file.sources(), strict).1));
+    reports
+}
+
+/// The first position of rules that have loaded, and what [`check_variant`] finds wrong with them.
+pub fn check_rules(rules: Rules, sources: &SourceMap, strict: bool) -> (Machine, Vec<Report>) {
+    let mut reports = Vec::new();
     for (span, word) in rules.extensions.iter().filter(|_| strict) {
         reports.push(sources.report(Diagnostic::error(
             *span,
@@ -24,7 +29,7 @@ pub fn check_variant(file: &mut RulesFile, variant: usize, strict: bool) -> Vec<
         Ok(diagnostic) => reports.extend(diagnostic.map(|diagnostic| sources.report(diagnostic))),
         Err(fault) => reports.push(report_fault(sources, fault)),
     }
-    reports
+    (machine, reports)
 }
 
 /// For a game that names an engine: an error if the moves are in it, and otherwise a warning. A file

@@ -11,7 +11,7 @@ mod replay;
 mod save;
 
 pub use catalogue::{Contents, choose_variant};
-pub use check::check_variant;
+pub use check::{check_rules, check_variant};
 pub use error::Error;
 pub use game::{Game, Played};
 pub use history::{Past, Reloaded};

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use zrf_syntax::{Diagnostic, Document, File, Files, Form, Report, SourceMap, Span, Unexpanded, excerpt};
 
 use crate::Rules;
+use crate::grammar::Zrf;
 use crate::keywords::{Keyword, PieceItem, Section, TopLevel};
-use crate::read::{self, Sections};
+use crate::read;
 
 /// One entry of the menu.
 #[derive(Clone, Debug)]
@@ -19,6 +20,17 @@ pub struct Variant {
     base: Option<usize>,
 }
 
+/// The text from which a variant's rules were read.
+#[derive(Clone, Debug)]
+pub struct Written {
+    /// The `game` or `variant` form.
+    pub span: Span,
+    /// The sections that hold, with their macros expanded, inherited ones first.
+    pub forms: Vec<(Section, Form)>,
+    /// Each section that a later one in the same form replaces, with that one.
+    pub replaced: Vec<(Section, Span, Span)>,
+}
+
 pub struct RulesFile {
     document: Document,
     variants: Vec<Variant>,
@@ -29,7 +41,7 @@ pub struct RulesFile {
 impl RulesFile {
     /// Reads the file far enough to list its variants. Their faults show when they are loaded.
     pub fn read(main: File, files: &dyn Files) -> Result<RulesFile, Box<Report>> {
-        let document = Document::read(main, files)?;
+        let document = Document::read(main, files, &Zrf)?;
         let warnings = document.warnings().to_vec();
         let mut file = RulesFile { document, variants: Vec::new(), translations: HashMap::new(), warnings };
         let top_level = file.document.top_level().to_vec();
@@ -47,9 +59,11 @@ impl RulesFile {
                     item.form().span,
                     "this is ignored: an include is written (include \"file\")".into(),
                 ),
+                // After a surplus bracket, its own warning says all that there is to say.
+                Err(_) if !file.document.warnings().is_empty() => {}
                 Err(error) => {
                     let Diagnostic { span, message, hint, .. } = error;
-                    let message = format!("{message}, which is ignored");
+                    let message = format!("{message}, so it is ignored");
                     file.warnings.push(Diagnostic::warning(span, message).with_hint(hint));
                 }
             }
@@ -74,12 +88,19 @@ impl RulesFile {
 
     /// A variant's rules unless it has errors, and all its errors and warnings.
     pub fn load(&mut self, variant: usize) -> (Option<Rules>, Vec<Report>) {
+        let (loaded, reports) = self.load_written(variant);
+        (loaded.map(|(rules, _)| rules), reports)
+    }
+
+    /// As [`load`](Self::load), with the text behind the rules.
+    pub fn load_written(&mut self, variant: usize) -> (Option<(Rules, Written)>, Vec<Report>) {
         self.document.begin_variant();
         let mut diagnostics = Vec::new();
         let rules = match self.merge(variant, &mut diagnostics) {
             Ok(sections) => {
                 let macros = self.document.macro_names().collect();
                 read::rules(&sections, self.translations.clone(), macros, &mut diagnostics)
+                    .map(|rules| (rules, sections))
             }
             Err(error) => {
                 diagnostics.push(error);
@@ -100,6 +121,10 @@ impl RulesFile {
             self.document.begin_variant();
             self.document.expand(&item).map_err(|error| Box::new(self.sources().report(error)))
         })
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
     }
 
     pub fn sources(&self) -> &SourceMap {
@@ -161,12 +186,14 @@ impl RulesFile {
     }
 
     /// The sections that hold for a variant. Those that it overrides are never expanded.
-    fn merge(&mut self, variant: usize, diagnostics: &mut Vec<Diagnostic>) -> Result<Sections, Diagnostic> {
+    fn merge(&mut self, variant: usize, diagnostics: &mut Vec<Diagnostic>) -> Result<Written, Diagnostic> {
         let Variant { form, base, .. } = self.variants[variant];
         let mut merged: Vec<(Section, Option<String>, Unexpanded)> = Vec::new();
+        let mut replaced = Vec::new();
         for layer in base.into_iter().chain([form]) {
             let item = self.document.top_level()[layer].clone();
             let mut inherited_endings = true;
+            let mut own = HashMap::new();
             for item in self.document.tail(&item)? {
                 let section = match read::keyword_of::<Section>(item.form()) {
                     Ok(section) => section,
@@ -181,6 +208,10 @@ impl RulesFile {
                         merged.retain(|(other, ..)| read::award(*other).is_none());
                     }
                 } else if section != Section::Option {
+                    let span = item.form().span;
+                    replaced.extend(
+                        own.insert((section, name.clone()), span).map(|earlier| (section, earlier, span)),
+                    );
                     merged.retain(|(other, other_name, _)| (other, other_name) != (&section, &name));
                 }
                 merged.push((section, name, item));
@@ -188,7 +219,7 @@ impl RulesFile {
         }
         let expanded = merged.iter().map(|(section, _, item)| Ok((*section, self.document.expand(item)?)));
         let forms = expanded.collect::<Result<_, Diagnostic>>()?;
-        Ok(Sections { forms, span: self.document.top_level()[form].form().span })
+        Ok(Written { forms, replaced, span: self.document.top_level()[form].form().span })
     }
 
     fn name_of(&mut self, section: Section, form: &Unexpanded) -> Result<Option<String>, Diagnostic> {

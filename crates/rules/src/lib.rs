@@ -7,6 +7,7 @@ mod counter;
 mod fen;
 mod file;
 pub mod goal;
+mod grammar;
 pub mod keywords;
 pub mod limits;
 pub mod looks;
@@ -18,7 +19,7 @@ mod rules;
 pub use board::{Board, Dimension, Grid, Rectangle};
 pub use counter::{Clock, Counter, Holder, Repetition};
 pub use fen::{Castling, EnPassant, Fen};
-pub use file::{RulesFile, Variant};
+pub use file::{RulesFile, Variant, Written};
 pub use names::{
     Attribute, CounterId, Direction, Flag, FormulaId, Id, MoveType, Names, PieceType, Player, Pos,
     PositionFlag, Table, Variable, Zone,

@@ -2,9 +2,12 @@
 //! millions of items, so only the parts that are needed are.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::macros::{self, Macro, Macros, Scope, Substitution};
-use crate::{Diagnostic, File, Files, Form, Kind, Report, SourceMap, include, limits, reader};
+use crate::{
+    Diagnostic, File, Files, Form, Grammar, Kind, Report, Source, SourceMap, include, limits, reader,
+};
 
 /// A form that is not itself a macro call, but may hold some.
 #[derive(Clone)]
@@ -22,7 +25,9 @@ impl Unexpanded {
 
 pub struct Document {
     sources: SourceMap,
+    texts: Vec<Arc<Source>>,
     macros: Macros,
+    definitions: Vec<Rc<Macro>>,
     top_level: Vec<Unexpanded>,
     warnings: Vec<Diagnostic>,
     items_made: usize,
@@ -30,23 +35,33 @@ pub struct Document {
 
 impl Document {
     /// Reads a file with all that it includes, and collects its macros.
-    pub fn read(main: File, files: &dyn Files) -> Result<Document, Box<Report>> {
+    pub fn read(main: File, files: &dyn Files, grammar: &dyn Grammar) -> Result<Document, Box<Report>> {
         let mut document = Document {
             sources: SourceMap::default(),
+            texts: Vec::new(),
             macros: Macros::default(),
+            definitions: Vec::new(),
             top_level: Vec::new(),
             warnings: Vec::new(),
             items_made: 0,
         };
-        match document.read_top_level(main, files) {
+        match document.read_top_level(main, files, grammar) {
             Ok(top_level) => Ok(Document { top_level, ..document }),
             Err(error) => Err(Box::new(document.sources.report(error))),
         }
     }
 
-    fn read_top_level(&mut self, main: File, files: &dyn Files) -> Result<Vec<Unexpanded>, Diagnostic> {
-        let forms = include::read(main, files, &mut self.sources, &mut self.warnings)?;
-        let forms = macros::collect(forms, &mut self.macros)?;
+    fn read_top_level(
+        &mut self,
+        main: File,
+        files: &dyn Files,
+        grammar: &dyn Grammar,
+    ) -> Result<Vec<Unexpanded>, Diagnostic> {
+        let (forms, texts) = include::read(main, files, grammar, &mut self.sources, &mut self.warnings)?;
+        self.texts = texts;
+        let forms = macros::collect(forms, &mut self.definitions)?;
+        // The last of a name wins.
+        self.macros.extend(self.definitions.iter().map(|defined| (defined.name.clone(), defined.clone())));
         self.items(forms, &None)
     }
 
@@ -63,8 +78,18 @@ impl Document {
         &self.sources
     }
 
+    /// The main file, then each that it includes.
+    pub fn texts(&self) -> &[Arc<Source>] {
+        &self.texts
+    }
+
     pub fn into_sources(self) -> SourceMap {
         self.sources
+    }
+
+    /// Every `define` in file order, those that a later one replaces included.
+    pub fn definitions(&self) -> impl Iterator<Item = &Macro> {
+        self.definitions.iter().map(|defined| &**defined)
     }
 
     pub fn macro_names(&self) -> impl Iterator<Item = &str> {

@@ -11,7 +11,9 @@ use rustc_hash::FxHashMap;
 use crate::lexer::Token;
 use crate::reader::Reader;
 use crate::source::FileId;
-use crate::{Diagnostic, Form, Kind, Source, SourceMap, Span, decode, excerpt, limits};
+use crate::{
+    Diagnostic, Form, Grammar, Kind, Severity, Source, SourceMap, Span, blame, decode, excerpt, limits,
+};
 
 /// A file as it is stored.
 #[derive(Clone, Debug)]
@@ -36,13 +38,14 @@ impl Files for NoFiles {
     }
 }
 
-/// Reads `main` and all that it includes into top-level forms.
+/// Reads `main` and all that it includes into top-level forms, and gives each file's text too.
 pub(crate) fn read(
     main: File,
     files: &dyn Files,
+    grammar: &dyn Grammar,
     sources: &mut SourceMap,
     warnings: &mut Vec<Diagnostic>,
-) -> Result<Vec<Form>, Diagnostic> {
+) -> Result<(Vec<Form>, Vec<Arc<Source>>), Diagnostic> {
     let mut splicer = Splicer {
         files,
         sources,
@@ -51,9 +54,20 @@ pub(crate) fn read(
         decoded: FxHashMap::default(),
         includes: 0,
         tokens: 0,
+        spliced: Vec::new(),
+        texts: Vec::new(),
     };
     splicer.splice(main, None)?;
-    splicer.reader.finish(sources, warnings)
+    if let Some(noticed) = splicer.reader.imbalance() {
+        let blamed = splicer.blame(noticed, grammar);
+        if blamed.severity == Severity::Error {
+            return Err(blamed);
+        }
+        warnings.push(blamed);
+    } else if let Some(error) = splicer.any_unclosed_string() {
+        warnings.push(Diagnostic { severity: Severity::Warning, ..error });
+    }
+    Ok((splicer.reader.finish(), splicer.texts.into_iter().map(|(_, source)| source).collect()))
 }
 
 struct Splicer<'a> {
@@ -64,6 +78,10 @@ struct Splicer<'a> {
     decoded: FxHashMap<PathBuf, Arc<Source>>,
     includes: usize,
     tokens: usize,
+    /// What was read, in case its brackets do not balance.
+    spliced: Vec<(Token, Span)>,
+    /// Each file once, with its first reading.
+    texts: Vec<(FileId, Arc<Source>)>,
 }
 
 impl Splicer<'_> {
@@ -73,6 +91,9 @@ impl Splicer<'_> {
         let source = entry.or_insert_with(|| Arc::new(Source { path, text: decode(&bytes) })).clone();
         let file = self.sources.add_file(source.clone(), included_at);
         self.open_files.push(source.path.clone());
+        if self.texts.len() < self.decoded.len() {
+            self.texts.push((file, source.clone()));
+        }
 
         let tokens = self.tokenise(&source.text, file)?;
         let unquoted = |bytes: &Range<usize>| source.text[bytes.clone()].trim_matches('"');
@@ -90,6 +111,7 @@ impl Splicer<'_> {
                 continue;
             }
             let span = self.sources.add_span(file, bytes.clone());
+            self.spliced.push((*token, span));
             match token {
                 Token::Open => self.reader.open(span)?,
                 Token::Close => self.reader.close(span, self.sources),
@@ -102,14 +124,30 @@ impl Splicer<'_> {
         Ok(())
     }
 
+    /// Moves the blame from where an imbalance was noticed to where it probably began.
+    fn blame(&mut self, noticed: Diagnostic, grammar: &dyn Grammar) -> Diagnostic {
+        (self.any_unclosed_string().map(|error| Diagnostic { severity: noticed.severity, ..error }))
+            .or_else(|| blame::unbalanced(&self.spliced, noticed.severity, grammar, self.sources))
+            .unwrap_or(noticed)
+    }
+
+    /// A `;` in a string that is read as code can hide a quotation mark, and so even their number.
+    fn any_unclosed_string(&mut self) -> Option<Diagnostic> {
+        self.texts.clone().iter().find_map(|(file, source)| self.unclosed_string(&source.text, *file))
+    }
+
+    fn unclosed_string(&mut self, text: &str, file: FileId) -> Option<Diagnostic> {
+        let (bytes, message, hint) = blame::unclosed_string(text)?;
+        Some(Diagnostic::error(self.sources.add_span(file, bytes), message).with_hint(hint.to_owned()))
+    }
+
     fn tokenise(&mut self, text: &str, file: FileId) -> Result<Vec<(Token, Range<usize>)>, Diagnostic> {
         let mut tokens = Vec::new();
         for (token, bytes) in Token::lexer(text).spanned() {
-            // Anything else is a token, so a failure can only be a lone quotation mark.
             let Ok(token) = token else {
-                let span = self.sources.add_span(file, bytes.start..bytes.start + 1);
-                let hint = "a `\"` is missing, here or in an earlier string; a backslash does not escape one";
-                return Err(Diagnostic::error(span, "this string is never closed").with_hint(hint.to_owned()));
+                return Err(self
+                    .unclosed_string(text, file)
+                    .expect("it finds any token that the lexer refuses"));
             };
             self.tokens += 1;
             if self.tokens > limits::SOURCE_TOKENS {

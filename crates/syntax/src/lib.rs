@@ -2,6 +2,7 @@
 //!
 //! This crate knows nothing of games, and reaches files only through [`Files`].
 
+mod blame;
 mod decode;
 mod diagnostic;
 mod document;
@@ -13,11 +14,15 @@ mod macros;
 mod print;
 mod reader;
 mod source;
+mod written;
 
+pub use blame::{Grammar, Shape};
 pub use decode::decode;
 pub use diagnostic::{Diagnostic, Report, Severity, did_you_mean, excerpt, nearest};
 pub use document::{Document, Unexpanded};
 pub use form::{Form, Kind};
 pub use include::{File, Files, NoFiles};
+pub use macros::Macro;
 pub use print::pretty;
 pub use source::{Location, Source, SourceMap, Span};
+pub use written::{comments, highest_parameter};

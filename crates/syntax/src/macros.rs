@@ -8,15 +8,17 @@ use rustc_hash::FxHashMap;
 use crate::source::CallId;
 use crate::{Diagnostic, Form, Kind, Span, limits};
 
-pub(crate) struct Macro {
+/// One `define`.
+pub struct Macro {
     pub name: Arc<str>,
+    pub span: Span,
     pub body: Vec<Form>,
 }
 
 pub(crate) type Macros = FxHashMap<Arc<str>, Rc<Macro>>;
 
-/// Moves every `define`, at any depth, from `forms` into `macros`. The last of a name wins.
-pub(crate) fn collect(forms: Vec<Form>, macros: &mut Macros) -> Result<Vec<Form>, Diagnostic> {
+/// Moves every `define`, at any depth, from `forms` into `macros`.
+pub(crate) fn collect(forms: Vec<Form>, macros: &mut Vec<Rc<Macro>>) -> Result<Vec<Form>, Diagnostic> {
     let mut kept = Vec::with_capacity(forms.len());
     for form in forms {
         let defines = form.head() == Some("define");
@@ -32,7 +34,7 @@ pub(crate) fn collect(forms: Vec<Form>, macros: &mut Macros) -> Result<Vec<Form>
         let Some(name) = items.get(1).and_then(Form::word).map(Arc::<str>::from) else {
             return Err(Diagnostic::error(span, "`define` needs a name, as in (define step (n add))"));
         };
-        macros.insert(name.clone(), Rc::new(Macro { name, body: items.split_off(2) }));
+        macros.push(Rc::new(Macro { name, span, body: items.split_off(2) }));
     }
     Ok(kept)
 }

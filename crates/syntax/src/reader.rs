@@ -8,7 +8,7 @@ pub(crate) struct Reader {
     items: Vec<Form>,
     /// Each open bracket, and where its items begin.
     open: Vec<(Span, usize)>,
-    stray_closers: Vec<Span>,
+    first_stray: Option<Span>,
 }
 
 impl Reader {
@@ -26,35 +26,26 @@ impl Reader {
 
     pub fn close(&mut self, close: Span, sources: &mut SourceMap) {
         let Some((span, first)) = self.open.pop() else {
-            return self.stray_closers.push(close);
+            self.first_stray.get_or_insert(close);
+            return;
         };
         sources.extend(span, close);
         let items = self.items.drain(first..).collect();
         self.items.push(Form { kind: Kind::List(items), span });
     }
 
-    pub fn finish(
-        self,
-        sources: &SourceMap,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Result<Vec<Form>, Diagnostic> {
-        if let Some(&(span, first)) = self.open.last() {
-            // A form that starts in the first column was probably meant to follow the unclosed one.
-            let swallowed = self.items[first..].iter().find(|item| {
-                matches!(item.head(), Some("define" | "game" | "variant")) && sources.starts_a_line(item.span)
-            });
-            let hint = swallowed.map(|item| {
-                format!(
-                    "a `)` is probably missing before line {}",
-                    sources.locate(item.span).line_and_column().0
-                )
-            });
-            return Err(Diagnostic::error(span, "this bracket is never closed").with_hint(hint));
+    /// The first bracket that does not balance: an error if it opens, and a warning if it closes.
+    pub fn imbalance(&self) -> Option<Diagnostic> {
+        match self.open.last() {
+            Some(&(span, _)) => Some(Diagnostic::error(span, "this bracket is never closed")),
+            None => self.first_stray.map(|span| {
+                Diagnostic::warning(span, "this `)` closes nothing").with_hint("remove it".to_owned())
+            }),
         }
-        warnings.extend(
-            self.stray_closers.iter().map(|&span| Diagnostic::warning(span, "this `)` closes nothing")),
-        );
-        Ok(self.items)
+    }
+
+    pub fn finish(self) -> Vec<Form> {
+        self.items
     }
 }
 

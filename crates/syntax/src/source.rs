@@ -119,11 +119,6 @@ impl SourceMap {
         }
     }
 
-    pub(crate) fn starts_a_line(&self, span: Span) -> bool {
-        let Location { source, bytes } = self.locate(span);
-        bytes.start == 0 || source.text.as_bytes()[bytes.start - 1] == b'\n'
-    }
-
     /// The paths of the files that were included.
     pub fn included(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().skip(1).map(|(source, _)| source.path.as_path())

@@ -3,8 +3,12 @@
 use zrf_syntax::{Diagnostic, Form, Span, did_you_mean, excerpt};
 
 use super::Result;
+use crate::grammar::home_of;
 use crate::keywords::Keyword;
 use crate::{Id, Names};
+
+/// Names that a hint lists.
+const LISTED: usize = 12;
 
 /// The items of a list that are still to be read.
 pub(super) struct Args<'f> {
@@ -89,8 +93,24 @@ pub(super) fn expected_instead(form: &Form, expected: &str) -> Diagnostic {
 /// The complaint about a name that means nothing where it stands.
 pub(super) fn unknown<'a>(form: &Form, noun: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
     let Some(name) = form.word() else { return expected_instead(form, &format!("some {noun}")) };
-    Diagnostic::error(form.span, format!("unknown {noun} `{}`", excerpt(name)))
-        .with_hint(unfilled(form).or_else(|| did_you_mean(name, known)))
+    let known: Vec<&str> = known.into_iter().collect();
+    Diagnostic::error(form.span, format!("unknown {noun} `{}`", excerpt(name))).with_hint(
+        unfilled(form).or_else(|| did_you_mean(name, known.iter().copied())).or_else(|| few(&known)),
+    )
+}
+
+/// Lists the choices, if they are few.
+fn few(known: &[&str]) -> Option<String> {
+    let names = || known.iter().map(|name| format!("`{}`", excerpt(name))).collect::<Vec<_>>().join(", ");
+    (1..=LISTED).contains(&known.len()).then(|| format!("the choices here are {}", names()))
+}
+
+/// The complaint about a keyword that belongs somewhere else, if it is one.
+pub(super) fn out_of_place(head: &Form) -> Option<Diagnostic> {
+    let (word, home) = head.atom().and_then(|word| Some((word, home_of(word)?)))?;
+    let hint =
+        format!("it belongs {home}; if that is where you meant it to be, check the brackets before it");
+    Some(Diagnostic::error(head.span, format!("`{word}` cannot stand here")).with_hint(hint))
 }
 
 fn unfilled(form: &Form) -> Option<String> {
@@ -104,7 +124,9 @@ pub(super) fn head_of(form: &Form) -> &Form {
 
 pub(crate) fn keyword_of<K: Keyword>(form: &Form) -> Result<K> {
     let head = head_of(form);
-    head.atom().and_then(K::parse).ok_or_else(|| unknown(head, K::NOUN, K::WORDS.iter().copied()))
+    head.atom()
+        .and_then(K::parse)
+        .ok_or_else(|| out_of_place(head).unwrap_or_else(|| unknown(head, K::NOUN, K::WORDS.iter().copied())))
 }
 
 /// The strings after a keyword, joined.

@@ -3,12 +3,12 @@
 use zrf_syntax::{Diagnostic, Form};
 
 use super::args::{Args, count, expected_instead, keyword_of, lookup, number, word};
-use super::{Reader, Result, Sections};
+use super::{Reader, Result, Written};
 use crate::keywords::{BoardItem, CounterWord, Keyword, RepetitionItem, Section};
 use crate::{Clock, Counter, Holder, Id, limits};
 
 impl Reader<'_> {
-    pub(super) fn declare_numbers(&mut self, sections: &Sections) -> Result<()> {
+    pub(super) fn declare_numbers(&mut self, sections: &Written) -> Result<()> {
         let board = sections.require(Section::Board)?;
         for form in board.tail().iter().filter(|item| item.head() == Some(BoardItem::Numbers.word())) {
             self.extension(form, BoardItem::Numbers);

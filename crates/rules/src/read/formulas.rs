@@ -3,14 +3,14 @@
 use zrf_syntax::{Diagnostic, Form};
 
 use super::args::{Args, too_many};
-use super::{Reader, Result, Sections};
+use super::{Reader, Result, Written};
 use crate::code::{Condition, Formula, FormulaBody};
 use crate::keywords::{Keyword, LogicWord, Section, TestWord};
 use crate::{FormulaId, Id};
 
 impl Reader<'_> {
     /// All the names come first, since the conditions may use each other.
-    pub(super) fn named_conditions(&mut self, sections: &Sections) -> Result<()> {
+    pub(super) fn named_conditions(&mut self, sections: &Written) -> Result<()> {
         for form in sections.all(Section::Condition) {
             let named = Args::of(form).new_name(&mut self.rules.conditions)?;
             let name = &self.rules.conditions[named];

@@ -1,8 +1,8 @@
 //! The instructions of move code.
 
-use zrf_syntax::{Diagnostic, Form};
+use zrf_syntax::{Diagnostic, Form, excerpt};
 
-use super::args::{Args, head_of, keyword_of, lookup, unknown};
+use super::args::{Args, head_of, keyword_of, lookup, out_of_place, unknown};
 use super::{Reader, Result};
 use crate::code::{Effect, End, Instruction, Place, Statement, Then};
 use crate::keywords::{InstructionWord as Word, Keyword, Marker, NewInstruction, RegisterWord};
@@ -101,16 +101,38 @@ impl Reader<'_> {
             return Diagnostic::error(form.span, "these brackets are one pair too many")
                 .with_hint(hint.to_owned());
         }
+        let name = head.atom().filter(|name| self.named_place(name).is_none() && !self.macros.contains(name));
+        if name == Some(Marker::Else.word()) {
+            let hint = "`else` stands bare inside the brackets of its `if`: (if empty? add else capture)";
+            return Diagnostic::error(head.span, "this `else` belongs to no `if`").with_hint(hint.to_owned());
+        }
+        if name == Some(Marker::MoveType.word()) {
+            let hint = "(move-type …) stands between the blocks, and holds for those that follow it";
+            return Diagnostic::error(head.span, "`move-type` cannot stand inside a block")
+                .with_hint(hint.to_owned());
+        }
+        if let Some(name) = name.filter(|name| self.is_condition(name)) {
+            let hint = format!("to stop unless it holds, write (verify {})", excerpt(&form.to_string()));
+            return Diagnostic::error(form.span, format!("`{name}` is a condition, not an instruction"))
+                .with_hint(hint);
+        }
+        if let Some(error) =
+            name.filter(|name| NewInstruction::parse(name).is_none()).and_then(|_| out_of_place(head))
+        {
+            return error;
+        }
         if form.list().is_some() {
-            let hint = head.word().and_then(|name| self.named_place(name)).map(|_| {
-                "a macro that is used inside a block must not have brackets round its body".to_owned()
-            });
-            return unknown(
-                head,
-                "instruction or macro",
-                keywords.chain(NewInstruction::WORDS.iter().chain(&self.macros).copied()),
-            )
-            .with_hint(hint);
+            if head.word().is_some_and(|name| self.named_place(name).is_some()) {
+                let hint =
+                    "remove them; a macro that is used inside a block must not have brackets round its body";
+                return Diagnostic::error(
+                    form.span,
+                    "these brackets make a block, which cannot stand inside another",
+                )
+                .with_hint(hint.to_owned());
+            }
+            let known = keywords.chain(NewInstruction::WORDS.iter().chain(&self.macros).copied());
+            return unknown(head, "instruction or macro", known);
         }
         let call = head.word().filter(|name| self.macros.contains(name));
         unknown(head, "direction, position or instruction", self.place_names().chain(keywords))

@@ -24,30 +24,34 @@ use zrf_syntax::{Diagnostic, Form, Severity, Span};
 pub(crate) use self::args::{keyword_of, text_of};
 pub(crate) use self::goals::award;
 use crate::keywords::{Keyword, Section};
-use crate::{About, PieceType, Rules, limits};
+use crate::{About, PieceType, Rules, Written, limits};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
-/// The expanded sections of a variant, inherited ones first.
-pub(crate) struct Sections {
-    pub forms: Vec<(Section, Form)>,
-    pub span: Span,
-}
-
-impl Sections {
-    fn all(&self, wanted: Section) -> impl DoubleEndedIterator<Item = &Form> {
+impl Written {
+    pub fn all(&self, wanted: Section) -> impl DoubleEndedIterator<Item = &Form> {
         self.forms.iter().filter(move |(section, _)| *section == wanted).map(|(_, form)| form)
     }
 
-    fn get(&self, wanted: Section) -> Option<&Form> {
+    pub fn get(&self, wanted: Section) -> Option<&Form> {
         self.all(wanted).next_back()
     }
 
     fn require(&self, wanted: Section) -> Result<&Form> {
         self.get(wanted).ok_or_else(|| {
             Diagnostic::error(self.span, format!("this game has no `{}` section", wanted.word()))
+                .with_hint(example(wanted))
         })
     }
+}
+
+fn example(section: Section) -> Option<String> {
+    let example = match section {
+        Section::Players => "(players White Black)",
+        Section::TurnOrder => "(turn-order White Black)",
+        _ => return None,
+    };
+    Some(format!("add one, such as {example}"))
 }
 
 struct Reader<'a> {
@@ -65,7 +69,7 @@ struct Reader<'a> {
 }
 
 pub(crate) fn rules(
-    sections: &Sections,
+    sections: &Written,
     translations: HashMap<String, String>,
     mut macros: Vec<&str>,
     diagnostics: &mut Vec<Diagnostic>,
@@ -91,7 +95,7 @@ pub(crate) fn rules(
 
 impl Reader<'_> {
     /// Sections may come in any order, so they are read in the order in which they need each other.
-    fn read(&mut self, sections: &Sections) -> Result<()> {
+    fn read(&mut self, sections: &Written) -> Result<()> {
         self.about(sections);
         self.players(sections.require(Section::Players)?)?;
         self.board(sections.require(Section::Board)?)?;
@@ -125,7 +129,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn about(&mut self, sections: &Sections) {
+    fn about(&mut self, sections: &Written) {
         for (section, form) in &sections.forms {
             let about = &mut self.rules.about;
             let file = || Some(text_of(form)).filter(|name| !name.trim().is_empty());

@@ -162,6 +162,15 @@ impl Reader<'_> {
                 let hint = "a macro that yields a block needs brackets round its body".to_owned();
                 expected_instead(item, "a block of instructions in brackets").with_hint(hint)
             })?;
+            if matches!(
+                item.head().and_then(InstructionWord::parse),
+                Some(InstructionWord::Verify | InstructionWord::If | InstructionWord::While)
+            ) && item.head().is_some_and(|word| reader.named_place(word).is_none())
+            {
+                let hint =
+                    "a block has brackets of its own round all its instructions: ((verify empty?) add)";
+                return Err(expected_instead(item, "a block of instructions").with_hint(hint.to_owned()));
+            }
             if let Some(hint) = reader.misspelt_macro(item) {
                 return Err(unknown(head_of(item), "macro", []).with_hint(hint));
             }

@@ -1,0 +1,106 @@
+//! Goes through the variants of one file.
+
+use zrf_game::check_rules;
+use zrf_rules::RulesFile;
+use zrf_syntax::Report;
+
+use crate::evidence::Evidence;
+use crate::{Lint, Variant, allow, blocks, board, effort, endings, macros, names, play, sections};
+
+/// The default suits an editor: every variant, and no play.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// The only variant to look at.
+    pub variant: Option<usize>,
+    /// Each use of an extension is an error.
+    pub strict: bool,
+    /// Play a few random games of each variant: the same ones each time.
+    pub play: bool,
+}
+
+/// One error or warning.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// `None` if it comes from loading the rules.
+    pub lint: Option<Lint>,
+    pub report: Report,
+}
+
+/// All that is wrong with one file.
+#[derive(Clone, Debug, Default)]
+pub struct Checked {
+    /// Those from loading, then the lints in the order of the text.
+    pub findings: Vec<Finding>,
+    pub variants: usize,
+    /// The variants that have errors, numbered from 0.
+    pub faulty: Vec<usize>,
+}
+
+impl Checked {
+    pub fn errors(&self) -> usize {
+        self.findings.iter().filter(|finding| finding.report.is_error()).count()
+    }
+
+    /// Keeps each report once, however many variants inherit its cause.
+    fn add(&mut self, reports: impl IntoIterator<Item = Report>) {
+        for report in reports {
+            let is_same = |Finding { report: other, .. }: &Finding| {
+                (&other.message, &other.location, other.severity)
+                    == (&report.message, &report.location, report.severity)
+            };
+            if !self.findings.iter().any(is_same) {
+                self.findings.push(Finding { lint: None, report });
+            }
+        }
+    }
+}
+
+impl FromIterator<Report> for Checked {
+    fn from_iter<I: IntoIterator<Item = Report>>(reports: I) -> Checked {
+        let mut checked = Checked::default();
+        checked.add(reports);
+        checked
+    }
+}
+
+/// Every error, warning and lint of a file.
+pub fn check(file: &mut RulesFile, options: Options) -> Checked {
+    let mut checked = Checked { variants: file.variants().len(), ..Checked::from_iter(file.warnings()) };
+    let chosen = options.variant.map_or(0..checked.variants, |only| only..only + 1);
+    let budget = effort::share(chosen.len());
+    let mut evidence = Evidence::default();
+    for index in chosen.clone() {
+        let (loaded, mut reports) = file.load_written(index);
+        if let Some((rules, written)) = loaded {
+            let (start, found) = check_rules(rules, file.sources(), options.strict);
+            let variant = Variant { rules: start.rules(), written: &written, sources: file.sources() };
+            read(variant, &mut evidence);
+            if options.play && variant.is_whole_game() && !found.iter().any(Report::is_error) {
+                play::check(variant, &start, budget, &mut evidence);
+            }
+            reports.extend(found);
+        }
+        checked.faulty.extend(reports.iter().any(Report::is_error).then_some(index));
+        checked.add(reports);
+    }
+    // A file that does not load at all has enough said of it.
+    if checked.faulty.len() < chosen.len() {
+        macros::check(file.document(), &mut evidence);
+    }
+    let mut lints = allow::filter(evidence.findings(file.sources()), file.document().texts());
+    lints
+        .sort_by_key(|lint| lint.report.location.as_ref().map(|at| (at.source.path.clone(), at.bytes.start)));
+    checked.findings.extend(lints);
+    checked
+}
+
+/// The lints that need no play.
+fn read(variant: Variant, evidence: &mut Evidence) {
+    sections::check(variant, evidence);
+    board::check(variant, evidence);
+    if variant.is_whole_game() {
+        blocks::check(variant, evidence);
+        names::check(variant, evidence);
+        endings::check(variant, evidence);
+    }
+}
