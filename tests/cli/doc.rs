@@ -42,6 +42,7 @@ fn a_word_is_found_however_it_is_typed() {
         (&["empty"], "empty? ("),
         (&["not-any?"], "any? ("),
         (&["not-="], "=, <"),
+        (&["not-as"], "as, "),
         (&["piece"], "piece, name ("),
         (&["piece?"], "piece? ("),
         (&["pass", "turn"], "\"pass turn\""),

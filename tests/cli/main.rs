@@ -20,5 +20,6 @@ mod saved_games;
 mod solve;
 mod support;
 mod terminal;
+mod tutorial;
 mod typed_moves;
 mod variants;

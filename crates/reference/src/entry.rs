@@ -88,8 +88,8 @@ impl Entry {
         let mut related: Vec<(&str, &Entry)> = Vec::new();
         for code in self.prose().flat_map(|(_, text)| text.split('`').skip(1).step_by(2)) {
             let name = code.trim_matches('"');
-            // These are values far more often than they are the keywords of the same spelling.
-            if self.names.contains(&name) || ["true", "false", "default", "/", "-"].contains(&name) {
+            // These are values or placeholders far more often than they are the keywords of the same spelling.
+            if self.names.contains(&name) || ["true", "false", "default", "name", "/", "-"].contains(&name) {
                 continue;
             }
             let named = entries().filter(|entry| entry.names.contains(&name));

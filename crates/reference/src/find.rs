@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use zrf_rules::keywords::{Comparison, Keyword};
+use zrf_rules::keywords::{Comparison, Keyword, NewTest};
 use zrf_syntax::{excerpt, nearest};
 
 use crate::{Entry, entries};
@@ -23,15 +23,14 @@ pub fn names() -> Vec<&'static str> {
 /// left out, and its `not-` form finds it too.
 pub fn lookup(word: &str) -> Vec<&'static Entry> {
     let word = key(word);
-    let negated = word.strip_prefix("not-").map(|test| match Comparison::parse(test) {
-        Some(_) => test.to_owned(),
-        None => format!("{}?", test.trim_end_matches('?')),
-    });
-    let spellings = [Some(word.clone()), Some(format!("{word}?")), negated];
+    let positive = word.strip_prefix("not-").unwrap_or_default();
+    let is_bare = Comparison::parse(positive).is_some() || NewTest::parse(positive).is_some();
+    let negated = if is_bare { positive.to_owned() } else { format!("{}?", positive.trim_end_matches('?')) };
+    let spellings = [word.clone(), format!("{word}?"), negated];
     let named = |spelling: String| -> Vec<&Entry> {
         entries().filter(|entry| entry.names.iter().any(|name| key(name) == spelling)).collect()
     };
-    spellings.into_iter().flatten().map(named).find(|found| !found.is_empty()).unwrap_or_default()
+    spellings.into_iter().map(named).find(|found| !found.is_empty()).unwrap_or_default()
 }
 
 fn key(word: &str) -> String {
@@ -85,7 +84,10 @@ impl fmt::Display for Unknown {
 impl std::error::Error for Unknown {}
 
 fn mentions(stem: &str) -> Vec<&'static str> {
-    let count = |entry: &Entry| entry.prose().map(|(_, text)| key(text).matches(stem).count()).sum::<usize>();
+    let count = |entry: &Entry| -> usize {
+        let texts = entry.prose().map(|(_, text)| text).chain(entry.title);
+        texts.map(|text| key(text).matches(stem).count()).sum()
+    };
     let mut found: Vec<_> = entries().map(|entry| (count(entry), entry.names[0])).collect();
     found.retain(|&(count, _)| count > 0);
     found.sort_by_key(|&(count, _)| std::cmp::Reverse(count));

@@ -115,6 +115,7 @@ fn contents() -> String {
     let mut page = "# The language reference\n\n\
         Every keyword and option of ZRF 2.0 and of zrf's [extensions](extensions.md), which are marked †. \
         `zrf doc KEYWORD` prints the same entries. \
+        If ZRF is new to you, begin with the [tutorial](tutorial.md). \
         If you know it from Zillions, see the [differences](differences.md).\n"
         .to_owned();
     for chapter in chapters() {

@@ -6,6 +6,9 @@ use crate::example::PRACTICE;
 use crate::markdown::PRACTICE_TOPIC;
 use crate::{Entry, Part, Role, Unknown, chapters, lookup};
 
+/// Stands for a space at which no line may break.
+const JOINER: &str = "\u{a0}";
+
 /// Every meaning of a word, wrapped to `width` columns.
 pub fn explain(word: &str, width: usize) -> Result<String, Unknown> {
     let texts: Vec<String> = lookup(word).iter().map(|entry| entry.text(width)).collect();
@@ -29,10 +32,9 @@ pub fn index(width: usize) -> String {
                 .filter(|entry| !entry.is_topic() && entry.is_extension == is_extension);
             // An option's name must not be broken at its spaces.
             let names: Vec<String> =
-                listed.flat_map(Entry::written_names).map(|name| name.replace(' ', "\u{a0}")).collect();
+                listed.flat_map(Entry::written_names).map(|name| name.replace(' ', JOINER)).collect();
             if !names.is_empty() {
-                text +=
-                    &wrapped(&names.join(" "), width, label, &" ".repeat(label.len())).replace('\u{a0}', " ");
+                text += &wrapped(&names.join(" "), width, label, &" ".repeat(label.len()));
             }
         }
         text.push('\n');
@@ -83,14 +85,22 @@ fn part_text(part: &Part, width: usize) -> String {
 /// Indents code. Only a line that is all comment can be wrapped without harm.
 fn code(code: &str, width: usize) -> String {
     let line = |line: &str| match line.strip_prefix("; ") {
-        Some(comment) => wrapped(comment, width, "    ; ", "    ;   "),
+        Some(comment) => wrapped(&keep_items_whole(comment, width), width, "    ; ", "    ;   "),
         None if line.is_empty() => "\n".to_owned(),
         None => format!("    {line}\n"),
     };
     code.lines().map(line).collect()
 }
 
+/// Lets a list of moves break only after its commas, where each item fits a line.
+fn keep_items_whole(list: &str, width: usize) -> String {
+    let whole = |item: &str| if 2 * item.len() < width { item.replace(' ', JOINER) } else { item.to_owned() };
+    list.split(", ").map(whole).collect::<Vec<_>>().join(", ")
+}
+
 fn wrapped(text: &str, width: usize, first: &str, rest: &str) -> String {
     let options = Options::new(width).initial_indent(first).subsequent_indent(rest);
-    textwrap::fill(text, options.word_splitter(WordSplitter::NoHyphenation).break_words(false)) + "\n"
+    textwrap::fill(text, options.word_splitter(WordSplitter::NoHyphenation).break_words(false))
+        .replace(JOINER, " ")
+        + "\n"
 }
