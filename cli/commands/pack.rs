@@ -116,15 +116,17 @@ impl Packer<'_> {
             bundle: RefCell::new(self.bundle),
         };
         let mut file = RulesFile::read(store.read(path)?, &includes)?;
-        let (mut needs, count) = (Needs::default(), file.variants().len());
-        let variants = (0..count).filter_map(|variant| file.load(variant).0);
-        let flaws = zrf_picture::flaws(store, path, variants.inspect(|rules| needs.add(rules)));
+        let mut needs = Needs::default();
+        for variant in 0..file.variants().len() {
+            if let (Some(rules), _) = file.load(variant) {
+                needs.add(&rules);
+            }
+        }
+        let (pictures, flaws) = zrf_picture::own_pictures(store, path, &needs.pictures);
         reports::print(&Flaw::warnings(&flaws));
         self.missing.extend(flaws.into_iter().map(|flaw| flaw.name));
-        for name in &needs.pictures {
-            if let Some(bytes) = zrf_picture::own_picture(store, path, name) {
-                self.bundle.add(spot.follow(name), bytes);
-            }
+        for (name, bytes) in pictures {
+            self.bundle.add(spot.follow(&name), bytes);
         }
         let mut absent = Vec::new();
         for name in &needs.sounds {
@@ -171,7 +173,7 @@ impl Needs {
     fn add(&mut self, rules: &Rules) {
         let is_named = |name: &&String| !name.trim().is_empty();
         let opened = rules.piece_types.ids().filter_map(|piece| rules.piece(piece).opens.as_ref());
-        self.pictures.extend(zrf_picture::picture_names(rules).map(str::to_owned));
+        self.pictures.extend(zrf_picture::picture_names(rules));
         self.sounds.extend(rules.about.audio.iter().map(|(_, name)| name).filter(is_named).cloned());
         self.games.extend(opened.chain(&rules.about.solution).filter(is_named).cloned());
     }

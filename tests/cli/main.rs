@@ -1,21 +1,27 @@
 //! End-to-end tests of the `zrf` command. Each test runs it in a temporary folder of its own.
 #![cfg(feature = "cli")]
 
+mod bitmaps;
+mod canvas;
 mod commands;
 mod doc;
 mod encodings;
 mod games;
 mod generate;
+mod image_packs;
 mod includes;
+mod layers;
 mod limits;
 mod lints;
 mod mistakes;
 mod new;
 mod outlines;
+mod pack;
 mod packages;
 mod playtest;
 mod positions;
 mod prompt;
+mod render;
 mod saved_games;
 mod solve;
 mod support;

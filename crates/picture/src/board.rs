@@ -6,6 +6,7 @@ use zrf_rules::looks::Colour;
 use zrf_rules::{Pos, Rules};
 
 use crate::geometry::median;
+use crate::limits::SIDE;
 use crate::markup::{INK, PAPER, circle, fill, group, mixed, polygon, polyline, rectangle, stroke};
 use crate::{Layout, Picture, Place, Point, Rect};
 
@@ -43,7 +44,7 @@ struct Drawing<'a> {
 
 /// `hint` is the style and colour that the name of the missing picture suggests.
 pub(crate) fn draw(rules: &Rules, hint: Option<(&str, Option<Colour>)>) -> Picture {
-    let layout = Layout::new(rules);
+    let layout = shown(rules);
     let surroundings = surroundings(&layout);
     let nearest = surroundings.iter().filter_map(|offsets| offsets.first()).map(|it| it.x.hypot(it.y));
     let drawing = Drawing {
@@ -72,10 +73,16 @@ pub(crate) fn draw(rules: &Rules, hint: Option<(&str, Option<Colour>)>) -> Pictu
     Picture::drawing(frame, layers.concat())
 }
 
+/// The positions that the missing picture could have shown: none lay above it or to its left.
+fn shown(rules: &Rules) -> Layout {
+    let layout = Layout::new(rules);
+    if rules.board.images.is_empty() { layout } else { layout.within(Rect::sized(SIDE as f32, SIDE as f32)) }
+}
+
 /// Where to put a stranger's picture of a board when the game has none to measure it by: at its own
 /// size if it has about the margin that the rectangles leave, and otherwise stretched to that.
 pub(crate) fn area_of_picture(rules: &Rules, picture: Rect) -> Rect {
-    let bounds = Layout::new(rules).bounds();
+    let bounds = shown(rules).bounds();
     let (across, down) = (bounds.x.max(0.0), bounds.y.max(0.0));
     let expected = Rect::around(bounds.centre(), bounds.width + 2.0 * across, bounds.height + 2.0 * down);
     let is_near = |a: f32, b: f32| (a / b - 1.0).abs() < 0.05;
@@ -103,9 +110,17 @@ impl Drawing<'_> {
             Some("links") => Style::Points(3.2),
             _ if !self.colours.is_empty() => Style::Squares,
             _ if self.pitch > 1.45 * self.layout.cell => Style::Points(3.2),
+            _ if !self.is_square_grid(surroundings) => Style::Squares,
             _ if has_movers && self.rules.contestants().len() > 1 => Style::Chequered,
             _ => Style::Squares,
         }
+    }
+
+    /// Whether most positions lie side by side in rows and columns, so that two colours can part them.
+    fn is_square_grid(&self, surroundings: &[Vec<Point>]) -> bool {
+        let is_in_line = |offset: &&Point| offset.x.abs().min(offset.y.abs()) < 0.1 * self.pitch;
+        let in_line = surroundings.iter().filter_map(|offsets| offsets.first()).filter(is_in_line).count();
+        self.pitch > 0.85 * self.layout.cell && 5 * in_line >= 4 * surroundings.len()
     }
 
     fn frame(&self, style: &Style) -> Rect {

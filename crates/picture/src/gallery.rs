@@ -10,7 +10,7 @@ use zrf_rules::{PieceType, Player, Rules};
 use zrf_syntax::Report;
 
 use crate::figures::StandIns;
-use crate::lookup::{Lookup, Role, choose_set, ends_in};
+use crate::lookup::{Lookup, Role, choose_set, ends_in, picture_names};
 use crate::packs::{Matcher, Subject};
 use crate::{Flaw, Picture, Rect, bitmap, board};
 
@@ -30,18 +30,33 @@ pub struct Choices<'a> {
 #[derive(Clone)]
 pub struct Sprite {
     pub picture: Arc<Picture>,
-    /// An author's bitmap keeps its size, as in Zillions. Any other picture is fitted to its position.
-    size: Option<Rect>,
+    sizing: Sizing,
+}
+
+#[derive(Clone, Copy)]
+enum Sizing {
+    /// An author's bitmap keeps its size, as in Zillions.
+    Fixed(Rect),
+    /// As large as fits in the position.
+    Fitted,
+    Stretched,
 }
 
 impl Sprite {
+    fn fitted(picture: Arc<Picture>) -> Sprite {
+        Sprite { sizing: if picture.stretches { Sizing::Stretched } else { Sizing::Fitted }, picture }
+    }
+
     /// What the picture covers when the piece stands in that rectangle.
     pub fn area(&self, place: Rect) -> Rect {
-        let room = self.size.map_or(place, |size| {
-            let centred = Rect::around(place.centre(), size.width, size.height);
-            Rect { x: centred.x.floor(), y: centred.y.floor(), ..centred }
-        });
-        room.fitting(self.picture.frame)
+        match self.sizing {
+            Sizing::Fixed(size) => {
+                let centred = Rect::around(place.centre(), size.width, size.height);
+                Rect { x: centred.x.floor(), y: centred.y.floor(), ..centred }.fitting(self.picture.frame)
+            }
+            Sizing::Fitted => place.fitting(self.picture.frame),
+            Sizing::Stretched => place,
+        }
     }
 }
 
@@ -70,7 +85,7 @@ impl Gallery {
     pub fn new(store: &Store, game: &Game, choices: Choices) -> Result<Gallery, Error> {
         let rules = game.machine().program().rules().clone();
         let wanted = wanted(&rules, choices.set.map_or(Ok(0), |set| choose_set(&rules, set))?);
-        let mut lookup = Lookup::new(store, game.path());
+        let mut lookup = Lookup::new(store, game.path(), picture_names(&rules));
         let mut overlay = Overlay::default();
         let matcher = Matcher::new(&rules, &lookup.tables, &wanted);
         for pack in choices.packs {
@@ -85,8 +100,12 @@ impl Gallery {
         for &(subject, name) in &wanted {
             let Some(picture) = lookup.picture(name, role(subject)) else { continue };
             if let Subject::Piece(owner, piece) = subject {
-                let size = (picture.is_bitmap() && !is_foreign(&picture)).then_some(picture.frame);
-                sprites.insert((owner, piece), Sprite { picture, size });
+                let sprite = if picture.is_bitmap() && !is_foreign(&picture) {
+                    Sprite { sizing: Sizing::Fixed(picture.frame), picture }
+                } else {
+                    Sprite::fitted(picture)
+                };
+                sprites.insert((owner, piece), sprite);
             } else {
                 let ours = is_foreign(&picture).then(|| lookup.built_in(name, Role::Board)).flatten();
                 board = Some(Backdrop {
@@ -108,8 +127,8 @@ impl Gallery {
         lookup.flaws.retain(|flaw| !is_covered(flaw));
         for (subject, picture) in overlay.pictures {
             if let Subject::Piece(owner, piece) = subject {
-                let size = sprites.get(&(owner, piece)).and_then(|sprite| sprite.size);
-                sprites.insert((owner, piece), Sprite { picture, size });
+                let sizing = sprites.get(&(owner, piece)).map_or(Sizing::Fitted, |sprite| sprite.sizing);
+                sprites.insert((owner, piece), Sprite { picture, sizing });
             } else {
                 let area =
                     if board.is_drawn { board::area_of_picture(&rules, picture.frame) } else { board.area };
@@ -132,7 +151,7 @@ impl Gallery {
         if self.rules.piece(piece).is_dummy && !self.names_picture(owner, piece) {
             return None;
         }
-        let stand_in = || Sprite { picture: Arc::new(self.stand_ins.picture(owner, piece)), size: None };
+        let stand_in = || Sprite::fitted(Arc::new(self.stand_ins.picture(owner, piece)));
         let mut sprites = self.sprites.lock().unwrap_or_else(PoisonError::into_inner);
         Some(sprites.entry((owner, piece)).or_insert_with(stand_in).clone())
     }

@@ -70,8 +70,8 @@ impl Rect {
             .map(|(x, y)| Point { x, y })
     }
 
-    pub(crate) fn contains(self, point: Point) -> bool {
-        (self.x..=self.right()).contains(&point.x) && (self.y..=self.bottom()).contains(&point.y)
+    pub(crate) fn overlaps(self, other: Rect) -> bool {
+        self.x < other.right() && other.x < self.right() && self.y < other.bottom() && other.y < self.bottom()
     }
 
     pub(crate) fn grown(self, margin: f32) -> Rect {

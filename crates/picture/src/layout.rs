@@ -23,7 +23,7 @@ impl Place {
 }
 
 pub struct Layout {
-    /// By position. A dummy has none.
+    /// By position. A dummy has none, nor has a hidden one.
     places: Vec<Option<Place>>,
     /// The shorter side of a usual position: the measure for text and lines.
     pub(crate) cell: f32,
@@ -43,6 +43,14 @@ impl Layout {
         let cell =
             median(places.iter().flatten().map(|place| place.area.shorter_side())).unwrap_or(USUAL_CELL);
         Layout { places, cell, pivot: None }
+    }
+
+    /// Authors hide positions by putting them off the picture, though never all of them.
+    pub(crate) fn within(mut self, picture: Rect) -> Layout {
+        if self.places().any(|(_, place)| picture.overlaps(place.area)) {
+            self.places.iter_mut().for_each(|place| _ = place.take_if(|place| !picture.overlaps(place.area)));
+        }
+        self
     }
 
     /// The layout as the player opposite sees it.

@@ -54,6 +54,8 @@ pub(crate) enum Role {
 pub(crate) struct Lookup<'a> {
     store: &'a Store,
     main: &'a Path,
+    /// Every picture that the rules name.
+    names: BTreeSet<String>,
     pub tables: Tables,
     pub figures: Figures,
     pub flaws: Vec<Flaw>,
@@ -62,9 +64,18 @@ pub(crate) struct Lookup<'a> {
 }
 
 impl<'a> Lookup<'a> {
-    pub fn new(store: &'a Store, main: &'a Path) -> Lookup<'a> {
+    pub fn new(store: &'a Store, main: &'a Path, names: BTreeSet<String>) -> Lookup<'a> {
         let (tables, figures) = (Tables::new(store), Figures::new(store));
-        Lookup { store, main, tables, figures, flaws: Vec::new(), found: HashMap::new(), pixels_read: 0 }
+        Lookup {
+            store,
+            main,
+            names,
+            tables,
+            figures,
+            flaws: Vec::new(),
+            found: HashMap::new(),
+            pixels_read: 0,
+        }
     }
 
     /// The picture that the rules call so. If it is missing or damaged, that is noted once.
@@ -73,8 +84,7 @@ impl<'a> Lookup<'a> {
         if let Some(known) = self.found.get(&key) {
             return known.clone();
         }
-        let file = file_of(self.store, self.main, name, &bitmap::EXTENSIONS);
-        let (picture, cause) = match file.map(|path| self.read(&path, role)) {
+        let (picture, cause) = match self.file(name).map(|path| self.read(&path, role)) {
             Some(Ok(picture)) => (Some(picture), None),
             Some(Err(cause)) => (self.built_in(name, role), Some(cause)),
             None => (self.built_in(name, role), None),
@@ -83,6 +93,10 @@ impl<'a> Lookup<'a> {
             self.flaws.push(Flaw { name: name.to_owned(), cause });
         }
         self.found.entry(key).or_insert(picture.map(Arc::new)).clone()
+    }
+
+    fn file(&self, name: &str) -> Option<PathBuf> {
+        file_of(self.store, self.main, name, &bitmap::EXTENSIONS, &self.names)
     }
 
     pub fn read(&mut self, path: &Path, role: Role) -> Result<Picture, String> {
@@ -105,8 +119,14 @@ impl<'a> Lookup<'a> {
 }
 
 /// The file that a name leads to, or else one with another of the `endings` in its place, or else the
-/// one of that name in the game's archive whose path is most alike.
-pub(crate) fn file_of(store: &Store, main: &Path, name: &str, endings: &[&str]) -> Option<PathBuf> {
+/// one of that name in the game's archive whose path is most alike, unless a `rival` name fits it better.
+pub(crate) fn file_of(
+    store: &Store,
+    main: &Path,
+    name: &str,
+    endings: &[&str],
+    rivals: &BTreeSet<String>,
+) -> Option<PathBuf> {
     let find = |name: &str| {
         let found = store.find_for(main, name).or_else(|| store.find_in_library(name));
         found.filter(|path| Store::built_in_name(path).is_none())
@@ -116,50 +136,54 @@ pub(crate) fn file_of(store: &Store, main: &Path, name: &str, endings: &[&str]) 
         .filter(|(_, ending)| !ending.contains(['/', '\\']))
         .map_or(name, |split| split.0);
     let other_kind = || endings.iter().find_map(|ending| find(&format!("{stem}.{ending}")));
-    find(name).or_else(other_kind).or_else(|| most_alike(store.neighbours_in_archive(main), name, endings))
+    find(name).or_else(other_kind).or_else(|| {
+        let file = most_alike(store.neighbours_in_archive(main), name, endings)?;
+        let own = likeness(name, &file);
+        rivals.iter().all(|rival| likeness(rival, &file) <= own).then_some(file)
+    })
 }
 
 /// Of the files with that name and one of the `endings`, the one whose folders agree best.
 pub(crate) fn most_alike(files: Vec<PathBuf>, name: &str, endings: &[&str]) -> Option<PathBuf> {
-    let wanted = folded_steps(name);
-    let likeness = |path: &PathBuf| shared_ending(&wanted, &folded_steps(&path.to_string_lossy()));
-    files.into_iter().filter(|path| ends_in(path, endings) && likeness(path) > 0).max_by_key(likeness)
+    let namesakes = files.into_iter().filter(|path| ends_in(path, endings) && likeness(name, path) > 0);
+    namesakes.max_by_key(|path| likeness(name, path))
+}
+
+fn likeness(name: &str, file: &Path) -> usize {
+    shared_ending(&folded_steps(name), &folded_steps(&file.to_string_lossy()))
 }
 
 pub(crate) fn ends_in(path: &Path, endings: &[&str]) -> bool {
     endings.iter().any(|ending| zrf_package::has_extension(path, ending))
 }
 
-fn names_with_roles(rules: &Rules) -> BTreeSet<(Role, &str)> {
+/// Every picture that the rules name, in any set.
+pub fn picture_names(rules: &Rules) -> BTreeSet<String> {
     let pieces =
         rules.piece_types.ids().flat_map(|piece| &rules.piece(piece).images).flat_map(|(_, names)| names);
-    let boards = rules.board.images.iter().map(|name| (Role::Board, name.as_str()));
-    boards
-        .chain(pieces.map(|name| (Role::Piece, name.as_str())))
-        .filter(|(_, name)| !name.trim().is_empty())
-        .collect()
+    rules.board.images.iter().chain(pieces).filter(|name| !name.trim().is_empty()).cloned().collect()
 }
 
-/// Every picture that the rules name, in any set.
-pub fn picture_names(rules: &Rules) -> impl Iterator<Item = &str> {
-    names_with_roles(rules).into_iter().map(|(_, name)| name)
-}
-
-/// What is wrong with the pictures of a rules file's variants, in any set.
-pub fn flaws(store: &Store, main: &Path, variants: impl Iterator<Item = Rules>) -> Vec<Flaw> {
-    let mut lookup = Lookup::new(store, main);
-    for rules in variants {
-        for (role, name) in names_with_roles(&rules) {
-            lookup.picture(name, role);
+/// The files of those of a game's pictures that are not built in, by name, and what is wrong with the rest.
+pub fn own_pictures(
+    store: &Store,
+    main: &Path,
+    names: &BTreeSet<String>,
+) -> (Vec<(String, Vec<u8>)>, Vec<Flaw>) {
+    let (mut files, mut flaws) = (Vec::new(), Vec::new());
+    let lookup = Lookup::new(store, main, names.clone());
+    for name in names {
+        let checked = |path: PathBuf| {
+            let bytes = store.read(&path).map_err(|error| error.to_string())?.bytes;
+            bitmap::decode(&bytes, &mut 0).map(|_| bytes)
+        };
+        match lookup.file(name).map(checked) {
+            Some(Ok(bytes)) => files.push((name.clone(), bytes)),
+            None if lookup.built_in(name, Role::Piece).is_some() => {}
+            failed => flaws.push(Flaw { name: name.clone(), cause: failed.and_then(Result::err) }),
         }
     }
-    lookup.flaws
-}
-
-/// The bytes of the file that a picture's name leads to, if it is a picture and not a built-in one.
-pub fn own_picture(store: &Store, main: &Path, name: &str) -> Option<Vec<u8>> {
-    let bytes = store.read(&file_of(store, main, name, &bitmap::EXTENSIONS)?).ok()?.bytes;
-    bitmap::decode(&bytes, &mut 0).is_ok().then_some(bytes)
+    (files, flaws)
 }
 
 /// The set that a user means, from 0: by its number from 1, its name, or the start of its name.

@@ -6,6 +6,8 @@ use crate::{Point, Rect};
 
 pub(crate) const INK: Colour = [0x2b, 0x22, 0x1a];
 pub(crate) const PAPER: Colour = [0xf7, 0xf1, 0xe3];
+/// Behind pieces off the board. Both light and dark ones show on it.
+pub(crate) const TILE: Colour = [0xdd, 0xc0, 0x94];
 
 /// Characters of one text that are drawn.
 const LONGEST_TEXT: usize = 200;

@@ -11,6 +11,8 @@ pub struct Picture {
     /// What the picture covers, in its own units.
     pub(crate) frame: Rect,
     pub(crate) content: Content,
+    /// Whether it takes the shape of its position, as a wall does that lies either way.
+    pub(crate) stretches: bool,
 }
 
 pub(crate) enum Content {
@@ -24,11 +26,12 @@ impl Picture {
         Picture {
             frame: Rect::sized(image.width() as f32, image.height() as f32),
             content: Content::Bitmap(image),
+            stretches: false,
         }
     }
 
     pub(crate) fn drawing(frame: Rect, elements: String) -> Picture {
-        Picture { frame, content: Content::Drawing(elements) }
+        Picture { frame, content: Content::Drawing(elements), stretches: false }
     }
 
     /// Reads a built-in SVG file.
@@ -37,12 +40,14 @@ impl Picture {
         let root = document.root_element();
         let numbers: Vec<f32> = root.attribute("viewBox")?.split([' ', ',']).flat_map(str::parse).collect();
         let [x, y, width, height] = numbers[..] else { return None };
-        let inherited = root.attributes().filter(|it| !["viewBox", "width", "height"].contains(&it.name()));
+        let placing = ["viewBox", "width", "height", "preserveAspectRatio"];
+        let inherited = root.attributes().filter(|it| !placing.contains(&it.name()));
         let style: Vec<String> =
             inherited.map(|it| format!(r#"{}="{}""#, it.name(), markup::escaped(it.value()))).collect();
         let children = root.children().filter(|child| child.is_element());
         let body: String = children.flat_map(|child| [&text[child.range()], "\n"]).collect();
-        Some(Picture::drawing(Rect { x, y, width, height }, markup::group(&style.join(" "), &body)))
+        let picture = Picture::drawing(Rect { x, y, width, height }, markup::group(&style.join(" "), &body));
+        Some(Picture { stretches: root.attribute("preserveAspectRatio") == Some("none"), ..picture })
     }
 
     pub(crate) fn is_bitmap(&self) -> bool {

@@ -10,7 +10,7 @@ use crate::board::label_size;
 use crate::coordinates::coordinates;
 use crate::limits::{FRAMES, SIDE};
 use crate::markup::{
-    INK, PAPER, fill, group, ink_on, polygon, rectangle, rimmed_text, size_to_fit, stroke, text,
+    INK, PAPER, TILE, fill, group, ink_on, polygon, rectangle, rimmed_text, size_to_fit, stroke, text,
 };
 use crate::{Gallery, Layout, Picture, Place, Point, Rect};
 
@@ -76,7 +76,7 @@ pub struct View {
 impl View {
     /// Where the positions are in this view.
     pub fn layout(self, gallery: &Gallery) -> Layout {
-        let layout = Layout::new(&gallery.rules);
+        let layout = Layout::new(&gallery.rules).within(gallery.board.area);
         let pivot = match gallery.rules.interface.prevent_flipping {
             _ if !self.turns(&gallery.rules) => return layout,
             3 if !gallery.board.is_drawn => layout.bounds().centre(),
@@ -163,11 +163,10 @@ struct Stage<'a> {
 }
 
 impl Stage<'_> {
-    /// Authors hide positions by putting them off the picture. But if most are off it, it is too small.
+    /// The picture of the board, unless the positions lie beside it.
     fn extent(&self) -> Rect {
         let board = self.gallery.board.area;
-        let outside = self.layout.places().filter(|(_, place)| !board.contains(place.area.centre())).count();
-        if 2 * outside <= self.layout.places().count() {
+        if self.layout.places().all(|(_, place)| board.overlaps(place.area)) {
             return board;
         }
         Rect::bounding([board.corners(), self.layout.bounds().corners()].concat()).unwrap_or(board)
@@ -270,13 +269,14 @@ impl Stage<'_> {
         let size = size_to_fit(name, 0.9 * heading, 0.36 * row.height);
         let mut writing = text(name, Point { x: row.x + heading / 2.0, y: row.centre().y }, size, &fill(INK));
         let step = (1.25 * row.height).min((row.width - heading) / held.len().max(1) as f32);
-        let mut layers = Vec::new();
+        let tray = format!(r#"{} rx="{}""#, fill(TILE), 0.12 * row.height);
+        let mut layers = vec![Layer::Shapes(rectangle(row.grown(-0.04 * row.height), &tray))];
         for (index, (sprite, count)) in held.into_iter().enumerate() {
             let slot = Rect { x: row.x + heading + index as f32 * step, width: 0.8 * step, ..row };
             let corner = Point { x: slot.right(), y: slot.bottom() - 0.25 * row.height };
             writing += &rimmed_text(&count.to_string(), corner, 0.28 * step);
             layers.push(Layer::Picture {
-                area: slot.fitting(sprite.picture.frame),
+                area: slot.grown(-0.08 * step).fitting(sprite.picture.frame),
                 picture: sprite.picture,
                 is_turned: false,
                 on: None,

@@ -2,14 +2,13 @@
 
 use zrf_rules::{PieceType, Player};
 
-use crate::markup::{INK, PAPER, fill, rectangle, size_to_fit, text};
+use crate::markup::{INK, PAPER, TILE, fill, rectangle, size_to_fit, text};
 use crate::{Gallery, Layer, Point, Rect, Scene};
 
 const MOST_COLUMNS: usize = 10;
 const CELL: f32 = 76.0;
 const CAPTION: f32 = 22.0;
 const MARGIN: f32 = 6.0;
-const TILE: [u8; 3] = [0xdd, 0xc0, 0x94];
 
 impl Scene {
     /// One column for each type, with its owners' pictures above its name.

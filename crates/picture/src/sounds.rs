@@ -1,5 +1,6 @@
 //! A game's sounds and music, found as its pictures are.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use zrf_game::Game;
@@ -29,7 +30,11 @@ impl Sound {
     pub fn find(store: &Store, main: &Path, packs: &[PathBuf], name: &str) -> Option<Sound> {
         let endings = KINDS.map(|(ending, _)| ending);
         let in_pack = |pack: &PathBuf| most_alike(store.files_in(pack).ok()?, name, &endings);
-        let path = packs.iter().rev().find_map(in_pack).or_else(|| file_of(store, main, name, &endings))?;
+        let path = packs
+            .iter()
+            .rev()
+            .find_map(in_pack)
+            .or_else(|| file_of(store, main, name, &endings, &BTreeSet::new()))?;
         let (ending, media_type) = KINDS.into_iter().find(|(ending, _)| has_extension(&path, ending))?;
         Some(Sound { ending, media_type, bytes: store.read(&path).ok()?.bytes })
     }
