@@ -10,7 +10,7 @@ use crate::board::label_size;
 use crate::coordinates::coordinates;
 use crate::limits::{FRAMES, SIDE};
 use crate::markup::{
-    INK, PAPER, TILE, fill, group, ink_on, polygon, rectangle, rimmed_text, size_to_fit, stroke, text,
+    INK, PAPER, TILE, circle, fill, group, ink_on, polygon, rectangle, rimmed_text, size_to_fit, stroke, text,
 };
 use crate::{Gallery, Layout, Picture, Place, Point, Rect};
 
@@ -188,7 +188,16 @@ impl Stage<'_> {
     fn last_move(&self) -> String {
         let setup = &self.snapshot.setup;
         let ends = [setup.last_from.filter(|_| setup.last_from != setup.last_to), setup.last_to];
-        ends.into_iter().filter_map(|pos| Some(polygon(&self.layout.place(pos?)?.corners(), ""))).collect()
+        ends.into_iter().filter_map(|pos| Some(self.mark(self.layout.place(pos?)?))).collect()
+    }
+
+    /// Where pieces stand on crossing lines there is no square to mark, so a ring goes round the point.
+    fn mark(&self, place: &Place) -> String {
+        if place.outline.is_none() && !self.rules.looks.lines.is_empty() {
+            circle(place.area.centre(), 0.53 * place.area.shorter_side(), "")
+        } else {
+            polygon(&place.corners(), "")
+        }
     }
 
     fn number(&self, pos: Pos) -> Option<String> {
