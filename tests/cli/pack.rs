@@ -1,5 +1,7 @@
 //! `zrf pack`.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
 use crate::canvas::{BLUE, GREEN, PAIR, RED, plain};
@@ -72,6 +74,16 @@ fn a_file_is_replaced_only_by_name() {
     assert_eq!(folder.read("game.zip"), "precious");
     folder.run(&["pack", "game.zrf", "-o", "game.zip"]).succeeds();
     assert!(names(&folder, "game.zip").contains(&"game.zrf".to_owned()));
+}
+
+#[test]
+fn the_whole_chess_set_answers_to_stock_names() {
+    let folder = Folder::with_game(include_str!("../../examples/chess-set.zrf"));
+    assert_eq!(folder.run(&["pack", "game.zrf", "--pictures-only"]).succeeds().stderr, "");
+    let files = folder.read_archive("game.zip");
+    assert!(files.iter().any(|(name, _)| name == "images/Chess/BNightrider.bmp"));
+    let different: BTreeSet<&Vec<u8>> = files.iter().map(|(_, bytes)| bytes).collect();
+    assert_eq!(different.len(), 2 * 29 + 1);
 }
 
 #[test]
