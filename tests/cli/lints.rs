@@ -102,6 +102,7 @@ mistakes! {
         "(absolute-config Man (c1))",
         "(absolute-config Man (end))",
     );
+    positions_meant_as_any_one: ImpossibleGoal = race("Man (c1)", "Man (a1 b1 c1)");
     line_longer_than_the_board: ImpossibleGoal =
         race("(absolute-config Man (c1))", "(relative-config Man e Man e Man e Man)");
 
@@ -160,6 +161,7 @@ fn code_that_only_resembles_a_mistake_is_left_alone() {
     ] {
         assert_clean(&race_also(block));
     }
+    assert_clean(&edited(&race_also("(e (verify empty?) add-copy)"), "Man (c1)", "Man (b1 c1)"));
     assert_clean(&dropping("((verify empty?) add)"));
     assert_clean(&edited(&double_capture(), "remaining 2", "remaining 0"));
 }

@@ -1,10 +1,13 @@
 //! Lints on how the game ends.
 
-use zrf_rules::goal::{Area, Award, EndCondition, Goal, PatternItem, trace_pattern};
+use rustc_hash::FxHashSet;
+use zrf_rules::code::{Effect, Instruction};
+use zrf_rules::goal::{Area, Award, EndCondition, Goal, Occupant, PatternItem, Whose, trace_pattern};
 use zrf_rules::keywords::Section;
 use zrf_rules::{PieceType, Player, Rules};
 
 use crate::evidence::{Evidence, Words};
+use crate::tree::Node;
 use crate::{Lint, Variant};
 
 pub(crate) fn check(variant: Variant, evidence: &mut Evidence) {
@@ -12,7 +15,8 @@ pub(crate) fn check(variant: Variant, evidence: &mut Evidence) {
     nobody_wins(variant, evidence);
     for condition in &rules.end_conditions {
         let players = condition.players.clone().unwrap_or_else(|| rules.contestants());
-        let mut reasons = players.iter().map(|&player| (player, impossible(rules, &condition.goal, player)));
+        let mut reasons =
+            players.iter().map(|&player| (player, impossible(variant, &condition.goal, player)));
         match reasons.find_map(|(player, reason)| Some((player, reason?))) {
             Some((player, (why, hint))) => {
                 let message = format!("{} can never meet this goal: {why}", &rules.players[player]);
@@ -29,9 +33,10 @@ fn nobody_wins(variant @ Variant { rules, .. }: Variant, evidence: &mut Evidence
         return;
     }
     let (span, hint) = match rules.end_conditions.first() {
-        Some(draw) => {
-            (draw.span, "a variant that has any end condition loses all those of its game: repeat them")
-        }
+        Some(draw) => (
+            draw.span,
+            "add a `win-condition` or `loss-condition`; a variant that has any end condition inherits none",
+        ),
         None => (
             // Variants that inherit their players get one warning between them.
             variant.span_of(Section::Players),
@@ -42,7 +47,7 @@ fn nobody_wins(variant @ Variant { rules, .. }: Variant, evidence: &mut Evidence
 }
 
 /// Why a goal cannot hold for a player, if that is plain.
-fn impossible(rules: &Rules, goal: &Goal, player: Player) -> Option<Words> {
+fn impossible(variant @ Variant { rules, .. }: Variant, goal: &Goal, player: Player) -> Option<Words> {
     let absent = |pieces: &[PieceType]| {
         let name = &rules.piece_types[*pieces.first()?];
         pieces.iter().all(|&piece| !rules.piece(piece).appears).then(|| {
@@ -51,10 +56,10 @@ fn impossible(rules: &Rules, goal: &Goal, player: Player) -> Option<Words> {
         })
     };
     match goal {
-        Goal::All(goals) => goals.iter().find_map(|goal| impossible(rules, goal, player)),
+        Goal::All(goals) => goals.iter().find_map(|goal| impossible(variant, goal, player)),
         Goal::Any(goals) => goals
             .iter()
-            .map(|goal| impossible(rules, goal, player))
+            .map(|goal| impossible(variant, goal, player))
             .collect::<Option<Vec<_>>>()?
             .into_iter()
             .next(),
@@ -65,7 +70,10 @@ fn impossible(rules: &Rules, goal: &Goal, player: Player) -> Option<Words> {
         Goal::AbsoluteConfig(occupants, areas) => {
             let pieces: Option<Vec<PieceType>> =
                 occupants.iter().map(|occupant| (!occupant.negated).then_some(occupant.piece)).collect();
-            pieces.and_then(|pieces| absent(&pieces)).or_else(|| empty_zone(rules, areas, player))
+            pieces
+                .and_then(|pieces| absent(&pieces))
+                .or_else(|| empty_zone(rules, areas, player))
+                .or_else(|| too_few_pieces(variant, occupants, areas, player))
         }
         Goal::RelativeConfig(pattern) => {
             let mut needed = pattern.iter().filter_map(|item| match item {
@@ -86,6 +94,40 @@ fn empty_zone(rules: &Rules, areas: &[Area], player: Player) -> Option<Words> {
     let hint =
         format!("each player has a zone of their own: add one with (players {})", &rules.players[player]);
     Some((format!("the zone `{zone}` has no positions for that player"), hint))
+}
+
+/// A list of positions means all of them, which is often taken for any.
+fn too_few_pieces(variant: Variant, occupants: &[Occupant], areas: &[Area], player: Player) -> Option<Words> {
+    let rules = variant.rules;
+    let &[Occupant { piece, whose: Whose::Own, negated: false }] = occupants else { return None };
+    let position = |area: &Area| if let Area::Position(pos) = *area { Some(pos) } else { None };
+    let needed = areas.iter().filter_map(position).collect::<FxHashSet<_>>().len() as u64;
+    let placed = rules.setup.iter().filter(|one| (one.owner, one.piece) == (player, piece)).count();
+    let held = rules.reserves.iter().filter(|some| (some.owner, some.piece) == (player, piece));
+    let owned = placed as u64 + held.map(|some| u64::from(some.count)).sum::<u64>();
+    // A player who has none is often listed just because the other one is.
+    (owned > 0 && owned < needed && !can_be_gained(variant, piece)).then(|| {
+        let name = &rules.piece_types[piece];
+        (
+            format!("it needs a {name} on all {needed} positions at once, and that player has {owned}"),
+            "for any one of the positions, put them in a `zone`, and name that instead".to_owned(),
+        )
+    })
+}
+
+/// Whether play may give someone more pieces of a type.
+fn can_be_gained(variant: Variant, piece: PieceType) -> bool {
+    let mut is_gained = false;
+    variant.visit_code(&mut |node| {
+        let Node::Statement(statement) = node else { return };
+        is_gained |= match &statement.instruction {
+            Instruction::Add { promotions, copy, .. } => *copy || promotions.contains(&piece),
+            Instruction::Queue(Effect::ChangeType(made) | Effect::Create(_, made), _) => *made == piece,
+            Instruction::Queue(Effect::Flip | Effect::ChangeOwner, _) => true,
+            _ => false,
+        };
+    });
+    is_gained
 }
 
 fn too_long(rules: &Rules, pattern: &[PatternItem], player: Player) -> Option<Words> {
