@@ -24,6 +24,7 @@ pub fn value(rules: &Rules, key: &str) -> Option<String> {
             Some(Rectangle { left, top, right, bottom }) => format!("{left} {top} {right} {bottom}"),
             None => "hidden".to_owned(),
         },
+        ["hints"] => hints(rules).join(" | "),
         ["piece-sets"] => looks.piece_sets.join(" | "),
         ["player", name, "colour"] => colour(last(&looks.player_colours, rules.players.find(name)?)?),
         ["colour", name] => colour(last(&looks.position_colours, board.positions.find(name)?)?),
@@ -75,4 +76,12 @@ fn colour([red, green, blue]: &Colour) -> String {
 
 fn points(points: &[Point]) -> String {
     points.iter().map(|(x, y)| format!("({x} {y})")).collect::<Vec<_>>().join(" ")
+}
+
+fn hints(rules: &Rules) -> Vec<String> {
+    let hints = &rules.hints;
+    let values = hints.values.iter().map(|&(piece, value)| format!("{} {value}", &rules.piece_types[piece]));
+    let weights = hints.weights.iter().map(|(aspect, weight)| format!("{} {weight}", aspect.word()));
+    let terms = hints.terms.iter().map(|_| "term".to_owned());
+    values.chain(weights).chain(terms).chain(hints.method.map(|method| method.word().to_owned())).collect()
 }

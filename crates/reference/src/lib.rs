@@ -42,7 +42,8 @@ pub fn chapters() -> &'static [Chapter] {
             "goals",
             "options",
             "numbers",
-            "looks"
+            "looks",
+            "hints"
         ]
     });
     &CHAPTERS

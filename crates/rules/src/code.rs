@@ -208,6 +208,13 @@ pub enum Condition {
     Compare(Comparison, Box<[Number; 2]>),
 }
 
+impl Condition {
+    /// Whether it is a bare `friend?`.
+    pub fn is_friend_here(&self) -> bool {
+        matches!(self, Condition::Test(Test::State(Query::Friend), Place::Here))
+    }
+}
+
 /// A question about one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Test {

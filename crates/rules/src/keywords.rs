@@ -96,6 +96,7 @@ keywords! {
         Clock = "clock",
         Repetition = "repetition",
         MayPass = "may-pass",
+        Hints = "hints",
         Looks = "looks",
     }
 
@@ -322,6 +323,27 @@ keywords! {
         Status = "status",
         When = "when",
         PieceSets = "piece-sets",
+    }
+
+    HintItem, "hint" {
+        Value = "value",
+        Weight = "weight",
+        Term = "term",
+        Search = "search",
+    }
+
+    Aspect, "aspect of a position" {
+        Material = "material",
+        Placement = "placement",
+        Promotion = "promotion",
+        Goals = "goals",
+        Mobility = "mobility",
+        Safety = "safety",
+    }
+
+    Method, "kind of search" {
+        AlphaBeta = "alpha-beta",
+        Mcts = "mcts",
     }
 
     FenItem, "part of `fen`" {

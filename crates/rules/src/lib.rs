@@ -8,6 +8,7 @@ mod fen;
 mod file;
 pub mod goal;
 mod grammar;
+pub mod hints;
 pub mod keywords;
 pub mod limits;
 pub mod looks;

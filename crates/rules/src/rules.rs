@@ -6,6 +6,7 @@ use zrf_syntax::Span;
 
 use crate::code::{Block, Formula};
 use crate::goal::EndCondition;
+use crate::hints::Hints;
 use crate::keywords::Section;
 use crate::looks::{Looks, PieceLooks};
 use crate::{
@@ -54,6 +55,7 @@ pub struct Rules {
     /// Decides passing in place of `"pass turn"` and the test for check.
     pub may_pass: Option<FormulaId>,
     pub looks: Looks,
+    pub hints: Hints,
     /// Each use of something that Zillions does not have, with its keyword.
     pub extensions: Vec<(Span, String)>,
 }
@@ -152,6 +154,13 @@ impl Rules {
             }
         }
         contestants
+    }
+
+    /// The next player who can win or lose, whom `opponent` means.
+    pub fn rival(&self, player: Player) -> Player {
+        let contestants = self.contestants();
+        let mut later = contestants.iter().skip_while(|&&other| other != player).skip(1).chain(&contestants);
+        later.next().copied().unwrap_or(player)
     }
 
     /// Once play has gone round the turn order.

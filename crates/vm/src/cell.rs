@@ -75,6 +75,7 @@ impl Cell {
         self.0
     }
 
+    #[inline]
     pub fn occupant(self) -> Option<Occupant> {
         let attributes = self.0 >> ATTRIBUTE_SHIFT;
         (!self.is_empty()).then(|| Occupant { owner: self.owner(), piece: self.piece(), attributes })

@@ -8,6 +8,7 @@
 mod cell;
 mod fault;
 mod flow;
+mod history;
 mod inspect;
 pub mod limits;
 mod listing;
@@ -27,6 +28,7 @@ pub use fault::Fault;
 pub use flow::{Cause, Outcome, Verdict};
 pub use inspect::Inspector;
 pub use machine::{Machine, Moves, Playout};
-pub use moves::{Action, Move};
+pub use moves::{Action, Move, victims};
 pub use program::{Program, Tier};
 pub use setup::{Partial, Setup};
+pub use specialised::Reach;

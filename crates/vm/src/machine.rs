@@ -9,7 +9,7 @@ use crate::moves::{self, MoveList};
 use crate::runner::{Runner, Scratch};
 use crate::shape::{General, with_shape};
 use crate::state::{Checkpoint, State};
-use crate::{Fault, Move, Outcome, Partial, Program, Setup};
+use crate::{Action, Fault, Move, Outcome, Partial, Program, Setup};
 
 /// A position of one game, with the moves that led to it. Clone it to use it on another thread.
 #[derive(Clone)]
@@ -25,10 +25,12 @@ pub struct Machine {
 pub struct Moves(MoveList);
 
 impl Moves {
+    #[inline]
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -59,6 +61,8 @@ macro_rules! look {
     }};
 }
 
+mod search;
+
 impl Machine {
     /// Starts from the rules' own set-up.
     pub fn new(program: Arc<Program>) -> Machine {
@@ -80,6 +84,7 @@ impl Machine {
         &self.program
     }
 
+    #[inline]
     pub fn rules(&self) -> &Rules {
         &self.program.rules
     }
@@ -98,15 +103,18 @@ impl Machine {
     }
 
     /// The index of the current entry of the turn order.
+    #[inline]
     pub fn turn_index(&self) -> usize {
         self.state.header.turn as usize
     }
 
+    #[inline]
     pub fn turn(&self) -> Turn {
         self.rules().turns[self.turn_index()]
     }
 
     /// The chain of partial moves that is under way.
+    #[inline]
     pub fn partial(&self) -> Option<Partial> {
         self.state.header.partial
     }
@@ -117,6 +125,7 @@ impl Machine {
     }
 
     /// A hash of all that decides the moves and goals, but for the history.
+    #[inline]
     pub fn state_key(&self) -> u64 {
         self.state.state_key(self.program.reads_last_move, self.program.endings.reads_captures)
     }
@@ -150,10 +159,15 @@ impl Machine {
 
     /// Plays a move without asking whether it is legal. Its names must be of these rules.
     pub fn play(&mut self, chosen: &Move) -> Result<(), Fault> {
+        self.play_actions(chosen.actions())
+    }
+
+    /// [`play`](Self::play), for a move that is kept in the caller's own store.
+    pub fn play_actions(&mut self, actions: &[Action]) -> Result<(), Fault> {
         let before = self.state.checkpoint();
         let Machine { program, state, scratch, .. } = self;
-        let played = with_shape!(program, |shape| Runner { program, state, scratch, shape }
-            .play_actions(chosen.actions()));
+        let played =
+            with_shape!(program, |shape| Runner { program, state, scratch, shape }.play_actions(actions));
         self.keep(before, played)
     }
 
@@ -208,10 +222,12 @@ impl Machine {
 
     /// The outcome if a goal or repetition has ended the game. It costs nothing, and does not notice
     /// that there is no move.
+    #[inline]
     pub fn goal_outcome(&self) -> Option<Outcome> {
         self.state.header.outcome
     }
 
+    #[inline]
     pub fn clock(&self) -> u16 {
         self.state.header.clock
     }

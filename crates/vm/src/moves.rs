@@ -90,7 +90,7 @@ impl Action {
 /// The positions whose pieces a move would take, by landing on them, `capture` or `create`. A piece
 /// that the move itself carries off, as when it is pushed or put in hand, is not taken.
 #[inline(always)]
-pub(crate) fn victims(actions: &[Action]) -> impl Iterator<Item = Pos> {
+pub fn victims(actions: &[Action]) -> impl Iterator<Item = Pos> {
     let struck = actions.iter().filter_map(|action| match *action {
         Action::Create { at, .. } | Action::Capture { at } => Some(at),
         _ => action.segment().map(|(_, to)| to),

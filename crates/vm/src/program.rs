@@ -153,10 +153,8 @@ impl PlayerInfo {
         royals.sort_unstable();
         royals.dedup();
         let zone = |zone| rules.board.zone(zone, player).iter().copied().collect();
-        let contestants = rules.contestants();
-        let mut later = contestants.iter().skip_while(|&&other| other != player).skip(1).chain(&contestants);
         PlayerInfo {
-            rival: later.next().copied().unwrap_or(player),
+            rival: rules.rival(player),
             is_neutral: rules.is_neutral(player),
             is_random: rules.is_random(player),
             opponents: rules

@@ -27,6 +27,8 @@ pub(crate) struct Scratch {
     /// Inside a test for whether a player can move, further such tests are true.
     pub in_reply_test: bool,
     pub ignores_repetition: bool,
+    /// Roughly the instructions run, in finding moves and playing them.
+    pub work: u64,
 }
 
 impl Scratch {

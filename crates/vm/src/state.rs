@@ -4,6 +4,7 @@ use zrf_rules::code::End;
 use zrf_rules::{Id, PieceType, Player, Pos, Rules};
 
 use crate::cell::Cell;
+use crate::history::History;
 use crate::sets::{bit_of, page_of};
 use crate::shape::{General, Shape};
 use crate::{Occupant, Outcome, Partial, Setup};
@@ -17,6 +18,8 @@ pub(crate) struct Header {
     pub last_to: Option<Pos>,
     pub clock: u16,
     pub passes: u16,
+    /// How often the position had occurred as this turn began.
+    pub occurrences: u16,
     /// Set by goals that are tested as a turn ends. Having no move is noticed later.
     pub outcome: Option<Outcome>,
     /// Whether all goals were tested, and unmet, as the last turn ended.
@@ -66,7 +69,7 @@ pub(crate) struct State {
     tally_journal: Vec<(u32, i32)>,
     captured: Vec<Cell>,
     /// The repetition key at the start of each turn so far.
-    history: Vec<u64>,
+    history: History,
     /// Beside those, where the rules ask: who had just moved, and whether that gave check.
     checks: Vec<Option<(Player, bool)>>,
 }
@@ -125,7 +128,7 @@ impl State {
             journal: Vec::new(),
             tally_journal: Vec::new(),
             captured: setup.captured.iter().map(cell).collect(),
-            history: Vec::new(),
+            history: History::default(),
         };
         for (pos, occupant) in setup.pieces() {
             state.put::<General>(pos, occupant.into());
@@ -281,6 +284,16 @@ impl State {
     }
 
     #[inline(always)]
+    pub fn touched_since(&self, before: &Checkpoint) -> &[(Pos, Cell)] {
+        &self.journal[before.journal as usize..]
+    }
+
+    #[inline(always)]
+    pub fn has_tallied_since(&self, before: &Checkpoint) -> bool {
+        self.tally_journal.len() > before.tally_journal as usize
+    }
+
+    #[inline(always)]
     pub fn begin_turn(&mut self, turn: u32) {
         self.header.turn = turn;
         self.header.partial = None;
@@ -291,9 +304,9 @@ impl State {
     /// Adds the position to the history, and returns how often it has now occurred.
     #[inline(always)]
     pub fn record_occurrence(&mut self) -> usize {
-        let key = self.repetition_key();
-        self.history.push(key);
-        self.history.iter().filter(|&&earlier| earlier == key).count()
+        let occurrences = self.history.push(self.repetition_key());
+        self.header.occurrences = occurrences.try_into().unwrap_or(u16::MAX);
+        occurrences
     }
 
     /// Notes who brought about the position that was last recorded, and whether that gave check.
@@ -304,7 +317,7 @@ impl State {
 
     /// Whether every move of the player gave check, since this position first arose.
     pub fn has_checked_throughout(&self, player: Player) -> bool {
-        let first = self.history.iter().position(|key| Some(key) == self.history.last()).unwrap_or(0);
+        let first = self.history.first_occurrence_of_last();
         let since = self.checks.iter().take(self.history.len()).skip(first + 1).flatten();
         let mut own = since.filter(|(mover, _)| *mover == player).peekable();
         own.peek().is_some() && own.all(|(_, gave_check)| *gave_check)
@@ -345,6 +358,7 @@ impl State {
     }
 
     /// Adds all else that decides the moves and goals, but for the clock.
+    #[inline]
     pub fn state_key(&self, reads_last_move: bool, reads_captures: bool) -> u64 {
         let code = |index: Option<usize>| index.map_or(0, |index| index as u64 + 1);
         let mut key =

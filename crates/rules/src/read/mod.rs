@@ -8,6 +8,7 @@ mod fen;
 mod formulas;
 mod goals;
 mod grid;
+mod hints;
 mod instructions;
 mod looks;
 mod numbers;
@@ -121,6 +122,7 @@ impl Reader<'_> {
                 (_, Section::Fen) => self.fen(form),
                 (_, Section::Repetition) => self.repetition(form),
                 (_, Section::MayPass) => self.may_pass(form),
+                (_, Section::Hints) => self.hints(form),
                 (_, Section::Looks) => self.game_looks(form),
                 _ => self.option(*section, form),
             };

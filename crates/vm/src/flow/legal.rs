@@ -11,6 +11,9 @@ use crate::sets::members;
 use crate::shape::Shape;
 use crate::specialised::Safety;
 
+/// What looking up the moves of a position costs, in instructions.
+const GENERATION_WORK: u64 = 40;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Duplicates {
     Merge,
@@ -82,6 +85,7 @@ impl<S: Shape> Runner<'_, S> {
                 } else {
                     counted = self.generate_top_rank::<COUNT>(request, &safety, list)?;
                 }
+                self.scratch.work += GENERATION_WORK + list.len() as u64;
                 if duplicates == Duplicates::Merge && list.len() > 1 {
                     self.merge_duplicates(list, templates_are_distinct);
                 }
@@ -125,7 +129,11 @@ impl<S: Shape> Runner<'_, S> {
     pub fn prioritised(&mut self, list: &mut MoveList) -> Result<()> {
         self.shape.enter(
             #[inline(always)]
-            || self.generate_top_rank::<false>(self.request(), &Safety::default(), list).map(drop),
+            || {
+                self.generate_top_rank::<false>(self.request(), &Safety::default(), list)?;
+                self.scratch.work += GENERATION_WORK + list.len() as u64;
+                Ok(())
+            },
         )
     }
 
@@ -218,6 +226,7 @@ impl<S: Shape> Runner<'_, S> {
     /// Plays the move to see whether the turn can end with no royal piece attacked.
     #[inline(always)]
     fn is_safe(&mut self, list: &MoveList, handle: Handle) -> Result<bool> {
+        self.scratch.work += GENERATION_WORK / 2;
         let before = self.state.checkpoint();
         let is_safe = match self.step(list, handle)? {
             true => self.chain_can_end_safely()?,

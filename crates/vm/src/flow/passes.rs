@@ -43,10 +43,28 @@ impl<S: Shape> Runner<'_, S> {
 
     /// Whether there is a legal move other than a pass.
     fn has_move(&mut self) -> Result<bool> {
+        Ok(self.count_moves()? > 0)
+    }
+
+    fn count_moves(&mut self) -> Result<u64> {
         let mut list = self.scratch.take_list();
-        let has_move = self.legal_but_pass::<true>(Duplicates::Keep, &mut list)? > 0 || !list.is_empty();
+        let count = self.legal_but_pass::<true>(Duplicates::Keep, &mut list)? + list.len() as u64;
         self.scratch.return_list(list);
-        Ok(has_move)
+        Ok(count)
+    }
+
+    /// The first of the player's turns from `first` on.
+    fn turn_of(&self, player: Player, first: u32) -> Option<u32> {
+        let turns = &self.program.turns;
+        let later = std::iter::successors(Some(first), |&turn| Some(turns[turn as usize].next));
+        later.take(turns.len()).find(|&turn| turns[turn as usize].actor == player)
+    }
+
+    /// Leaves the state at that player's turn.
+    pub fn count_moves_of(&mut self, player: Player) -> Result<u64> {
+        let Some(turn) = self.turn_of(player, self.state.header.turn) else { return Ok(0) };
+        self.state.begin_turn(turn);
+        self.count_moves()
     }
 }
 
@@ -56,11 +74,7 @@ impl Runner<'_, General> {
         if self.scratch.in_reply_test || self.scratch.in_attack_test {
             return Ok(true);
         }
-        let turns = &self.program.turns;
-        let mut later =
-            std::iter::successors(Some(self.turn().next), |&turn| Some(turns[turn as usize].next))
-                .take(turns.len());
-        let Some(turn) = later.find(|&turn| turns[turn as usize].actor == player) else { return Ok(false) };
+        let Some(turn) = self.turn_of(player, self.turn().next) else { return Ok(false) };
         // This may be asked in the middle of following a chain.
         let outer = (self.state.header, std::mem::take(&mut self.scratch.visited), self.scratch.chain_steps);
         self.scratch.in_reply_test = true;

@@ -95,6 +95,22 @@ impl<S: Shape> Runner<'_, S> {
         )
     }
 
+    /// Returns whether there was a move to play.
+    pub fn play_random(&mut self, choose: &mut dyn FnMut(usize) -> usize) -> Result<bool> {
+        self.shape.enter(
+            #[inline(always)]
+            || {
+                let mut list = self.scratch.take_list();
+                let drawn = self.draw(&mut list, choose)?;
+                if let Some(handle) = drawn {
+                    self.play(&list, handle)?;
+                }
+                self.scratch.return_list(list);
+                Ok(drawn.is_some())
+            },
+        )
+    }
+
     /// Picks a legal move, testing for check only those that are drawn.
     #[inline(always)]
     fn draw(

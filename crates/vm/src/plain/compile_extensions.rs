@@ -150,7 +150,7 @@ impl Assembler<'_> {
     }
 
     fn count(&mut self, set: Set, condition: &Condition) {
-        let is_friend = matches!(condition, Condition::Test(Test::State(Query::Friend), Place::Here));
+        let is_friend = condition.is_friend_here();
         // The position keeps count of its pieces.
         let kept = match (set, condition) {
             (Set::Pieces(piece), Condition::Constant(true)) => {

@@ -13,6 +13,8 @@ use crate::{Action, limits};
 
 /// What a test for attack costs, so that an endless loop around one still ends soon.
 const ATTACK_FUEL: i64 = 200;
+/// What beginning a run costs, in instructions.
+const RUN_WORK: u64 = 4;
 
 /// One piece that may move, or one type that may be dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,8 +103,10 @@ impl<'a> Runner<'a, General> {
         let mut looks = Looks::default();
         let limit = loop {
             match registers.advance(context) {
-                Event::Stop => return Ok(false),
-                Event::Answer(answer) => return Ok(answer),
+                event @ (Event::Stop | Event::Answer(_)) => {
+                    self.scratch.work += (limits::FUEL - registers.fuel) as u64 + RUN_WORK;
+                    return Ok(matches!(event, Event::Answer(true)));
+                }
                 Event::OutOfFuel if registers.fuel >= 0 => {
                     break (limits::CALL_DEPTH, "conditions within conditions");
                 }

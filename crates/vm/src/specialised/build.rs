@@ -28,7 +28,7 @@ struct Builder<'a> {
     tables: Tables,
     evaluator: Evaluator,
     packer: Packer,
-    /// Whether anything ever asks who could take a piece.
+    /// Whether anything ever asks who could take a piece. On a narrow board, a search does.
     needs_threats: bool,
     /// The memory outside the tables' own arrays.
     other_bytes: usize,
@@ -58,7 +58,8 @@ impl Tables {
             tables: Tables { on_demand_steps: ON_DEMAND_STEPS.into(), ..Tables::default() },
             evaluator: Evaluator::default(),
             packer: Packer::default(),
-            needs_threats: program.turns.iter().any(|turn| !program.player(turn.actor).royals.is_empty())
+            needs_threats: program.pages <= 2
+                || program.turns.iter().any(|turn| !program.player(turn.actor).royals.is_empty())
                 || program.code.ops.iter().any(asks),
             other_bytes: 0,
         };

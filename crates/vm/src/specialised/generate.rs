@@ -132,23 +132,29 @@ impl<'a, S: Shape> Runner<'a, S> {
     /// The keys of a group's possible moves.
     #[inline(always)]
     fn targets(&self, Search { tables, view, .. }: &Search, group: &Group) -> u64 {
+        let page = S::page(group.page as usize);
+        let onto = match S::PAGES {
+            0 => holding::<S>(self.state, view.side, page, group.onto),
+            _ => view.holding[page][group.onto as usize % 8],
+        };
+        self.open_keys(tables, group, view.occupied) & onto
+    }
+
+    /// The keys that the other positions allow. `occupied` is read only on a narrow board.
+    #[inline(always)]
+    pub(super) fn open_keys(&self, tables: &Tables, group: &Group, mut occupied: [u64; 2]) -> u64 {
         if !group.gate.is_empty() && !tables.satisfies::<S>(self.state, group.gate, None) {
             return 0;
         }
-        let page = S::page(group.page as usize);
-        let (occupied, onto) = match S::PAGES {
-            0 => (
-                [0, 1].map(|read| self.state.occupied::<S>(group.read_pages[read] as usize)),
-                holding::<S>(self.state, view.side, page, group.onto),
-            ),
-            _ => (view.occupied, view.holding[page][group.onto as usize % 8]),
-        };
+        if S::PAGES == 0 {
+            occupied = [0, 1].map(|read| self.state.occupied::<S>(group.read_pages[read] as usize));
+        }
         let mut occupancy = self.shape.extract(occupied[0], group.reads[0]);
         if S::PAGES != 1 {
             occupancy |=
                 self.shape.extract(occupied[1], group.reads[1]) << (group.reads[0].count_ones() % 64);
         }
-        tables.masks[group.table as usize + occupancy as usize] & onto
+        tables.masks[group.table as usize + occupancy as usize]
     }
 
     /// Lists or counts the safe ones among a group's moves.

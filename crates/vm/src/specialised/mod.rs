@@ -14,6 +14,7 @@ mod goal_watch;
 mod graph;
 mod groups;
 mod guards;
+mod reach;
 mod residual;
 mod safety;
 mod tables;
@@ -21,5 +22,6 @@ mod threats;
 
 pub(crate) use goal_watch::GoalWatch;
 pub(crate) use graph::Refusal;
+pub use reach::Reach;
 pub(crate) use safety::Safety;
 pub(crate) use tables::{Coverage, Tables};

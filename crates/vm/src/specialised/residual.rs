@@ -116,6 +116,7 @@ impl<S: Shape> Runner<'_, S> {
         list: &mut MoveList,
     ) -> Result<()> {
         let mut looks = Looks::default();
+        self.scratch.work += 4 * residual.runs.len() as u64;
         for run in &residual.runs {
             if !wanted.contains(run.kind) {
                 continue;
@@ -157,6 +158,7 @@ impl Runner<'_, General> {
         looks: &mut Looks,
         list: &mut MoveList,
     ) {
+        self.scratch.work += 10;
         match deed {
             Deed::Emit(template) => {
                 let first = list.actions.len();
