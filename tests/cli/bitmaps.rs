@@ -64,6 +64,18 @@ fn every_kind_is_read_with_green_clear() {
 }
 
 #[test]
+fn run_length_rows_may_include_their_padding() {
+    let folder = Folder::with_pictures(PAIR);
+    for mut bytes in [run_length(4, 2, 0x11), run_length(8, 1, 1)] {
+        // Each row still codes 16 pixels.
+        bytes[18] = 15;
+        folder.write("Images/man.bmp", bytes);
+        let picture = folder.render(&["game.zrf"]);
+        assert_eq!(picture.pixels().filter(|&&pixel| pixel == RED).count(), 15 * 8);
+    }
+}
+
+#[test]
 fn green_stays_in_a_board() {
     let folder = Folder::with_pictures(PAIR);
     folder.write("Images/board.bmp", plain(40, 20, GREEN));

@@ -36,12 +36,30 @@ pub(crate) fn decode(bytes: &[u8], pixels_read: &mut u64) -> Result<RgbaImage, S
         return Err(format!("it passes the limit of {PIXELS_READ} pixels in a game's pictures"));
     }
     *pixels_read = pixels;
-    let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8();
+    let image = match with_padded_rows(bytes, width).filter(|_| format == ImageFormat::Bmp) {
+        Some(padded) => {
+            image::load_from_memory_with_format(&padded, format).map(|it| it.crop_imm(0, 0, width, height))
+        }
+        None => DynamicImage::from_decoder(decoder),
+    };
+    let mut image = image.map_err(damaged)?.into_rgba8();
     // Zillions ignores the fourth byte of a BMP, and real files have anything in it.
     if format == ImageFormat::Bmp {
         image.pixels_mut().for_each(|pixel| pixel[3] = 255);
     }
     Ok(image)
+}
+
+/// Some programs run-length code each row's padding along with it, which the decoder takes for an overrun.
+/// For a BMP with such coding, this is the same file with the padding counted in its width.
+fn with_padded_rows(bytes: &[u8], width: u32) -> Option<Vec<u8>> {
+    const HEADER_SIZE: usize = 14;
+    const WIDTH: usize = 18;
+    const COMPRESSION: usize = 30;
+    let field = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
+    let is_run_length = field(HEADER_SIZE)? >= 40 && matches!(field(COMPRESSION)?, 1 | 2);
+    is_run_length
+        .then(|| [&bytes[..WIDTH], &width.next_multiple_of(8).to_le_bytes(), &bytes[WIDTH + 4..]].concat())
 }
 
 pub(crate) fn clear_green(image: &mut RgbaImage) {

@@ -14,6 +14,7 @@ use crate::{Gallery, Layout, Picture, Raster, Rect, bitmap};
 /// game's first set, so that the pack replaces that one, here or in Zillions.
 pub fn bitmaps(gallery: &Gallery) -> Result<BTreeMap<String, Vec<u8>>, Error> {
     let rules = &gallery.rules;
+    let layout = Layout::new(rules);
     let names: HashMap<Subject, &str> = wanted(rules, 0).into_iter().collect();
     let path = |name: &str| {
         let path = steps(name).filter(|step| *step != "..").collect::<Vec<_>>().join("/");
@@ -28,7 +29,10 @@ pub fn bitmaps(gallery: &Gallery) -> Result<BTreeMap<String, Vec<u8>>, Error> {
         let board = Raster(pixels(&gallery.board.picture, gallery.board.area)?);
         files.insert(path(name), bitmap::bmp(&board.flattened()));
     }
-    let cell = Layout::new(rules).cell;
+    // Not the median: where thin slots lie between the cells, they are the greater number.
+    let mut sides: Vec<f32> = layout.places().map(|(_, place)| place.area.shorter_side()).collect();
+    sides.sort_by(f32::total_cmp);
+    let cell = sides.get(3 * sides.len() / 4).copied().unwrap_or(layout.cell);
     for (owner, piece) in gallery.members() {
         let Some(sprite) = gallery.piece(owner, piece) else { continue };
         let by_words = format!("{}_{}.bmp", &rules.players[owner], &rules.piece_types[piece])

@@ -15,7 +15,7 @@ use crate::packs::{Matcher, Subject};
 use crate::{Flaw, Picture, Rect, bitmap, board};
 
 /// Unmatched files that a warning names.
-const NAMED: usize = 40;
+const NAMED: usize = 20;
 
 /// What the user has asked for in place of a game's first pictures.
 #[derive(Clone, Copy, Default)]
