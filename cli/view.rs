@@ -32,7 +32,6 @@ fn last_touched(game: &Game) -> Vec<Pos> {
 }
 
 fn drawn(game: &mut Game, is_coloured: bool) -> Result<String, Error> {
-    let status = [game.status_lines()?, vec![status(game)?]].concat().join("\n");
     let numbers = game.shown_numbers()?;
     let rules = game.rules();
     let setup = game.machine().setup();
@@ -40,7 +39,14 @@ fn drawn(game: &mut Game, is_coloured: bool) -> Result<String, Error> {
         true => zrf_draw::coloured_board(rules, &setup, &numbers, &last_touched(game)),
         false => zrf_draw::text_board(rules, &setup, &numbers),
     };
-    Ok(format!("{}\n\n{board}\n{status}", rules.about.translated(&rules.about.title)))
+    around(game, &board)
+}
+
+/// A board that has been drawn, between the title and the state of play.
+pub fn around(game: &mut Game, board: &str) -> Result<String, Error> {
+    let status = [game.status_lines()?, vec![status(game)?]].concat().join("\n");
+    let about = &game.rules().about;
+    Ok(format!("{}\n\n{board}\n{status}", about.translated(&about.title)))
 }
 
 /// Whose turn it is, or how the game has ended.

@@ -72,7 +72,7 @@ impl Completion {
                 let titles = self.game.borrow().as_ref().and_then(|game| game.variant_titles().ok());
                 (rest, titles.unwrap_or_default())
             }
-            Some("CONDITION") => (word, self.names("CONDITION")),
+            _ if kinds.last() == Some(&"CONDITION") => (word, self.names("CONDITION")),
             _ => {
                 let kind = kinds.get(index).or(kinds.last().filter(|last| last.contains('…'))).map(bare);
                 let names =

@@ -1,9 +1,96 @@
 //! Questions about the rules and the position.
 
+use zrf_game::{Error, Game};
+use zrf_rules::Pos;
+
 use super::session::Session;
+use super::{table, words};
 use crate::commands::describe_game;
-use crate::output::{Outcome, print};
+use crate::output::{Outcome, counted, print};
+
+/// Lines of a trace that a person gets at a time.
+const PAGE: usize = 40;
 
 pub fn info(session: &mut Session, _: &str) -> Outcome {
     print(describe_game(session.game()?).1)
+}
+
+fn position(game: &Game, name: &str) -> Result<Pos, Error> {
+    words::name(&game.rules().board.positions, name)
+}
+
+fn print_lines(lines: Vec<String>, if_none: &str) -> Outcome {
+    if lines.is_empty() { print(if_none) } else { print(lines.join("\n")) }
+}
+
+pub fn look(session: &mut Session, name: &str) -> Outcome {
+    let game = session.game()?;
+    print(zrf_explain::describe_position(game, position(game, name)?).join("\n"))
+}
+
+pub fn links(session: &mut Session, name: &str) -> Outcome {
+    let game = session.game()?;
+    print(zrf_explain::links(game.rules(), position(game, name)?).join("\n"))
+}
+
+pub fn zones(session: &mut Session, name: &str) -> Outcome {
+    let rules = session.game()?.rules();
+    let only = (!name.is_empty()).then(|| words::name(&rules.board.zones, name)).transpose()?;
+    print_lines(zrf_explain::zones(rules, only), "This game has no zones.")
+}
+
+pub fn attackers(session: &mut Session, name: &str) -> Outcome {
+    let game = session.game()?;
+    print(zrf_explain::attackers(game, position(game, name)?)?.join("\n"))
+}
+
+pub fn goals(session: &mut Session, _: &str) -> Outcome {
+    let goals = zrf_explain::goals(session.game()?)?;
+    print_lines(goals.iter().map(ToString::to_string).collect(), "This game has no end conditions.")
+}
+
+pub fn test(session: &mut Session, text: &str) -> Outcome {
+    let game = session.game()?;
+    let placed = text.split_once(char::is_whitespace);
+    let placed = placed.and_then(|(first, rest)| Some((rest, Some(position(game, first).ok()?))));
+    let (condition, at) = placed.unwrap_or((text, None));
+    print(zrf_explain::ask(game, condition, at)?)
+}
+
+pub fn why(session: &mut Session, text: &str) -> Outcome {
+    let game = session.game()?;
+    let explanation = zrf_explain::why(game, text)?;
+    print(&explanation)?;
+    match explanation.points.iter().find_map(|point| point.block) {
+        Some((at, number)) => {
+            print(format!("`trace {} {number}` steps through the block.", &game.rules().board.positions[at]))
+        }
+        None => Ok(()),
+    }
+}
+
+pub fn trace(session: &mut Session, text: &str) -> Outcome {
+    let game = session.game()?;
+    let lines = match words::split(text)[..] {
+        [name] => zrf_explain::blocks(game, position(game, name)?)?,
+        [name, number] => zrf_explain::trace(game, position(game, name)?, words::count(number)? as usize)?,
+        _ => return Err(table::misused("trace").into()),
+    };
+    session.unread = lines.into();
+    page(session, if session.is_interactive { PAGE } else { usize::MAX })
+}
+
+pub fn more(session: &mut Session, count: &str) -> Outcome {
+    if session.unread.is_empty() {
+        return Err(Error::new("there is no more of a trace to print", None).into());
+    }
+    page(session, if count.is_empty() { PAGE } else { words::count(count)? as usize })
+}
+
+fn page(session: &mut Session, length: usize) -> Outcome {
+    session.unread.drain(..length.min(session.unread.len())).try_for_each(print)?;
+    match session.unread.len() {
+        0 => Ok(()),
+        left => print(format!("({} left: `more` goes on)", counted(left, "line"))),
+    }
 }

@@ -4,6 +4,7 @@ mod complete;
 mod edit;
 mod files;
 mod inspect;
+mod pictures;
 mod play;
 mod search;
 mod session;

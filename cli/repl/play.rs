@@ -1,7 +1,8 @@
 //! Making moves, and taking them back.
 
 use zrf_game::{Error, Game, Past};
-use zrf_notation::Style;
+use zrf_notation::{Style, read_wishes};
+use zrf_syntax::excerpt;
 use zrf_vm::Move;
 
 use super::session::Session;
@@ -9,8 +10,19 @@ use super::{table, words};
 use crate::output::{Outcome, print};
 
 pub fn typed_move(session: &mut Session, text: &str) -> Outcome {
-    let chain = session.game().and_then(|game| game.find(text)).map_err(|mut error| {
-        let command = table::suggest(text.split_whitespace().next().unwrap_or_default());
+    let command = table::suggest(text.split_whitespace().next().unwrap_or_default());
+    let game = session.game().map_err(|mut error| {
+        error.0[0].hint = command.clone().or(error.0[0].hint.take());
+        error
+    })?;
+    let chain = game.find(text).map_err(|mut error| {
+        let is_a_move = !read_wishes(game.rules(), &game.machine().setup(), text).is_empty();
+        let refusal =
+            error.0.first_mut().filter(|report| is_a_move && report.message.contains("not a legal move"));
+        if let Some(hint) = refusal.and_then(|report| report.hint.as_mut()) {
+            *hint += &format!(". `why {}` says what stops it", excerpt(text));
+            return error;
+        }
         // Position names are short enough to resemble any short command.
         if let Some(report) = error
             .0

@@ -1,5 +1,6 @@
 //! What the prompt remembers from one line to the next.
 
+use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
@@ -7,6 +8,7 @@ use zrf_game::{Error, Game};
 use zrf_notation::Style;
 use zrf_package::has_extension;
 
+use super::pictures::Pictures;
 use super::{play, table};
 use crate::args::Common;
 use crate::output::{Failure, Outcome, print};
@@ -21,6 +23,9 @@ pub struct Session<'a> {
     pub before_reload: Option<Game>,
     /// The saved games that were read or written here, the latest last. `save` may replace these.
     pub own_files: Vec<PathBuf>,
+    /// The lines that `more` has yet to print.
+    pub unread: VecDeque<String>,
+    pub pictures: Pictures,
     dice: Box<dyn FnMut(usize) -> usize>,
     pub is_interactive: bool,
     pub has_failed: bool,
@@ -35,6 +40,8 @@ impl<'a> Session<'a> {
             undone: Vec::new(),
             before_reload: None,
             own_files: Vec::new(),
+            unread: VecDeque::new(),
+            pictures: Pictures::new(),
             dice: Box::new(zrf_playtest::dice(common.seed(), 0)),
             is_interactive: io::stdin().is_terminal(),
             has_failed: false,
@@ -101,7 +108,16 @@ impl<'a> Session<'a> {
     }
 
     pub fn show(&mut self) -> Outcome {
-        print(view::for_output(self.game()?)?)
+        let drawn = self.game.as_mut().map_or(Ok(None), |game| self.pictures.draw(self.common, game));
+        let picture = drawn.unwrap_or_else(|error| {
+            reports::print(&error.0);
+            None
+        });
+        let game = self.game()?;
+        print(match picture {
+            Some(picture) => view::around(game, &format!("{picture}\n"))?,
+            None => view::for_output(game)?,
+        })
     }
 
     /// After a change a person sees the board, and a script just the state of play.

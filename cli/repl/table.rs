@@ -4,7 +4,7 @@ use zrf_game::Error;
 use zrf_syntax::{did_you_mean, excerpt};
 
 use super::session::Session;
-use super::{edit, files, inspect, play, search};
+use super::{edit, files, inspect, pictures, play, search};
 use crate::output::{Outcome, print};
 
 pub struct Command {
@@ -68,6 +68,21 @@ const GROUPS: &[(&str, &[Command])] = &[
         command("turn", "[PLAYER|NUMBER]", "list the turn order, or say whose turn it is", edit::turn),
         command("position", "[TEXT]", "print the position as text, or set it from FEN or such text", edit::position),
     ]),
+    ("Debugging the rules", &[
+        command("why", "MOVE", "say why a move is or is not legal", inspect::why)
+            .with(MOVE_FORMS),
+        command("trace", "POSITION [NUMBER]", "list the blocks that start there, or step through one", inspect::trace)
+            .with("Each line is a statement, with the registers as it left them. A `to` of - means wherever `here` is."),
+        command("more", "[COUNT]", "print the next lines of a long trace", inspect::more),
+        command("test", "[POSITION] CONDITION", "evaluate a condition, number or goal", inspect::test)
+            .with("It is asked for the side to move, by default where the last move ended, and may use the file's macros:\n\
+                test e4 (and empty? (enemy? n))    test (count Pawn friend?)    test (pieces-remaining 3)"),
+        command("look", "POSITION", "print a position's piece, attributes, numbers, zones and links", inspect::look),
+        command("links", "POSITION", "print where each direction leads, for each player", inspect::links),
+        command("zones", "[ZONE]", "list the positions of the zones", inspect::zones),
+        command("attackers", "POSITION", "list the pieces that could take on a position", inspect::attackers),
+        command("goals", "", "list the end conditions, and for whom each is met", inspect::goals),
+    ]),
     ("Searching", &[
         command("solve", "[OPTION…]", "find a shortest win", search::solve)
             .with("The options are those of `zrf solve`: --within N, --kind help|self, --all, --tree, \
@@ -76,6 +91,8 @@ const GROUPS: &[(&str, &[Command])] = &[
             .with("--divide splits the count by first move. Ctrl-C stops it."),
     ]),
     ("The prompt", &[
+        command("pictures", "[on|off|kitty|iterm|sixel] [SIZE]", "draw the board as a picture, or as text", pictures::pictures)
+            .with("`on` finds out how the terminal shows pictures; kitty, iterm and sixel say so. SIZE is in pixels."),
         command("help", "[COMMAND]", "print this list, or more about one command", help),
         command("quit", "", "leave; so does Ctrl-D", quit),
     ]),

@@ -6,6 +6,7 @@ mod canvas;
 mod commands;
 mod doc;
 mod encodings;
+mod explain;
 mod games;
 mod generate;
 mod image_packs;

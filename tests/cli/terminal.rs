@@ -17,7 +17,7 @@ impl Terminal {
     /// Starts the prompt, and returns what it says before it waits for keys.
     fn open(folder: &Folder, game: &str, variables: &[(&str, &str)]) -> (Terminal, String) {
         let mut command = folder.command(&["repl", game]);
-        for name in ["TERM_PROGRAM", "KITTY_WINDOW_ID", "LC_TERMINAL"] {
+        for name in ["TERM_PROGRAM", "LC_TERMINAL", "TMUX", "STY", "ZELLIJ", "ZRF_PICTURES"] {
             command.env_remove(name);
         }
         command.env("TERM", "xterm").env("ZRF_HISTORY", "history").envs(variables.iter().copied());
@@ -120,4 +120,28 @@ fn reload_keeps_the_moves_that_are_still_legal() {
     folder.write("game.zrf", edited(RACE, "(step n)", "(step n) (step e)"));
     assert_contains(&terminal.enter("reload"), &["with 2 moves."]);
     assert_contains(&terminal.enter("moves a2"), &["Man a2 - b2"]);
+}
+
+#[test]
+fn a_terminal_that_shows_pictures_gets_them_until_they_are_switched_off() {
+    const KITTY: &str = "\x1b_Ga=T";
+    let folder = Folder::with_game(RACE);
+    let (mut terminal, board) = Terminal::open(&folder, "game.zrf", &[("TERM", "xterm-kitty")]);
+    assert_contains(&board, &[KITTY, "White to move"]);
+    assert_contains(&terminal.enter("pictures sixel 64"), &["\x1bPq\"1;1;64;64"]);
+    let text = terminal.enter("pictures off");
+    assert!(text.contains("a b c") && !text.contains(KITTY), "{text:?}");
+    let (mut terminal, board) = Terminal::open(&folder, "game.zrf", &[]);
+    assert!(!board.contains(KITTY), "{board:?}");
+    assert_contains(&terminal.enter("pictures on"), &["not known to show pictures"]);
+}
+
+#[test]
+fn a_long_trace_comes_a_page_at_a_time() {
+    let steps = "n s ".repeat(30);
+    let folder = Folder::with_game(edited(RACE, "(step n)", &format!("({steps} n add)")));
+    let (mut terminal, _) = Terminal::open(&folder, "game.zrf", &[]);
+    let first = terminal.enter("trace a1 1");
+    assert!(first.contains("26 lines left") && !first.contains("makes"), "{first}");
+    assert_contains(&terminal.enter("more"), &["It makes Man a1 - a2."]);
 }

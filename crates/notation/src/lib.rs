@@ -7,6 +7,7 @@ mod position;
 mod primitives;
 mod saved;
 mod short;
+mod wish;
 mod write;
 
 use zrf_rules::{Id, Names, Rules};
@@ -19,6 +20,7 @@ pub use letters::letters;
 pub use position::{apply_clause, write_position};
 pub use primitives::literal_move;
 pub use saved::{Edit, Entry, Line, RulesSource, SavedGame};
+pub use wish::{Wish, describes, read_wishes};
 pub use write::{Style, write_moves};
 
 #[derive(pest_derive::Parser)]

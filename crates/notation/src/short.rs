@@ -59,7 +59,7 @@ impl ShortForms<'_> {
     }
 
     /// What stands before the destination.
-    fn head(&self, text: &str, chosen: &Move) -> Option<u8> {
+    pub fn head(&self, text: &str, chosen: &Move) -> Option<u8> {
         let (from, piece, is_placed) = match *chosen.actions().first()? {
             Action::Drop { piece, .. } => (None, piece, true),
             Action::Copy { from, .. } => (Some(from), self.before.at(from)?.piece, true),
@@ -118,7 +118,7 @@ impl ShortForms<'_> {
     }
 
     /// `O-O` is the move of the king and rook that the `fen` section lists under K, and `O-O-O` under Q.
-    fn castles(&self, text: &str, chosen: &Move) -> bool {
+    pub fn castles(&self, text: &str, chosen: &Move) -> bool {
         let letter = match text.to_ascii_uppercase().replace('0', "O").as_str() {
             "O-O" => 'K',
             "O-O-O" => 'Q',
@@ -162,7 +162,7 @@ impl ShortForms<'_> {
         &self.rules.board.positions[pos]
     }
 
-    fn strip<'t>(&self, text: &'t str, prefix: &str) -> Option<&'t str> {
+    pub fn strip<'t>(&self, text: &'t str, prefix: &str) -> Option<&'t str> {
         if self.ignores_case { strip_ignoring_case(text, prefix) } else { text.strip_prefix(prefix) }
     }
 }

@@ -94,9 +94,24 @@ impl RulesFile {
 
     /// As [`load`](Self::load), with the text behind the rules.
     pub fn load_written(&mut self, variant: usize) -> (Option<(Rules, Written)>, Vec<Report>) {
+        self.load_with(variant, None)
+    }
+
+    /// With `first`, the file's first form is one more section of the variant, of that kind.
+    pub fn load_with(
+        &mut self,
+        variant: usize,
+        first: Option<Section>,
+    ) -> (Option<(Rules, Written)>, Vec<Report>) {
         self.document.begin_variant();
         let mut diagnostics = Vec::new();
-        let rules = match self.merge(variant, &mut diagnostics) {
+        let merged = self.merge(variant, &mut diagnostics).and_then(|mut sections| {
+            if let (Some(section), Some(item)) = (first, self.document.top_level().first().cloned()) {
+                sections.forms.push((section, self.document.expand(&item)?));
+            }
+            Ok(sections)
+        });
+        let rules = match merged {
             Ok(sections) => {
                 let macros = self.document.macro_names().collect();
                 read::rules(&sections, self.translations.clone(), macros, &mut diagnostics)

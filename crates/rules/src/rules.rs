@@ -113,6 +113,8 @@ pub struct Piece {
     pub looks: PieceLooks,
     /// Whether it is set up, or some move can bring it into play.
     pub appears: bool,
+    /// Its `piece` section.
+    pub span: Option<Span>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,16 @@
 //! Questions that tools ask and play never does. They run on a copy of the position, off the hot path.
 
+mod attacks;
+mod runs;
+mod stages;
+mod steps;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+pub use self::attacks::Attack;
+pub use self::runs::{Detour, Run};
+pub use self::steps::{Asker, Decision, Deed, Fact, Step, Trace};
 use crate::fault::Result;
 use crate::flow::Duplicates;
 use crate::runner::{Runner, Scratch};

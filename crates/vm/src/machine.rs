@@ -90,8 +90,8 @@ impl Machine {
     }
 
     /// A copy of the position, for the questions that only tools ask.
-    pub fn inspect(&self) -> crate::Inspector {
-        crate::Inspector {
+    pub fn inspect(&self) -> crate::inspect::Inspector {
+        crate::inspect::Inspector {
             program: self.program.clone(),
             state: self.state.clone(),
             scratch: Scratch::default(),

@@ -59,7 +59,7 @@ impl Reader<'_> {
         let earlier = std::mem::take(&mut self.diagnostics);
         let mut faults = Vec::new();
         for (index, form) in forms.iter().enumerate() {
-            let mut piece = Piece::default();
+            let mut piece = Piece { span: Some(form.span), ..Piece::default() };
             self.reported.clear();
             self.piece = Some(PieceType::new(index));
             self.each(form.tail(), |reader, item| reader.piece_item(&mut piece, item));

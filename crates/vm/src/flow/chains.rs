@@ -48,7 +48,12 @@ impl<S: Shape> Runner<'_, S> {
             && moves::victims(actions).all(|at| self.state.cell(at).is_empty())
     }
 
-    fn score(&mut self, list: &MoveList, handle: Handle, path: &mut SmallVec<[u64; 16]>) -> Result<Score> {
+    pub fn score(
+        &mut self,
+        list: &MoveList,
+        handle: Handle,
+        path: &mut SmallVec<[u64; 16]>,
+    ) -> Result<Score> {
         let before = self.state.checkpoint();
         let earlier_captures = self.state.captured_this_turn().len();
         let mut continuations = self.scratch.take_list();

@@ -6,6 +6,7 @@ use zrf_rules::code::{Comparison, Effect, End, Operator, Place, Set, Starts, Tes
 use zrf_rules::{CounterId, Flag, Id, PieceType, Player, Pos, PositionFlag, Rules, Table, Variable};
 use zrf_syntax::Span;
 
+use crate::inspect::Asker;
 use crate::moves::Kind;
 
 /// Conditions are compiled to branches, so every value that an instruction stores is a constant.
@@ -173,11 +174,21 @@ pub(crate) struct BlockList {
     pub carries_flags: bool,
 }
 
+/// The instructions of a statement's condition. If it holds they end at the one after them.
+#[derive(Debug)]
+pub(crate) struct Fork {
+    pub asker: Asker,
+    pub ops: Range<usize>,
+    pub otherwise: u32,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Bytecode {
     pub ops: Vec<Op>,
     /// The statement behind each instruction.
     pub spans: Vec<Span>,
+    /// In the order of their addresses. Only tracing reads them.
+    pub forks: Vec<Fork>,
     /// For each instruction, the flags whose values may yet be read. Empty if there are no flags.
     pub live_flags: Vec<u128>,
     /// For each `add`, one entry for each move that it makes.

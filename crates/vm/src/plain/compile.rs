@@ -6,8 +6,9 @@ use zrf_rules::Rules;
 use zrf_rules::code::{self, Condition, Effect, Formula, FormulaBody, Instruction, Place, Statement};
 use zrf_syntax::Span;
 
-use super::bytecode::{Add, Extension};
+use super::bytecode::{Add, Extension, Fork};
 use super::{Block, BlockList, Bytecode, Op, flags};
+use crate::inspect::Asker;
 use crate::moves::Kind;
 
 impl Bytecode {
@@ -52,7 +53,7 @@ impl Assembler<'_> {
         last: Op,
         body: impl FnOnce(&mut Assembler),
     ) -> Range<usize> {
-        let (first, end) = (code.ops.len(), Label(0));
+        let (first, first_fork, end) = (code.ops.len(), code.forks.len(), Label(0));
         let mut assembler = Assembler { code, addresses: vec![0], span, stop: end };
         body(&mut assembler);
         assembler.place(end);
@@ -60,6 +61,9 @@ impl Assembler<'_> {
         let addresses = assembler.addresses;
         for to in code.ops[first..].iter_mut().filter_map(Op::target_mut) {
             *to = addresses[*to as usize];
+        }
+        for fork in &mut code.forks[first_fork..] {
+            fork.otherwise = addresses[fork.otherwise as usize];
         }
         first..code.ops.len()
     }
@@ -73,7 +77,7 @@ impl Assembler<'_> {
     fn formula(code: &mut Bytecode, formula: &Formula) -> Range<usize> {
         Assembler::assemble(code, formula.span, Op::Extension(Extension::Return(false)), |code| {
             match &formula.body {
-                FormulaBody::Condition(condition) => code.branch(condition, false, code.stop),
+                FormulaBody::Condition(condition) => code.fork(Asker::Value, condition, code.stop),
                 FormulaBody::Number(number) => code.number(number),
             }
             code.extension(Extension::Return(true));
@@ -112,9 +116,10 @@ impl Assembler<'_> {
             Instruction::To => self.emit(Op::To),
             Instruction::Cascade => self.emit(Op::Cascade),
             Instruction::Queue(effect, place) => self.emit(Op::Queue(effect, place)),
-            Instruction::Verify(ref condition) => self.branch(condition, false, self.stop),
+            Instruction::Verify(ref condition) => self.fork(Asker::Verify, condition, self.stop),
             Instruction::If { ref condition, ref then, ref otherwise } => {
                 self.choose(
+                    Asker::If,
                     condition,
                     |code| code.statements(then),
                     (!otherwise.is_empty()).then_some(|code: &mut Self| code.statements(otherwise)),
@@ -123,7 +128,7 @@ impl Assembler<'_> {
             Instruction::While { ref condition, ref body } => {
                 let (top, end) = (self.label(), self.label());
                 self.place(top);
-                self.branch(condition, false, end);
+                self.fork(Asker::While, condition, end);
                 self.statements(body);
                 self.emit(Op::Loop(top.0));
                 self.place(end);
@@ -159,14 +164,25 @@ impl Assembler<'_> {
         }
     }
 
+    /// A statement's whole condition, which falls through if it holds.
+    fn fork(&mut self, asker: Asker, condition: &Condition, otherwise: Label) {
+        let (first, index) = (self.code.ops.len(), self.code.forks.len());
+        self.branch(condition, false, otherwise);
+        let ops = first..self.code.ops.len();
+        if !ops.is_empty() {
+            self.code.forks.insert(index, Fork { asker, ops, otherwise: otherwise.0 });
+        }
+    }
+
     fn choose(
         &mut self,
+        asker: Asker,
         condition: &Condition,
         then: impl FnOnce(&mut Self),
         otherwise: Option<impl FnOnce(&mut Self)>,
     ) {
         let mut end = self.label();
-        self.branch(condition, false, end);
+        self.fork(asker, condition, end);
         then(self);
         if let Some(otherwise) = otherwise {
             let second = std::mem::replace(&mut end, self.label());
@@ -181,6 +197,7 @@ impl Assembler<'_> {
         match *condition {
             Condition::Constant(value) => self.emit(op(value)),
             _ => self.choose(
+                Asker::Value,
                 condition,
                 |code| code.emit(op(true)),
                 Some(|code: &mut Self| code.emit(op(false))),

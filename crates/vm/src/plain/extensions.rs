@@ -93,6 +93,12 @@ impl Registers {
         self.work.numbers.pop().unwrap_or(0)
     }
 
+    /// The two numbers that would be popped next, the later one last.
+    pub fn top_numbers(&self) -> (i32, i32) {
+        let below_top = |depth| self.work.numbers.iter().nth_back(depth).copied().unwrap_or(0);
+        (below_top(1), below_top(0))
+    }
+
     /// Adds a position to the loop that is beginning. The last is visited first.
     pub fn push_member(&mut self, pos: Pos) {
         self.fuel -= 1;

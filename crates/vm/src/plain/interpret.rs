@@ -9,6 +9,7 @@ use crate::moves::{Kind, MoveList};
 use crate::runner::{Request, Runner};
 use crate::sets::members;
 use crate::shape::General;
+use crate::state::State;
 use crate::{Action, limits};
 
 /// What a test for attack costs, so that an endless loop around one still ends soon.
@@ -99,10 +100,24 @@ impl<'a> Runner<'a, General> {
         registers: &mut Registers,
         moves: &mut MoveList,
     ) -> Result<bool> {
+        self.run_watched(context, block, start, registers, moves, |_, _, _| {})
+    }
+
+    /// `watch` is called before each instruction.
+    #[inline(always)]
+    pub fn run_watched(
+        &mut self,
+        context: &Context,
+        block: &Block,
+        start: Pos,
+        registers: &mut Registers,
+        moves: &mut MoveList,
+        mut watch: impl FnMut(&mut Registers, &State, &MoveList),
+    ) -> Result<bool> {
         registers.begin(block.ops.start, context.side, start, limits::FUEL);
         let mut looks = Looks::default();
         let limit = loop {
-            match registers.advance(context) {
+            match registers.advance_watched(context, |registers| watch(registers, self.state, moves)) {
                 event @ (Event::Stop | Event::Answer(_)) => {
                     self.scratch.work += (limits::FUEL - registers.fuel) as u64 + RUN_WORK;
                     return Ok(matches!(event, Event::Answer(true)));

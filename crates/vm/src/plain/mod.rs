@@ -10,8 +10,10 @@ mod interpret;
 mod look_ahead;
 mod queries;
 mod registers;
+mod tracer;
 
 pub(crate) use bytecode::{Add, Block, BlockList, Bytecode, Extension, Op, Quantity, Source};
 pub(crate) use interpret::Mover;
 pub(crate) use look_ahead::Looks;
 pub(crate) use registers::{Context, Event, Registers, Snapshot};
+pub(crate) use tracer::Tracer;

@@ -151,8 +151,15 @@ impl Registers {
     /// Runs until the position has to be consulted, a move is ready or the run ends.
     #[inline(always)]
     pub fn advance(&mut self, context: &Context) -> Event {
+        self.advance_watched(context, |_| {})
+    }
+
+    /// `watch` is called before each instruction.
+    #[inline(always)]
+    pub fn advance_watched(&mut self, context: &Context, mut watch: impl FnMut(&mut Registers)) -> Event {
         let ops = &context.program.code.ops;
         loop {
+            watch(self);
             let op = &ops[self.pc];
             self.pc += 1;
             self.fuel -= 1;
