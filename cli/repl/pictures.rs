@@ -13,7 +13,9 @@ use super::{table, words};
 use crate::args::Common;
 use crate::output::{Outcome, print};
 
-/// Pixels on the longer side.
+/// A wide board may be this many times as wide as a square one.
+const WIDEST: f32 = 1.7;
+/// The height in pixels.
 const USUAL_SIZE: u32 = 480;
 const LEAST_SIZE: u32 = 16;
 
@@ -84,8 +86,9 @@ impl Pictures {
         };
         let reserves = !game.machine().setup().reserves.is_empty();
         let view = View { flip: false, coordinates: true, last_move: true, reserves };
-        let raster =
-            self.painter.paint(&Scene::new(&gallery, &Snapshot::of(game)?, view), Some(self.size))?;
+        let scene = Scene::new(&gallery, &Snapshot::of(game)?, view);
+        let longer_side = self.size as f32 * (scene.frame.width / scene.frame.height).clamp(1.0, WIDEST);
+        let raster = self.painter.paint(&scene, Some(longer_side as u32))?;
         (self.protocol, self.gallery) = (Some(protocol), Some((program, gallery)));
         Ok(Some(match protocol {
             Protocol::Kitty => terminal::kitty(&raster),

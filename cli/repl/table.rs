@@ -92,7 +92,7 @@ const GROUPS: &[(&str, &[Command])] = &[
     ]),
     ("The prompt", &[
         command("pictures", "[on|off|kitty|iterm|sixel] [SIZE]", "draw the board as a picture, or as text", pictures::pictures)
-            .with("`on` finds out how the terminal shows pictures; kitty, iterm and sixel say so. SIZE is in pixels."),
+            .with("`on` finds out how the terminal shows pictures; kitty, iterm and sixel say so. SIZE is the height in pixels."),
         command("help", "[COMMAND]", "print this list, or more about one command", help),
         command("quit", "", "leave; so does Ctrl-D", quit),
     ]),

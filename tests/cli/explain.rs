@@ -89,7 +89,7 @@ fn a_flag_is_followed_to_where_it_was_set() {
     let rules = race_moving("((set-flag clear (empty? e)) n (verify (flag? clear)) add)");
     ask(rules, "why a1-a2\n")
         .succeeds()
-        .prints(&["`clear` is false: b1 holds White's Man", "(set-flag clear"]);
+        .prints(&["`clear` got its value on a1: b1 holds White's Man", "(set-flag clear"]);
 }
 
 #[test]

@@ -239,12 +239,16 @@ fn origin_of_flag(scene: &Scene, run: &Run, earlier: &[Step], decision: &Decisio
     let index = earlier.iter().rposition(is_setter)?;
     let setter = &earlier[index];
     let own = earlier[..index].last().filter(|before| before.span == setter.span).and_then(Step::decision);
-    let reason = own.map(|own| format!(": {}", facts::tell(scene.rules(), &own.facts))).unwrap_or_default();
-    let text = format!(
-        "Here, on {}, it came about that {}{reason}.",
-        scene.name(setter.here),
-        facts::clause(scene.rules(), flag)
-    );
+    let (rules, at) = (scene.rules(), scene.name(setter.here));
+    let name = match setter.deed {
+        Deed::SetFlag(flag, _) => &rules.flags[flag],
+        Deed::SetPositionFlag(flag, ..) => &rules.position_flags[flag],
+        _ => return None,
+    };
+    let text = match own {
+        Some(own) => format!("`{name}` got its value on {at}: {}.", facts::tell(rules, &own.facts)),
+        None => format!("`{name}` got its value on {at}, and nothing has changed it since."),
+    };
     Some(Point::new(text).quoting(quote_within(&scene.game, setter.span, run.piece)).at([setter.here]))
 }
 
