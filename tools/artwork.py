@@ -11,7 +11,7 @@ from fontTools.ttLib import TTFont
 IMAGES = Path(__file__).resolve().parent.parent / "rules" / "images"
 FONT = Path("/usr/share/fonts/opentype/noto/NotoSerifCJK-Bold.ttc")
 # The faces of that collection.
-KOREAN, CHINESE = 1, 3
+JAPANESE, KOREAN, CHINESE = 0, 1, 3
 UNITS_PER_EM = 1000
 
 

@@ -102,6 +102,83 @@ def xiangqi_and_janggi() -> None:
     palace_board("Janggi/Western/Board", LIGHT, False, palaces)
 
 
+def go(side: int) -> None:
+    size, last = 40 * side + 20, 40 * side - 10
+    grid = "".join(f"M30 {at}H{last}M{at} 30V{last}" for at in range(70, last, 40))
+    near, middle = 2 if side < 13 else 3, side // 2
+    stars = [(x, y) for x in (near, middle, side - 1 - near) for y in (near, middle, side - 1 - near)]
+    marked = [(x, y) for x, y in stars if side == 19 or (x == middle) == (y == middle)]
+    dots = [f'<circle cx="{30 + 40 * x}" cy="{30 + 40 * y}" r="3.6" fill="{INK}"/>' for x, y in marked]
+    slab = [box(0, 0, size, size, "#b5884a"), box(2, 2, size - 4, size - 4, "#e3b96f")]
+    edge = lines(f"M30 30H{last}V{last}H30Z", INK, 2.2)
+    write(f"Go/Board{side}", size, size, [*slab, lines(grid, INK, 1.1), edge, *dots])
+
+
+def hex_board(side: int) -> None:
+    """The cells lie on a larger rhombus, whose four quarters show round them as the players' edges."""
+
+    def point(file: float, rank: float) -> str:
+        return f"{60 + 44 * file + 22 * rank:g},{48 + 38 * (side - 1 - rank):g}"
+
+    width, height, low, high = 54 + 66 * side, 58 + 38 * side, -0.88, side - 0.12
+    corners = [point(low, low), point(high, low), point(high, high), point(low, high)]
+    centre = point((side - 1) / 2, (side - 1) / 2)
+    quarters = [
+        f'<polygon points="{corners[edge - 1]} {corners[edge]} {centre}" fill="{colour}"/>'
+        for edge, colour in enumerate(("#fbfaf5", "#26221f") * 2)
+    ]
+    rim = f'<polygon points="{" ".join(corners)}" fill="none" stroke="{INK}" stroke-width="1.5" stroke-linejoin="round"/>'
+    cell = f'<path id="cell" d="M0-25.33l22 12.67v25.33l-22 12.67l-22-12.67v-25.33z" fill="#e3b96f" stroke="{INK}" stroke-width="1.3"/>'
+    row = "".join(f'<use href="#cell" x="{60 + 44 * file}"/>' for file in range(side))
+    rows = [f'<use href="#row" x="{22 * rank}" y="{48 + 38 * (side - 1 - rank)}"/>' for rank in range(side)]
+    table = box(0, 0, width, height, "#9fb0a2", 'rx="10"')
+    write(f"Hex/Board{side}", width, height, [f'<defs>{cell}<g id="row">{row}</g></defs>', table, *quarters, rim, *rows])
+
+
+def shogi(side: int, stars: tuple[int, ...]) -> None:
+    size, last = 52 * side + 28, 52 * side + 14
+    grid = "".join(f"M14 {at}H{last}M{at} 14V{last}" for at in range(66, last, 52))
+    dots = [f'<circle cx="{14 + 52 * x}" cy="{14 + 52 * y}" r="3.4" fill="{INK}"/>' for x in stars for y in stars]
+    slab = [box(0, 0, size, size, "#a87a3e"), box(2, 2, size - 4, size - 4, "#d9a95c")]
+    edge = lines(f"M14 14H{last}V{last}H14Z", INK, 2.2)
+    write(f"Shogi/Board{side}", size, size, [*slab, lines(grid, INK, 1.1), edge, *dots])
+
+
+def oware() -> None:
+    """Twelve hollows, pale enough for their numbers, and arrows for the way of sowing."""
+    house = (
+        '<g id="house"><circle cy="1.5" r="36" fill="#a87748"/><circle r="36" fill="#4a2d17"/>'
+        '<circle r="33.5" fill="#c9a878"/><ellipse cy="2.5" rx="32" ry="31" fill="#ecd7ae"/></g>'
+    )
+    houses = [f'<use href="#house" x="{60 + 80 * file}" y="{y}"/>' for y in (60, 152) for file in range(6)]
+    plank = [box(0, 0, 520, 212, WALNUT, 'rx="48"'), box(4, 4, 512, 204, "#7d5130", 'rx="44"')]
+    arrows = lines("M220 198H300l-7-4m7 4l-7 4M300 14H220l7-4m-7 4l7 4", "#dcbd8c", 1.6)
+    write("Oware/Board", 520, 212, [f"<defs>{house}</defs>", *plank, lines("M14 106H506", WALNUT, 2), arrows, *houses])
+
+
+def ur() -> None:
+    """Shell plaques inlaid with lapis and red stone, on a cloth with a place for the dice."""
+    lapis, red, shell = "#27488f", "#b5482f", "#f1e6cc"
+    petals = "".join(
+        f'<ellipse cy="-15" rx="5.5" ry="11" transform="rotate({45 * turn})" fill="{(lapis, red)[turn % 2]}"/>'
+        for turn in range(8)
+    )
+    spots = [(0, 0)] + [(x, y) for x in (-15, 15) for y in (-15, 15)]
+    eyes = "".join(f'<circle cx="{x:g}" cy="{y:g}" r="3.4" fill="{lapis}" opacity=".45"/>' for x, y in spots)
+    plaque = box(-34, -34, 68, 68, "#1b1a24") + box(-30, -30, 60, 60, shell, 'rx="2"')
+    shapes = f'<g id="rosette">{plaque}{petals}<circle r="4.5" fill="#d9a93c"/></g><g id="plain">{plaque}{eyes}</g>'
+    rosettes = {(0, 0), (0, 2), (3, 1), (6, 0), (6, 2)}
+    squares = [
+        f'<use href="#{"rosette" if (file, row) in rosettes else "plain"}" x="{42 + 64 * file}" y="{42 + 64 * row}"/>'
+        for row in range(3)
+        for file in range(8)
+        if row == 1 or file not in (4, 5)
+    ]
+    ways = "".join(f"M{x} {y}h-26l8-6m-8 6l8 6" for x in (304, 382) for y in (42, 170))
+    cloth = [box(0, 0, 644, 212, "#b99a6b", 'rx="8"'), '<circle cx="586" cy="106" r="52" fill="#a5865a"/>']
+    write("Ur/Board", 644, 212, [f"<defs>{shapes}</defs>", *cloth, *squares, lines(ways, WALNUT, 2.4)])
+
+
 def main() -> None:
     chess()
     entrapment()
@@ -112,6 +189,14 @@ def main() -> None:
         reversi(side)
     for files, ranks in ((5, 4), (7, 6), (8, 7)):
         connect_four(files, ranks)
+    for side in (9, 13, 19):
+        go(side)
+    for side in (7, 9, 11, 13):
+        hex_board(side)
+    shogi(9, (3, 6))
+    shogi(5, (1, 4))
+    oware()
+    ur()
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import math
 import string
 from typing import NamedTuple
 
-from artwork import IMAGES, KOREAN, glyph, write
+from artwork import IMAGES, JAPANESE, KOREAN, glyph, write
 
 RED, BLACK, GREEN, IVORY = "#b3261e", "#26221f", "#1b6b45", "#fdf6e3"
 
@@ -38,6 +38,26 @@ JANGGI = [
     Kind("Soldier", "卒兵", "pawn", 37),
 ]
 
+# Each of shogi's pieces with its character, its Western letter, and its size. The promoted ones are in red.
+SHOGI = [
+    ("King", "玉", "K", 1.0),
+    ("Rook", "飛", "R", 0.97),
+    ("Bishop", "角", "B", 0.97),
+    ("Gold", "金", "G", 0.94),
+    ("Silver", "銀", "S", 0.94),
+    ("Knight", "桂", "N", 0.91),
+    ("Lance", "香", "L", 0.88),
+    ("Pawn", "歩", "P", 0.85),
+]
+PROMOTED_SHOGI = [
+    ("Dragon", "龍", "R", 0.97),
+    ("Horse", "馬", "B", 0.97),
+    ("PromotedSilver", "全", "S", 0.94),
+    ("PromotedKnight", "圭", "N", 0.91),
+    ("PromotedLance", "杏", "L", 0.88),
+    ("Tokin", "と", "P", 0.85),
+]
+
 
 def disc(radius: float, y: float, paint: str) -> str:
     return f'<circle cx="50" cy="{y:g}" r="{radius:g}" {paint}/>'
@@ -63,11 +83,8 @@ def counter(is_round: bool, radius: int, face: str, rim: str, ring: str) -> list
 
 def figure(name: str, size: float, outline: str) -> list[str]:
     """One of figures/, in ivory, to stand on a counter."""
-    text = (IMAGES / "figures" / f"{name}.svg").read_text()
-    for placeholder, colour in (("#fefefe", IVORY), ("#010101", outline), ("#020202", outline)):
-        text = text.replace(placeholder, colour)
     place = f"translate({50 - size / 2:g} {46 - size / 2:g}) scale({size / 100:g})"
-    return [f'<g transform="{place}">', *text.splitlines()[1:-1], "</g>"]
+    return [f'<g transform="{place}">', *painted(name, IVORY, outline, outline), "</g>"]
 
 
 def xiangqi() -> None:
@@ -103,7 +120,54 @@ def a_to_z() -> None:
         write(f"AToZ/{letter}", 100, 100, [grass, *stone, glyph(letter, 50, 47, 58, ink)])
 
 
+def shogi() -> None:
+    """A wedge points at the enemy. Western letters stay upright, so there Gote's wedges are darker too."""
+    for kinds, ink in ((SHOGI, BLACK), (PROMOTED_SHOGI, RED)):
+        for name, character, letter, size in kinds:
+            for side, angle, wood in (("S", 0, "#fbeccb"), ("G", 180, "#e9cf9c")):
+                turned = f'<g transform="translate(50 50) rotate({angle}) scale({size:g}) translate(-50-50)">'
+                wedge = '<path d="M50 4L80 16L91 94H9L20 16Z" fill="{}" stroke="#6b4823" stroke-width="2.5" stroke-linejoin="round"/>'
+                written = glyph("王" if (side, name) == ("G", "King") else character, 50, 56, 57, ink, JAPANESE)
+                write(f"Shogi/{side}{name}", 100, 100, [turned, wedge.format("#fbeccb"), written, "</g>"])
+                upright = glyph(letter, 50, 45 if angle else 55, 62 * size, ink)
+                write(f"Shogi/Western/{side}{name}", 100, 100, [turned, wedge.format(wood), "</g>", upright])
+
+
+def painted(name: str, body: str, outline: str, detail: str) -> list[str]:
+    """One of figures/, in its final colours."""
+    text = (IMAGES / "figures" / f"{name}.svg").read_text()
+    for placeholder, colour in (("#fefefe", body), ("#010101", outline), ("#020202", detail)):
+        text = text.replace(placeholder, colour)
+    return text.splitlines()[1:-1]
+
+
+def stones_and_discs() -> None:
+    for side, colours in (("White", ("#f7f3e8", "#6b6355", "#6b6355")), ("Black", ("#2b2928", "#0e0d0d", "#d8cdb4"))):
+        write(f"Go/{side}", 100, 100, ['<g transform="matrix(1.08 0 0 1.08 -4.6 -5.4)">', *painted("stone", *colours), "</g>"])
+        write(f"Draughts/{side[0]}Man", 100, 100, painted("disc", *colours))
+        write(f"Draughts/{side[0]}King", 100, 100, painted("crowned-disc", *colours[:2], "#c8962b"))
+        spots = [f'<circle cx="{x}" cy="{y}" r="4.5" fill="{colours[2]}"/>' for x, y in ((50, 50), (37, 37), (63, 37), (37, 63), (63, 63))]
+        write(f"Ur/{side}", 100, 100, painted("disc", *colours) + spots)
+
+
+def ur_dice() -> None:
+    """Four pyramids seen from above. Each counts if its marked corner is up."""
+    for throw, name in enumerate(("Zero", "One", "Two", "Three", "Four")):
+        dice = []
+        for die, (x, y, angle) in enumerate(((30, 31, -8), (71, 29, 52), (29, 70, 66), (70, 73, 5))):
+            faces = "".join(
+                f'<path d="M0 0L0-22L19 11Z" transform="rotate({120 * turn})" fill="{colour}"/>'
+                for turn, colour in enumerate(("#2a2a33", "#16161c", "#474753"))
+            )
+            tip = f'<circle r="5.5" fill="{IVORY}"/>' if die < throw else ""
+            dice.append(f'<g transform="translate({x} {y}) rotate({angle})">{faces}{tip}</g>')
+        write(f"Ur/{name}", 100, 100, dice)
+
+
 if __name__ == "__main__":
     xiangqi()
     janggi()
     a_to_z()
+    shogi()
+    stones_and_discs()
+    ur_dice()

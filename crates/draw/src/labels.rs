@@ -7,6 +7,8 @@ use crate::layout::{Layout, Spot};
 pub(crate) struct Labels<'a> {
     pub rows: Vec<&'a str>,
     pub columns: Vec<&'a str>,
+    /// For a rhombus: the columns are the places in a row, and lean with the board.
+    pub is_slanted: bool,
 }
 
 impl<'a> Labels<'a> {
@@ -16,8 +18,34 @@ impl<'a> Labels<'a> {
             .by_row()
             .map(|row| row.iter().copied().filter(|spot| chosen(spot.pos)).collect())
             .collect();
+        Labels::of_rows(board, layout, &rows, false)
+    }
+
+    /// Labels for a board whose rows are alike, but each shifted by the same amount, as in Hex.
+    pub fn find_slanted(board: &'a Board, layout: &Layout) -> Option<Labels<'a>> {
+        let rows: Vec<&[Spot]> = layout.by_row().collect();
+        let shift = |pair: &[&[Spot]]| pair[1][0].column as isize - pair[0][0].column as isize;
+        let is_rhombus = rows.len() > 2
+            && rows.windows(2).all(|pair| pair[0].len() == pair[1].len() && shift(pair) == shift(&rows));
+        let upright =
+            |row: &&[Spot]| row.iter().enumerate().map(|(column, &spot)| Spot { column, ..spot }).collect();
+        Labels::of_rows(
+            board,
+            layout,
+            &is_rhombus.then(|| rows.iter().map(upright).collect::<Vec<_>>())?,
+            true,
+        )
+    }
+
+    fn of_rows(
+        board: &'a Board,
+        layout: &Layout,
+        rows: &[Vec<Spot>],
+        is_slanted: bool,
+    ) -> Option<Labels<'a>> {
         [false, true].into_iter().find_map(|row_first| {
-            let mut labels = Labels { rows: vec![""; rows.len()], columns: vec![""; layout.column_count()] };
+            let mut labels =
+                Labels { rows: vec![""; rows.len()], columns: vec![""; layout.column_count()], is_slanted };
             // The fullest rows show best where a name divides.
             let mut by_length: Vec<&Vec<Spot>> = rows.iter().filter(|row| !row.is_empty()).collect();
             by_length.sort_by_key(|row| std::cmp::Reverse(row.len()));

@@ -87,7 +87,9 @@ impl Picture<'_> {
     /// Labels round the edge where they can name the positions, and otherwise a map of the names.
     fn diagram(&self, layout: &Layout) -> Vec<String> {
         let board = &self.rules.board;
-        if let Some(labels) = Labels::find(board, layout, |_| true) {
+        if let Some(labels) =
+            Labels::find(board, layout, |_| true).or_else(|| Labels::find_slanted(board, layout))
+        {
             return draw(layout, Some(&labels), |pos| self.symbol_at(pos));
         }
         let largest = board.grids.iter().max_by_key(|grid| grid.cells.len());
@@ -168,19 +170,22 @@ fn draw(layout: &Layout, labels: Option<&Labels>, cell: impl Fn(Pos) -> String) 
         let start = start.max(line.width() + usize::from(!line.is_empty()));
         padded(line, start) + text
     };
+    let is_slanted = labels.is_some_and(|labels| labels.is_slanted);
     let mut lines = Vec::new();
     for spots in layout.by_row() {
         lines.extend(layout.has_gap_above(spots[0].row).then(String::new));
         let label = row_labels.get(spots[0].row).copied().unwrap_or_default();
-        let start = padded(String::new(), margin - label.width()) + label;
+        let indent = if is_slanted { offsets[spots[0].column] } else { 0 };
+        let start = padded(String::new(), indent + margin - label.width()) + label;
         lines.push(spots.iter().fold(start, |line, spot| put(line, spot.column, &cell(spot.pos))));
     }
     if labels.is_some() {
         let named = column_labels.iter().enumerate().filter(|(_, label)| !label.is_empty());
-        lines.extend([
-            String::new(),
-            named.fold(String::new(), |line, (column, label)| put(line, column, label)),
-        ]);
+        // A blank line would leave it unclear which way the columns lean.
+        let bottom = layout.by_row().last().filter(|_| is_slanted);
+        lines.extend(bottom.is_none().then(String::new));
+        let place = |column: usize| bottom.map_or(column, |spots| spots[column].column);
+        lines.push(named.fold(String::new(), |line, (column, label)| put(line, place(column), label)));
     }
     lines
 }

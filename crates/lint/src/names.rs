@@ -2,7 +2,7 @@
 //! drops, which need a reserve.
 
 use rustc_hash::FxHashSet;
-use zrf_rules::code::{Condition, Instruction, Query, Statement, Test, Then};
+use zrf_rules::code::{self, Condition, Instruction, Query, Statement, Test, Then};
 use zrf_rules::keywords::{InstructionWord, Keyword, Marker, PieceItem, Section};
 use zrf_rules::{Id, MoveType, Names, PassTurn};
 use zrf_syntax::{Form, Span, did_you_mean};
@@ -184,8 +184,17 @@ fn is_bare_add(form: &Form) -> bool {
 fn nothing_to_drop(variant: Variant, evidence: &mut Evidence) {
     let rules = variant.rules;
     let is_recycled = rules.options.recycle_captures || rules.options.recycle_promotions;
+    let mut gained: Vec<_> =
+        rules.piece_types.ids().filter_map(|piece| rules.piece(piece).captured_as).collect();
+    for owned in variant.blocks() {
+        code::walk(&owned.block.body, &mut |instruction| {
+            if let Instruction::AddToReserve(piece, _) = instruction {
+                gained.push(*piece);
+            }
+        });
+    }
     for piece in rules.piece_types.ids().filter(|&piece| !rules.piece(piece).drops.is_empty()) {
-        let is_held = rules.reserves.iter().any(|reserve| reserve.piece == piece);
+        let is_held = rules.reserves.iter().any(|reserve| reserve.piece == piece) || gained.contains(&piece);
         // Pieces that are made only by other means often share their definition with one that is dropped.
         if !is_held && !rules.reserves.is_empty() {
             continue;

@@ -94,7 +94,9 @@ pub(crate) fn visit_body<'a>(body: &'a [Statement], visit: &mut dyn FnMut(Node<'
             | Instruction::SetAttribute(_, condition)
             | Instruction::SetFlag(_, condition)
             | Instruction::SetPositionFlag(_, condition, _) => visit_condition(condition, *span, visit),
-            Instruction::SetNumber(_, number) | Instruction::ChangeCounter { value: number, .. } => {
+            Instruction::SetNumber(_, number)
+            | Instruction::AddToReserve(_, number)
+            | Instruction::ChangeCounter { value: number, .. } => {
                 visit_number(number, *span, visit);
             }
             _ => {}
@@ -133,7 +135,7 @@ fn visit_number<'a>(number: &'a Number, span: Span, visit: &mut dyn FnMut(Node<'
     match number {
         Number::Arithmetic(_, inner) => inner.iter().for_each(|inner| visit_number(inner, span, visit)),
         Number::Count(_, condition) => visit_condition(condition, span, visit),
-        Number::As(_, inner) => visit_number(inner, span, visit),
+        Number::As(_, inner) | Number::Sum(_, inner) => visit_number(inner, span, visit),
         _ => {}
     }
 }

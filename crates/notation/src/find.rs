@@ -176,7 +176,7 @@ impl Finder {
                 }),
                 Action::Drop { piece, to } => Some(Action::Create { owner: side, piece, at: to }),
                 Action::Promote { piece, at } => Some(Action::ChangeType { piece, at }),
-                Action::Continue(_) | Action::Count { .. } => None,
+                Action::Continue(_) | Action::Count { .. } | Action::Stock { .. } => None,
                 effect => Some(effect),
             });
         }

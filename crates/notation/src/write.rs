@@ -21,7 +21,7 @@ pub(crate) enum Detail {
     Plain,
     /// As Zillions writes it.
     Saved,
-    /// It also has the changes to counters, and names a piece that stays put, as `Man a1 - a1`.
+    /// It also has the changes to counters and reserves, and names a piece that stays put, as `Man a1 - a1`.
     Explicit,
 }
 
@@ -60,7 +60,7 @@ impl<'a> Writer<'a> {
         let actions = chosen.actions();
         let is_shown = |action: &Action| match *action {
             Action::Shift { from, to } if from == to => detail == Detail::Explicit,
-            Action::Count { .. } => detail == Detail::Explicit,
+            Action::Count { .. } | Action::Stock { .. } => detail == Detail::Explicit,
             _ => detail > Detail::Plain || self.is_visible(*action, actions),
         };
         let is_promotion = |action: &Action| matches!(action, Action::Promote { .. });
@@ -139,6 +139,9 @@ impl<'a> Writer<'a> {
                     slot_words(rules, slot.into()).join(" "),
                     if adds { '+' } else { '=' }
                 )
+            }
+            Action::Stock { owner, piece, count } => {
+                format!("@ {} {} + {count}", &rules.players[owner], &rules.piece_types[piece])
             }
             Action::Continue(_) => String::new(),
         }

@@ -91,6 +91,7 @@ pub enum Instruction {
         value: Box<Number>,
         at: Place,
     },
+    AddToReserve(PieceType, Box<Number>),
 }
 
 /// Positions to go through.
@@ -102,6 +103,8 @@ pub enum Set {
     Neighbours,
     /// Those with a piece of this type, whoever owns it.
     Pieces(PieceType),
+    /// Those where a condition holds, and that links join to the current position through others such.
+    Chain(FormulaId),
 }
 
 /// A player whose point of view code takes.
@@ -120,6 +123,7 @@ pub enum Number {
     /// Never empty.
     Arithmetic(Operator, Vec<Number>),
     Count(Set, Box<Condition>),
+    Sum(Set, Box<Number>),
     Table(Table, Place),
     Counter(CounterId, Place),
     Variable(Variable),

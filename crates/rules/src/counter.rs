@@ -30,12 +30,14 @@ pub struct Clock {
 pub struct Repetition {
     /// The occurrence of a position that ends the game. 0 is never.
     pub count: u32,
+    /// Whether the move that would bring that occurrence about is illegal instead.
+    pub is_banned: bool,
     pub includes_reserves: bool,
     pub includes_counters: Vec<CounterId>,
 }
 
 impl Default for Repetition {
     fn default() -> Repetition {
-        Repetition { count: 3, includes_reserves: false, includes_counters: Vec::new() }
+        Repetition { count: 3, is_banned: false, includes_reserves: false, includes_counters: Vec::new() }
     }
 }

@@ -19,8 +19,10 @@ pub enum Award {
     Win,
     Loss,
     Draw,
-    /// Whoever has most pieces on the board wins.
+    /// Whoever has the highest score wins, which by default is the number of pieces on the board.
     Count,
+    /// The player loses and leaves the game, and the others play on.
+    Elimination,
 }
 
 #[derive(Clone, Debug)]

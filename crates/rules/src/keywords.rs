@@ -96,6 +96,8 @@ keywords! {
         Clock = "clock",
         Repetition = "repetition",
         MayPass = "may-pass",
+        Score = "score",
+        EliminationCondition = "elimination-condition",
         Hints = "hints",
         Looks = "looks",
     }
@@ -156,6 +158,7 @@ keywords! {
         Attribute = "attribute",
         Moves = "moves",
         Drops = "drops",
+        CapturedAs = "captured-as",
         Open = "open",
         Looks = "looks",
     }
@@ -256,6 +259,7 @@ keywords! {
         SetNumber = "set-number",
         SetCounter = "set-counter",
         AddToCounter = "add-to-counter",
+        AddToReserve = "add-to-reserve",
     }
 
     NewTest, "condition" {
@@ -286,6 +290,7 @@ keywords! {
 
     NumberWord, "number" {
         Count = "count",
+        Sum = "sum",
         Reserve = "reserve",
         Passes = "passes",
         As = "as",
@@ -294,6 +299,7 @@ keywords! {
     SetWord, "set of positions" {
         Board = "board",
         Neighbours = "neighbours",
+        Chain = "chain",
     }
 
     WhoWord, "player" {
@@ -310,6 +316,7 @@ keywords! {
         Count = "count",
         Includes = "includes",
         Reserves = "reserves",
+        Banned = "banned",
     }
 
     LookItem, "look" {

@@ -1,6 +1,8 @@
 //! How large a game may be. `docs/limits.md` lists these for users.
 
 pub const PLAYERS: usize = 64;
+/// In a game with an `elimination-condition`.
+pub const ELIMINATION_PLAYERS: usize = 16;
 pub const POSITIONS: usize = 30_000;
 pub const DIRECTIONS: usize = 500;
 pub const GRID_DIMENSIONS: usize = 5;

@@ -54,6 +54,10 @@ pub struct Rules {
     pub repetition: Repetition,
     /// Decides passing in place of `"pass turn"` and the test for check.
     pub may_pass: Option<FormulaId>,
+    /// What `count-condition` compares, in place of the pieces on the board.
+    pub score: Option<FormulaId>,
+    /// In a game that players can leave: the counter that is 0 for each player who is still in it.
+    pub eliminated: Option<CounterId>,
     pub looks: Looks,
     pub hints: Hints,
     /// Each use of something that Zillions does not have, with its keyword.
@@ -108,6 +112,8 @@ pub struct Piece {
     pub default_attributes: u64,
     pub moves: Vec<Block>,
     pub drops: Vec<Block>,
+    /// The type as which it joins the reserve of the side that captures it.
+    pub captured_as: Option<PieceType>,
     /// What clicking it opens, on a selection screen.
     pub opens: Option<String>,
     pub looks: PieceLooks,

@@ -22,6 +22,7 @@ mod setup;
 mod shape;
 mod specialised;
 mod state;
+mod survey;
 
 pub use cell::Occupant;
 pub use fault::Fault;

@@ -56,6 +56,12 @@ pub enum Action {
         adds: bool,
         value: i32,
     },
+    /// Adds pieces to a reserve, or takes away as many as it has.
+    Stock {
+        owner: Player,
+        piece: PieceType,
+        count: i32,
+    },
     /// The piece of the last segment moves again if it can.
     Continue(Option<MoveType>),
 }

@@ -7,7 +7,7 @@ use zrf_rules::goal::{Area, Goal};
 use zrf_rules::{Id, MaximalCaptures, PassTurn, PieceType, Player, Pos, Rules, Zone};
 
 use crate::Action;
-use crate::flow::{self, Endings};
+use crate::flow::{self, Endings, LoneDrop};
 use crate::moves::{Content, Handle, MoveList, MoveTypes};
 use crate::plain::{Bytecode, Extension, Op, Quantity};
 use crate::sets::PositionSet;
@@ -34,6 +34,7 @@ pub(crate) struct TurnInfo {
     pub next: u32,
     /// Whether this turn must not end with one of the actor's royal pieces attacked.
     pub guards_royals: bool,
+    pub lone_drop: Option<LoneDrop>,
 }
 
 #[derive(Debug, Default)]
@@ -59,6 +60,8 @@ pub struct Program {
     pub(crate) goal_positions: PositionSet,
     /// The types that have drops.
     pub(crate) droppable: Vec<PieceType>,
+    /// Whether a captured piece may go to some reserve.
+    pub(crate) keeps_captures: bool,
     pub(crate) reads_last_move: bool,
     pub(crate) reads_passes: bool,
     /// Whether a pass can be legal while there are other moves, and whether one ever can.
@@ -96,6 +99,8 @@ impl Program {
                 .ids()
                 .filter(|&piece| !rules.piece(piece).drops.is_empty())
                 .collect(),
+            keeps_captures: rules.options.recycle_captures
+                || rules.piece_types.ids().any(|piece| rules.piece(piece).captured_as.is_some()),
             // A formula is asked where the last move ended, which a pass leaves as it was.
             reads_last_move: code.ops.iter().any(reads_last) || has_passes && !rules.formulas.is_empty(),
             reads_passes: code.ops.contains(&Op::Extension(Extension::Read(Quantity::Passes))),
@@ -187,6 +192,7 @@ impl TurnInfo {
             move_types: MoveTypes::only(turn.move_type),
             next: rules.turn_after(index) as u32,
             guards_royals,
+            lone_drop: LoneDrop::of(rules, turn),
         }
     }
 }

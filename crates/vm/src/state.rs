@@ -309,6 +309,12 @@ impl State {
         occurrences
     }
 
+    /// How often the pieces have stood like this as that turn began.
+    #[inline(always)]
+    pub fn occurrences_at(&self, turn: u32) -> usize {
+        self.history.occurrences(self.header.board_key ^ key_of(TURN, turn.into()))
+    }
+
     /// Notes who brought about the position that was last recorded, and whether that gave check.
     pub fn record_check(&mut self, mover: Player, gave_check: bool) {
         self.checks.resize(self.history.len() - 1, None);

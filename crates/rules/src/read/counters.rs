@@ -2,10 +2,13 @@
 
 use zrf_syntax::{Diagnostic, Form};
 
-use super::args::{Args, count, expected_instead, keyword_of, lookup, number, word};
+use super::args::{Args, count, expected_instead, keyword_of, lookup, number, too_many, word};
 use super::{Reader, Result, Written};
 use crate::keywords::{BoardItem, CounterWord, Keyword, RepetitionItem, Section};
-use crate::{Clock, Counter, Holder, Id, limits};
+use crate::{Clock, Counter, CounterId, Holder, Id, limits};
+
+/// The counter that an `elimination-condition` brings with it.
+const ELIMINATED: &str = "eliminated";
 
 impl Reader<'_> {
     pub(super) fn declare_numbers(&mut self, sections: &Written) -> Result<()> {
@@ -15,6 +18,9 @@ impl Reader<'_> {
             self.table(form)?;
         }
         sections.all(Section::Counter).try_for_each(|form| self.counter(form))?;
+        if let Some(form) = sections.get(Section::EliminationCondition) {
+            self.declare_eliminated(form)?;
+        }
         if let Some(form) = sections.get(Section::Clock) {
             let mut args = Args::of(form);
             let name = word(args.next("the clock's name")?)?.to_owned();
@@ -46,6 +52,24 @@ impl Reader<'_> {
         {
             self.rules.table_values[table][index] = value;
         }
+        Ok(())
+    }
+
+    fn declare_eliminated(&mut self, form: &Form) -> Result<()> {
+        let players = self.rules.players.len();
+        if players > limits::ELIMINATION_PLAYERS {
+            let message =
+                format!("a game that players leave has a limit of {} players", limits::ELIMINATION_PLAYERS);
+            return Err(Diagnostic::error(form.span, message));
+        }
+        self.check_is_free(ELIMINATED, form)?;
+        let counter =
+            self.rules.counter_names.declare(ELIMINATED).ok_or_else(|| too_many::<CounterId>(form.span))?;
+        let first = self.rules.counter_values.len();
+        self.rules.counters.push(Counter { holder: Holder::Player, slots: first..first + players });
+        self.rules.counter_values.resize(first + players, 0);
+        self.rules.repetition.includes_counters.push(counter);
+        self.rules.eliminated = Some(counter);
         Ok(())
     }
 
@@ -111,6 +135,10 @@ impl Reader<'_> {
                             counter => repetition.includes_counters.push(counter?),
                         }
                     }
+                }
+                RepetitionItem::Banned => {
+                    repetition.is_banned = true;
+                    args.end()?;
                 }
                 RepetitionItem::Reserves => return Err(expected_instead(item, "(includes reserves)")),
             }

@@ -24,14 +24,16 @@ impl Reader<'_> {
                 ));
             }
             self.declare_mentioned(form)?;
+            self.formula(FormulaBody::Condition(Condition::Constant(false)), form)?;
         }
-        for form in sections.all(Section::Condition) {
+        for (index, form) in sections.all(Section::Condition).enumerate() {
             let mut args = Args::of(form);
             args.optional();
             let condition =
                 self.next_condition(&mut args).and_then(|condition| args.end().map(|()| condition));
-            let condition = self.note(condition).unwrap_or(Condition::Constant(false));
-            self.formula(FormulaBody::Condition(condition), form)?;
+            if let Some(condition) = self.note(condition) {
+                self.rules.formulas[index].body = FormulaBody::Condition(condition);
+            }
         }
         Ok(())
     }
@@ -39,6 +41,12 @@ impl Reader<'_> {
     pub(super) fn may_pass(&mut self, form: &Form) -> Result<()> {
         let mut args = Args::of(form);
         self.rules.may_pass = Some(self.condition_formula(args.next("a condition")?)?);
+        args.end()
+    }
+
+    pub(super) fn score(&mut self, form: &Form) -> Result<()> {
+        let mut args = Args::of(form);
+        self.rules.score = Some(self.number_formula(args.next("a number")?)?);
         args.end()
     }
 

@@ -15,6 +15,7 @@ pub(crate) fn award(section: Section) -> Option<Award> {
         Section::LossCondition => Some(Award::Loss),
         Section::DrawCondition => Some(Award::Draw),
         Section::CountCondition => Some(Award::Count),
+        Section::EliminationCondition => Some(Award::Elimination),
         _ => None,
     }
 }

@@ -82,6 +82,10 @@ impl Reader<'_> {
                 self.check_is_free(&self.rules.variables[variable], form)?;
                 Instruction::SetNumber(variable, self.next_number(&mut args)?.into())
             }
+            NewInstruction::AddToReserve => Instruction::AddToReserve(
+                args.name(&self.rules.piece_types)?,
+                self.next_number(&mut args)?.into(),
+            ),
             NewInstruction::SetCounter | NewInstruction::AddToCounter => {
                 let counter = args.name(&self.rules.counter_names)?;
                 let value = self.next_number(&mut args)?.into();

@@ -121,6 +121,7 @@ impl Reader<'_> {
                 (Some(award), _) => self.end_condition(award, form),
                 (_, Section::Fen) => self.fen(form),
                 (_, Section::Repetition) => self.repetition(form),
+                (_, Section::Score) => self.score(form),
                 (_, Section::MayPass) => self.may_pass(form),
                 (_, Section::Hints) => self.hints(form),
                 (_, Section::Looks) => self.game_looks(form),

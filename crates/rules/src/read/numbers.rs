@@ -40,6 +40,7 @@ impl Reader<'_> {
                 .ok_or_else(|| unknown(head_of(form), "number", self.number_names()))?
             {
                 NumberWord::Count => Number::Count(self.set(&mut args)?, self.optional_condition(&mut args)?),
+                NumberWord::Sum => Number::Sum(self.set(&mut args)?, Box::new(self.next_number(&mut args)?)),
                 NumberWord::Reserve => Number::Reserve(args.name(&self.rules.piece_types)?),
                 NumberWord::Passes => Number::Passes,
                 NumberWord::As => Number::As(self.who(&mut args)?, Box::new(self.next_number(&mut args)?)),
@@ -63,17 +64,27 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn set(&self, args: &mut Args) -> Result<Set> {
+    pub(super) fn set(&mut self, args: &mut Args) -> Result<Set> {
+        let form = args.next("a zone, a piece type, `neighbours`, `board` or a `chain`")?;
+        if form.head() == Some(SetWord::Chain.word()) {
+            self.extension(form, SetWord::Chain);
+            let mut args = Args::of(form);
+            let condition = self.condition_formula(args.next("the condition that its positions share")?)?;
+            return args.end().map(|()| Set::Chain(condition));
+        }
         let (zones, pieces) = (&self.rules.board.zones, &self.rules.piece_types);
-        let form = args.next("a zone, a piece type, `neighbours` or `board`")?;
         let name = form.word().unwrap_or_default();
         let built_in = || match SetWord::parse(name)? {
             SetWord::Board => Some(Set::Board),
             SetWord::Neighbours => Some(Set::Neighbours),
+            SetWord::Chain => None,
         };
         let set =
             zones.find(name).map(Set::Zone).or_else(|| pieces.find(name).map(Set::Pieces)).or_else(built_in);
         set.ok_or_else(|| {
+            if name == SetWord::Chain.word() {
+                return expected_instead(form, "a chain with its condition, such as (chain friend?)");
+            }
             unknown(
                 form,
                 "zone or piece type",

@@ -98,12 +98,12 @@ impl Reader<'_> {
             if std::mem::replace(&mut piece.appears, true) {
                 continue;
             }
+            pending.extend(piece.captured_as);
             for block in piece.moves.iter().chain(&piece.drops) {
                 code::walk(&block.body, &mut |instruction| match instruction {
                     Instruction::Add { promotions, .. } => pending.extend(promotions),
-                    Instruction::Queue(Effect::ChangeType(new) | Effect::Create(_, new), _) => {
-                        pending.push(*new)
-                    }
+                    Instruction::Queue(Effect::ChangeType(new) | Effect::Create(_, new), _)
+                    | Instruction::AddToReserve(new, _) => pending.push(*new),
                     _ => {}
                 });
             }
@@ -120,6 +120,12 @@ impl Reader<'_> {
             PieceItem::Dummy => piece.is_dummy = true,
             PieceItem::Looks => self.piece_looks(&mut piece.looks, item),
             PieceItem::Image => self.images(piece, item),
+            PieceItem::CapturedAs => {
+                self.extension(item, PieceItem::CapturedAs);
+                let mut args = Args::of(item);
+                piece.captured_as = Some(args.name(&self.rules.piece_types)?);
+                args.end()?;
+            }
             PieceItem::Attribute => {
                 let mut args = Args::of(item);
                 let bit = 1 << args.name(&self.rules.attributes)?.index();

@@ -80,6 +80,13 @@ impl<S: Shape> Runner<'_, S> {
             self.state
                 .set_counter(slot, if adds { self.state.counter(slot).saturating_add(value) } else { value });
         }
+        if let Action::Stock { owner, piece, count } = effect {
+            self.state.set_reserve(
+                owner,
+                piece,
+                self.state.reserve(owner, piece).saturating_add_signed(count),
+            );
+        }
         let Some(at) = effect.effect_at() else { return true };
         let (cell, rules) = (self.state.cell(at), &*self.program.rules);
         let mut is_supplied = true;
@@ -117,9 +124,18 @@ impl<S: Shape> Runner<'_, S> {
         let victim = self.state.put::<S>(at, cell);
         if !victim.is_empty() {
             self.state.note_captured(victim);
-            if self.program.rules.options.recycle_captures {
-                self.change_reserve(victim.owner(), victim.piece(), 1);
+            if self.program.keeps_captures {
+                self.keep_captured(victim);
             }
+        }
+    }
+
+    fn keep_captured(&mut self, victim: Cell) {
+        let rules = &self.program.rules;
+        if let Some(piece) = rules.piece(victim.piece()).captured_as {
+            self.change_reserve(self.turn().side, piece, 1);
+        } else if rules.options.recycle_captures {
+            self.change_reserve(victim.owner(), victim.piece(), 1);
         }
     }
 

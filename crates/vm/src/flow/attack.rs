@@ -35,6 +35,9 @@ impl<S: Shape> Runner<'_, S> {
     #[inline(always)]
     pub fn is_attacked(&mut self, takers: &[Player], target: Pos, move_types: MoveTypes) -> Result<bool> {
         for &taker in takers {
+            if self.has_left(taker) {
+                continue;
+            }
             let request = Request::new(taker, move_types);
             let attacked = match &self.program.tables {
                 Some(tables) => self.look_up_attack(tables, &request, target)?,

@@ -1,9 +1,7 @@
 //! How the game ends: board goals first, then repetition, then having no move.
 
-use std::cmp::Reverse;
-
 use zrf_rules::goal::{Award, Goal};
-use zrf_rules::{Player, Rules};
+use zrf_rules::{Id, Player, Rules};
 
 use super::{Duplicates, Facts};
 use crate::fault::Result;
@@ -29,17 +27,20 @@ pub enum Cause {
 }
 
 /// The first condition that is met ends the game for all: if one player wins the others lose, and
-/// if one loses the others win.
+/// if one loses the others win. Those who left the game before that have lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Outcome {
     player: Player,
     verdict: Verdict,
+    /// A bit for each player who has been eliminated.
+    left: u16,
     pub cause: Cause,
 }
 
 impl Outcome {
     pub fn verdict(self, player: Player) -> Verdict {
         match (self.verdict, player == self.player) {
+            _ if self.left.unbounded_shr(player.index() as u32) & 1 != 0 => Verdict::Loss,
             (Verdict::Win, false) => Verdict::Loss,
             (Verdict::Loss, false) => Verdict::Win,
             (verdict, _) => verdict,
@@ -52,10 +53,11 @@ pub(crate) struct Endings {
     on_board: Vec<usize>,
     on_repetition: Vec<usize>,
     on_no_move: Vec<usize>,
-    contestants: Vec<Player>,
+    pub(super) contestants: Vec<Player>,
     pub has_board_goals: bool,
     pub reads_captures: bool,
     pub watches_repetition: bool,
+    pub bans_repetition: bool,
     pub watches_checks: bool,
     watch: Option<GoalWatch>,
 }
@@ -72,10 +74,13 @@ impl Endings {
         });
         let on_repetition = mentioning(Goal::reads_history);
         let contestants = rules.contestants();
+        let bans_repetition = rules.repetition.count > 0 && rules.repetition.is_banned;
         Endings {
+            bans_repetition,
             has_board_goals: !on_board.is_empty(),
             reads_captures: !mentioning(|goal| matches!(goal, Goal::Captured(_))).is_empty(),
             watches_repetition: rules.repetition.count > 0
+                && !bans_repetition
                 && (contestants.len() != 1 || !on_repetition.is_empty()),
             watches_checks: !mentioning(|goal| matches!(goal, Goal::PerpetualCheck)).is_empty(),
             watch: is_specialised.then(|| GoalWatch::new(rules, &on_board)),
@@ -101,20 +106,25 @@ impl<S: Shape> Runner<'_, S> {
 
     /// The outcome of a position that has no legal move. A selection screen has none.
     pub fn final_outcome(&mut self) -> Result<Option<Outcome>> {
-        let (rules, endings) = (&self.program.rules, &self.program.endings);
-        if self.state.header.outcome.is_some() || rules.options.selection_screen {
+        if self.state.header.outcome.is_some() || self.program.rules.options.selection_screen {
             return Ok(self.state.header.outcome);
         }
+        let (met, cause) = self.test_no_move()?;
+        Ok(met.or(Some(match self.program.endings.contestants[..] {
+            [player] => self.ending(player, Verdict::Loss, cause),
+            _ => self.ending(self.turn().actor, Verdict::Draw, cause),
+        })))
+    }
+
+    /// Tests the conditions about having no move, for a position that has none.
+    pub(super) fn test_no_move(&mut self) -> Result<(Option<Outcome>, Cause)> {
+        let (rules, endings) = (&self.program.rules, &self.program.endings);
         let stuck = self.turn().actor;
         let mover = rules.turns[rules.turn_before(self.state.header.turn as usize)].actor;
         let checkmated = self.in_check(stuck)?;
         let facts = Facts { checkmated, stalemated: !checkmated, ..Facts::default() };
         let cause = if checkmated { Cause::Checkmate } else { Cause::Stalemate };
-        let default = match endings.contestants[..] {
-            [player] => Outcome { player, verdict: Verdict::Loss, cause },
-            _ => Outcome { player: stuck, verdict: Verdict::Draw, cause },
-        };
-        Ok(Some(self.first_met(&endings.on_no_move, mover, stuck, facts, cause)?.unwrap_or(default)))
+        Ok((self.first_met(&endings.on_no_move, mover, stuck, facts, cause)?, cause))
     }
 
     #[inline(always)]
@@ -133,13 +143,15 @@ impl<S: Shape> Runner<'_, S> {
     #[cold]
     pub fn repetition_outcome(&mut self, mover: Player) -> Result<Option<Outcome>> {
         let (endings, cause) = (&self.program.endings, Cause::Repetition);
-        let default =
-            (!endings.is_puzzle()).then_some(Outcome { player: mover, verdict: Verdict::Draw, cause });
+        let left_before = self.players_left();
         let facts = Facts { is_repetition: true, repeated: true, ..Facts::default() };
-        Ok(self.first_met(&endings.on_repetition, mover, mover, facts, cause)?.or(default))
+        let met = self.first_met(&endings.on_repetition, mover, mover, facts, cause)?;
+        let is_drawn = !endings.is_puzzle() && self.players_left() == left_before;
+        Ok(met.or(is_drawn.then(|| self.ending(mover, Verdict::Draw, cause))))
     }
 
     /// The first of the conditions that holds, trying `mover` first. The facts are about `subject`.
+    /// Players who meet an `elimination-condition` on the way leave the game.
     #[inline(never)]
     fn first_met(
         &mut self,
@@ -159,34 +171,51 @@ impl<S: Shape> Runner<'_, S> {
                 } else {
                     Facts { is_repetition: facts.is_repetition, ..Facts::default() }
                 };
-                if self.holds(&condition.goal, player, facts)? {
-                    return Ok(Some(self.award(condition.result, player, cause)));
+                if !self.has_left(player)
+                    && self.holds(&condition.goal, player, facts)?
+                    && let Some((player, verdict)) = self.award(condition.result, player)?
+                {
+                    return Ok(Some(self.ending(player, verdict, cause)));
                 }
             }
         }
         Ok(None)
     }
 
-    fn award(&self, award: Award, player: Player, cause: Cause) -> Outcome {
-        let (player, verdict) = match award {
-            Award::Win => (player, Verdict::Win),
-            Award::Loss => (player, Verdict::Loss),
-            Award::Draw => (player, Verdict::Draw),
-            Award::Count => {
-                self.most_pieces().map_or((player, Verdict::Draw), |leader| (leader, Verdict::Win))
-            }
-        };
-        Outcome { player, verdict, cause }
+    fn ending(&self, player: Player, verdict: Verdict, cause: Cause) -> Outcome {
+        Outcome { player, verdict, left: self.players_left(), cause }
     }
 
-    /// The contestant with most pieces on the board, unless there is a tie.
-    fn most_pieces(&self) -> Option<Player> {
-        let count = |player: Player| self.state.count::<S>(Some(player), None);
-        let mut ranking = self.program.endings.contestants.clone();
-        ranking.sort_by_key(|&player| Reverse(count(player)));
-        match ranking[..] {
-            [first, second, ..] if count(first) == count(second) => None,
-            _ => ranking.first().copied(),
+    /// The verdict for some player, unless the game goes on.
+    #[cold]
+    fn award(&mut self, award: Award, player: Player) -> Result<Option<(Player, Verdict)>> {
+        Ok(match award {
+            Award::Win => Some((player, Verdict::Win)),
+            Award::Loss => Some((player, Verdict::Loss)),
+            Award::Draw => Some((player, Verdict::Draw)),
+            Award::Count => {
+                Some(self.leader()?.map_or((player, Verdict::Draw), |leader| (leader, Verdict::Win)))
+            }
+            Award::Elimination => self.eliminate(player),
+        })
+    }
+
+    /// The contestant with the highest score, unless there is a tie.
+    fn leader(&mut self) -> Result<Option<Player>> {
+        let (mut leader, mut best) = (None, None);
+        for &player in &self.program.endings.contestants {
+            if self.has_left(player) {
+                continue;
+            }
+            let at = self.state.header.last_to.unwrap_or_default();
+            let score = Some(match self.program.rules.score {
+                Some(formula) => self.general().evaluate(formula, player, at)?,
+                None => self.state.count::<S>(Some(player), None) as i32,
+            });
+            if score >= best {
+                (leader, best) = ((score > best).then_some(player), score);
+            }
         }
+        Ok(leader)
     }
 }

@@ -9,6 +9,7 @@ use crate::fault::Result;
 use crate::runner::Runner;
 use crate::sets::members;
 use crate::shape::Shape;
+use crate::survey::Standpoint;
 
 /// What has happened to the player, besides what the board shows.
 #[derive(Clone, Copy, Debug, Default)]
@@ -70,6 +71,9 @@ impl<S: Shape> Runner<'_, S> {
             }
         }
         let at = self.state.header.last_to.unwrap_or_default();
+        if let Some(survey) = self.program.code.surveys.of_formula(formula) {
+            return Ok(self.survey_count(survey, Standpoint { side: player, here: at, mark: Some(at) }).0 > 0);
+        }
         Ok(self.general().evaluate(formula, player, at)? != 0)
     }
 

@@ -1,4 +1,4 @@
-//! From generated moves to legal ones: priorities, maximal captures, check and passing, in that order.
+//! From generated moves to legal ones: priorities, maximal captures, check, repetition and passing, in that order.
 
 use zrf_rules::MaximalCaptures;
 
@@ -71,7 +71,8 @@ impl<S: Shape> Runner<'_, S> {
                 let (request, turn) = (self.request(), self.turn());
                 let is_maximal = self.program.rules.options.maximal_captures != MaximalCaptures::Off;
                 let templates_are_distinct = self.templates_are_distinct(request.side);
-                if COUNT && (is_maximal || !templates_are_distinct) {
+                let bans_repetition = self.program.endings.bans_repetition;
+                if COUNT && (is_maximal || bans_repetition || !templates_are_distinct) {
                     return self.legal_but_pass::<false>(duplicates, list);
                 }
                 let mut safety = Safety::default();
@@ -86,6 +87,9 @@ impl<S: Shape> Runner<'_, S> {
                     counted = self.generate_top_rank::<COUNT>(request, &safety, list)?;
                 }
                 self.scratch.work += GENERATION_WORK + list.len() as u64;
+                if bans_repetition {
+                    self.remove_banned(list)?;
+                }
                 if duplicates == Duplicates::Merge && list.len() > 1 {
                     self.merge_duplicates(list, templates_are_distinct);
                 }
@@ -94,7 +98,7 @@ impl<S: Shape> Runner<'_, S> {
         )
     }
 
-    /// The distinct moves other than a pass, before the test for check. On a large board that test
+    /// The distinct moves other than a pass, before the tests for check and repetition. On a large board they
     /// can cost far more than generation, so whoever needs just one move tests just that one.
     #[inline(always)]
     pub fn unchecked(&mut self, duplicates: Duplicates, list: &mut MoveList) -> Result<()> {
@@ -110,7 +114,33 @@ impl<S: Shape> Runner<'_, S> {
     /// Whether one of the [`unchecked`](Self::unchecked) moves is legal.
     #[inline(always)]
     pub fn passes_check(&mut self, list: &MoveList, handle: Handle) -> Result<bool> {
-        Ok(!self.turn().guards_royals || self.is_safe(list, handle)?)
+        Ok((!self.turn().guards_royals || self.is_safe(list, handle)?)
+            && !(self.program.endings.bans_repetition && self.is_banned(list, handle)?))
+    }
+
+    #[inline(never)]
+    fn remove_banned(&mut self, list: &mut MoveList) -> Result<()> {
+        let mut kept = 0;
+        for index in 0..list.len() {
+            if !self.is_banned(list, list.handles[index])? {
+                list.handles[kept] = list.handles[index];
+                kept += 1;
+            }
+        }
+        list.handles.truncate(kept);
+        Ok(())
+    }
+
+    /// Whether a move would end the turn on a position that has occurred as often as it may.
+    #[inline(never)]
+    fn is_banned(&mut self, list: &MoveList, handle: Handle) -> Result<bool> {
+        self.scratch.work += GENERATION_WORK / 2;
+        let before = self.state.checkpoint();
+        let is_banned = !self.step(list, handle)?
+            && self.state.occurrences_at(self.turn_to_come()) + 1
+                >= self.program.rules.repetition.count as usize;
+        self.state.rewind::<S>(&before);
+        Ok(is_banned)
     }
 
     /// What the turn, and any chain under way, allow.

@@ -4,9 +4,11 @@
 mod apply;
 mod attack;
 mod chains;
+mod elimination;
 mod endings;
 mod goals;
 mod legal;
+mod lone_drop;
 mod passes;
 mod turn;
 mod walk;
@@ -16,3 +18,4 @@ pub(crate) use endings::Endings;
 pub use endings::{Cause, Outcome, Verdict};
 pub(crate) use goals::{Facts, fits};
 pub(crate) use legal::{Duplicates, Found};
+pub(crate) use lone_drop::LoneDrop;

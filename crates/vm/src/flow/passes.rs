@@ -31,6 +31,9 @@ impl<S: Shape> Runner<'_, S> {
         let (rules, now) = (&self.program.rules, self.state.header.turn as usize);
         let mut only_passes = true;
         for turn in (now + 1..rules.turns.len()).chain(rules.repeat_from..now) {
+            if self.has_left(rules.turns[turn].actor) {
+                continue;
+            }
             self.state.header.turn = turn as u32;
             only_passes = !self.has_move()? && self.may_pass(true)?;
             if !only_passes {
@@ -57,7 +60,7 @@ impl<S: Shape> Runner<'_, S> {
     fn turn_of(&self, player: Player, first: u32) -> Option<u32> {
         let turns = &self.program.turns;
         let later = std::iter::successors(Some(first), |&turn| Some(turns[turn as usize].next));
-        later.take(turns.len()).find(|&turn| turns[turn as usize].actor == player)
+        later.take(turns.len()).find(|&turn| turns[turn as usize].actor == player && !self.has_left(player))
     }
 
     /// Leaves the state at that player's turn.

@@ -82,7 +82,13 @@ impl<S: Shape> Runner<'_, S> {
         let mut outcome = if endings.has_board_goals { self.board_outcome(turn.actor)? } else { None };
         self.state.header.goals_were_unmet = outcome.is_none();
         self.state.begin_turn(turn.next);
-        if endings.watches_repetition && !self.scratch.ignores_repetition {
+        let has_eliminations = rules.eliminated.is_some();
+        if has_eliminations && outcome.is_none() {
+            outcome = self.general().find_next_player()?;
+        }
+        if endings.bans_repetition {
+            self.state.record_occurrence();
+        } else if endings.watches_repetition && !self.scratch.ignores_repetition {
             let occurrences = self.state.record_occurrence();
             if endings.watches_checks {
                 let next = self.turn().actor;
@@ -91,6 +97,9 @@ impl<S: Shape> Runner<'_, S> {
             }
             if outcome.is_none() && occurrences >= rules.repetition.count as usize {
                 outcome = self.repetition_outcome(turn.actor)?;
+                if has_eliminations && outcome.is_none() {
+                    outcome = self.general().find_next_player()?;
+                }
             }
         }
         self.state.header.outcome = outcome;

@@ -118,6 +118,9 @@ impl<S: Shape> Runner<'_, S> {
         list: &mut MoveList,
         choose: &mut dyn FnMut(usize) -> usize,
     ) -> Result<Option<Handle>> {
+        if let Some(drop) = self.turn().lone_drop.filter(|_| self.state.header.partial.is_none()) {
+            return self.draw_lone_drop(drop, list, choose);
+        }
         // A random player's duplicate moves weight its dice.
         let is_random = self.program.player(self.turn().actor).is_random;
         let duplicates = if is_random { Duplicates::Keep } else { Duplicates::Merge };
@@ -137,7 +140,14 @@ impl<S: Shape> Runner<'_, S> {
 
     /// Whether one may pass can depend on all the other moves.
     #[inline(never)]
-    fn pass_is_legal(&mut self) -> Result<bool> {
+    pub(super) fn pass_is_legal(&mut self) -> Result<bool> {
+        if self.program.reads_passes
+            && self.state.header.outcome.is_none()
+            && !self.program.rules.options.selection_screen
+            && self.may_pass(false)?
+        {
+            return Ok(true);
+        }
         let mut list = self.scratch.take_list();
         self.legal::<true>(Duplicates::Keep, &mut list)?;
         let is_legal = list.handles.last() == Some(&Handle::PASS);

@@ -108,7 +108,10 @@ impl Machine {
     /// If the position has arisen before: how the game would end, were it to go on repeating.
     #[inline]
     pub fn outcome_by_repeating(&mut self) -> Result<Option<Outcome>, Fault> {
-        if self.state.header.occurrences < 2 || self.partial().is_some() {
+        if self.state.header.occurrences < 2
+            || self.program.endings.bans_repetition
+            || self.partial().is_some()
+        {
             return Ok(None);
         }
         let mover = self.program.turns[self.rules().turn_before(self.turn_index())].actor;

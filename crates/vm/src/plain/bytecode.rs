@@ -8,6 +8,7 @@ use zrf_syntax::Span;
 
 use crate::inspect::Asker;
 use crate::moves::Kind;
+use crate::survey::{SurveyId, Surveys};
 
 /// Conditions are compiled to branches, so every value that an instruction stores is a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +71,13 @@ pub(crate) enum Extension {
         end: u32,
     },
     Abandon,
+    /// A loop like that which finds a chain, for the `Begin` after it: `Join` adds the current position,
+    /// and gives the loop its neighbours.
+    BeginFlood,
+    Join,
+    /// These two do with bit sets what loops would: count a survey's positions, or begin a loop over them.
+    CountSurvey(SurveyId),
+    BeginSurvey(SurveyId),
     Become {
         who: Who,
         or: u32,
@@ -85,6 +93,7 @@ pub(crate) enum Extension {
         adds: bool,
         at: Place,
     },
+    AddToReserve(PieceType),
     Apply(Operator),
     Compare {
         comparison: Comparison,
@@ -195,6 +204,7 @@ pub(crate) struct Bytecode {
     pub promotions: Vec<Box<[Option<PieceType>]>>,
     /// The code of each formula. It comes before that of the pieces.
     pub formulas: Vec<Range<usize>>,
+    pub surveys: Surveys,
     /// By piece type, then [`Source`].
     pub lists: Vec<[BlockList; 2]>,
 }

@@ -3,21 +3,29 @@
 use std::ops::Range;
 
 use zrf_rules::Rules;
-use zrf_rules::code::{self, Condition, Effect, Formula, FormulaBody, Instruction, Place, Statement};
+use zrf_rules::code::{
+    self, Comparison, Condition, Effect, Formula, FormulaBody, Instruction, Place, Statement,
+};
 use zrf_syntax::Span;
 
 use super::bytecode::{Add, Extension, Fork};
 use super::{Block, BlockList, Bytecode, Op, flags};
 use crate::inspect::Asker;
 use crate::moves::Kind;
+use crate::survey::Surveys;
 
 impl Bytecode {
     pub fn compile(rules: &Rules) -> Bytecode {
-        let mut code = Bytecode { promotions: vec![Box::new([None])], ..Bytecode::default() };
-        code.formulas = rules.formulas.iter().map(|formula| Assembler::formula(&mut code, formula)).collect();
+        let mut code = Bytecode {
+            promotions: vec![Box::new([None])],
+            surveys: Surveys::new(rules),
+            ..Bytecode::default()
+        };
+        code.formulas =
+            rules.formulas.iter().map(|formula| Assembler::formula(rules, &mut code, formula)).collect();
         for piece in rules.piece_types.ids().map(|piece| rules.piece(piece)) {
             let lists = [&piece.moves, &piece.drops].map(|blocks| BlockList {
-                blocks: blocks.iter().map(|block| Assembler::block(&mut code, block)).collect(),
+                blocks: blocks.iter().map(|block| Assembler::block(rules, &mut code, block)).collect(),
                 carries_flags: false,
             });
             code.lists.push(lists);
@@ -39,7 +47,8 @@ pub(super) struct Label(pub u32);
 
 /// Compiles one block or formula. Jumps hold labels until it is finished.
 pub(super) struct Assembler<'a> {
-    code: &'a mut Bytecode,
+    pub rules: &'a Rules,
+    pub code: &'a mut Bytecode,
     addresses: Vec<u32>,
     span: Span,
     /// Where code that stops goes: the end of the block, or of an enclosing extension.
@@ -48,13 +57,14 @@ pub(super) struct Assembler<'a> {
 
 impl Assembler<'_> {
     fn assemble(
+        rules: &Rules,
         code: &mut Bytecode,
         span: Span,
         last: Op,
         body: impl FnOnce(&mut Assembler),
     ) -> Range<usize> {
         let (first, first_fork, end) = (code.ops.len(), code.forks.len(), Label(0));
-        let mut assembler = Assembler { code, addresses: vec![0], span, stop: end };
+        let mut assembler = Assembler { rules, code, addresses: vec![0], span, stop: end };
         body(&mut assembler);
         assembler.place(end);
         assembler.emit(last);
@@ -68,14 +78,14 @@ impl Assembler<'_> {
         first..code.ops.len()
     }
 
-    fn block(code: &mut Bytecode, block: &code::Block) -> Block {
-        let ops = Assembler::assemble(code, block.span, Op::Stop, |code| code.statements(&block.body));
+    fn block(rules: &Rules, code: &mut Bytecode, block: &code::Block) -> Block {
+        let ops = Assembler::assemble(rules, code, block.span, Op::Stop, |code| code.statements(&block.body));
         Block { ops, kind: Kind::of(block.move_type), starts: block.starts, span: block.span }
     }
 
     /// A number is left on the stack.
-    fn formula(code: &mut Bytecode, formula: &Formula) -> Range<usize> {
-        Assembler::assemble(code, formula.span, Op::Extension(Extension::Return(false)), |code| {
+    fn formula(rules: &Rules, code: &mut Bytecode, formula: &Formula) -> Range<usize> {
+        Assembler::assemble(rules, code, formula.span, Op::Extension(Extension::Return(false)), |code| {
             match &formula.body {
                 FormulaBody::Condition(condition) => code.fork(Asker::Value, condition, code.stop),
                 FormulaBody::Number(number) => code.number(number),
@@ -153,6 +163,10 @@ impl Assembler<'_> {
                 self.number(value);
                 self.extension(Extension::ChangeCounter { counter, adds, at });
             }
+            Instruction::AddToReserve(piece, ref count) => {
+                self.number(count);
+                self.extension(Extension::AddToReserve(piece));
+            }
             Instruction::Add { ref promotions, copy, then } => {
                 let mut index = 0;
                 if !promotions.is_empty() {
@@ -207,6 +221,17 @@ impl Assembler<'_> {
 
     /// Jumps to `target` if the condition gives `when`, and otherwise falls through.
     pub fn branch(&mut self, condition: &Condition, when: bool, target: Label) {
+        if matches!(condition, Condition::Exists(..) | Condition::Named(..))
+            && let Some(survey) = self.code.surveys.condition(self.rules, condition)
+        {
+            self.extension(Extension::CountSurvey(survey));
+            self.extension(Extension::Push(0));
+            return self.extension(Extension::Compare {
+                comparison: Comparison::Greater,
+                when,
+                to: target.0,
+            });
+        }
         match *condition {
             Condition::Constant(value) if value == when => self.emit(Op::Jump(target.0)),
             Condition::Constant(_) => {}

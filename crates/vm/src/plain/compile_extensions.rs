@@ -88,7 +88,7 @@ impl Assembler<'_> {
     /// Runs `body` at each position of a set, then goes to `end`. Stopping ends only that position's turn.
     fn visit(&mut self, set: Set, end: Label, body: impl FnOnce(&mut Self)) {
         let (top, next) = (self.label(), self.label());
-        self.extension(Extension::Begin(set));
+        self.begin(set);
         self.place(top);
         self.extension(Extension::Next { end: end.0 });
         let outer = std::mem::replace(&mut self.stop, next);
@@ -96,6 +96,24 @@ impl Assembler<'_> {
         self.stop = outer;
         self.place(next);
         self.emit(Op::Loop(top.0));
+    }
+
+    fn begin(&mut self, set: Set) {
+        if let Set::Chain(condition) = set {
+            if let Some(survey) = self.code.surveys.set(self.rules, set, &Condition::Constant(true)) {
+                return self.extension(Extension::BeginSurvey(survey));
+            }
+            let (top, next, end) = (self.label(), self.label(), self.label());
+            self.extension(Extension::BeginFlood);
+            self.place(top);
+            self.extension(Extension::Next { end: end.0 });
+            self.call(condition, Place::Here, false, next);
+            self.extension(Extension::Join);
+            self.place(next);
+            self.emit(Op::Loop(top.0));
+            self.place(end);
+        }
+        self.extension(Extension::Begin(set));
     }
 
     fn visit_all(&mut self, set: Set, body: impl FnOnce(&mut Self)) {
@@ -130,6 +148,13 @@ impl Assembler<'_> {
             Number::Passes => self.extension(Extension::Read(Quantity::Passes)),
             Number::Clock => self.extension(Extension::Read(Quantity::Clock)),
             Number::Count(set, ref condition) => self.count(set, condition),
+            Number::Sum(set, ref term) => {
+                self.extension(Extension::Push(0));
+                self.visit_all(set, |code| {
+                    code.number(term);
+                    code.extension(Extension::Apply(Operator::Add));
+                });
+            }
             Number::Arithmetic(operator, ref operands) => {
                 self.number(&operands[0]);
                 for operand in &operands[1..] {
@@ -164,6 +189,9 @@ impl Assembler<'_> {
         };
         if let Some(quantity) = kept {
             return self.extension(Extension::Read(quantity));
+        }
+        if let Some(survey) = self.code.surveys.set(self.rules, set, condition) {
+            return self.extension(Extension::CountSurvey(survey));
         }
         self.extension(Extension::Push(0));
         self.visit_all(set, |code| {

@@ -1,5 +1,7 @@
 //! The instructions behind the language's extensions, as far as they need no look at the pieces.
 
+use std::collections::BTreeMap;
+
 use zrf_rules::code::{Set, Who};
 use zrf_rules::{CounterId, Holder, Id, Pos, Variable};
 
@@ -7,6 +9,7 @@ use super::bytecode::{Extension, Quantity};
 use super::draft::{Draft, Extent, Stopover};
 use super::registers::Cursor;
 use super::{Context, Event, Registers, Source};
+use crate::survey::Standpoint;
 use crate::{Action, limits};
 
 /// Stands below the positions that a loop has yet to visit.
@@ -30,6 +33,8 @@ pub(super) struct Work {
     numbers: Vec<i32>,
     /// Those not yet set are 0.
     variables: Vec<i32>,
+    /// For each chain that is being found, the positions reached, and whether each has joined it.
+    floods: Vec<BTreeMap<Pos, bool>>,
 }
 
 impl Work {
@@ -39,6 +44,7 @@ impl Work {
         self.stack.clear();
         self.numbers.clear();
         self.variables.clear();
+        self.floods.clear();
     }
 
     pub fn is_idle(&self) -> bool {
@@ -46,7 +52,11 @@ impl Work {
     }
 
     pub fn size(&self) -> usize {
-        4 * self.frames.len() + self.stack.len() + self.numbers.len() + self.variables.len()
+        self.floods.iter().map(BTreeMap::len).sum::<usize>()
+            + 4 * self.frames.len()
+            + self.stack.len()
+            + self.numbers.len()
+            + self.variables.len()
     }
 
     fn looks(&self) -> impl DoubleEndedIterator<Item = (&Frame, bool)> {
@@ -99,6 +109,11 @@ impl Registers {
         (below_top(1), below_top(0))
     }
 
+    #[inline]
+    pub fn standpoint(&self) -> Standpoint {
+        Standpoint { side: self.cursor.side, here: self.cursor.here, mark: self.cursor.mark }
+    }
+
     /// Adds a position to the loop that is beginning. The last is visited first.
     pub fn push_member(&mut self, pos: Pos) {
         self.fuel -= 1;
@@ -134,6 +149,27 @@ impl Registers {
                 Some(member) => self.cursor.here = Pos::new(member as usize),
             },
             Extension::Abandon => while self.work.stack.pop().is_some_and(|member| member != BOTTOM) {},
+            Extension::BeginFlood => {
+                self.work.floods.push(BTreeMap::from([(self.cursor.here, false)]));
+                self.work.stack.push(BOTTOM);
+                self.push_member(self.cursor.here);
+            }
+            Extension::Join => {
+                let mut reached = self.work.floods.pop().unwrap_or_default();
+                reached.insert(self.cursor.here, true);
+                for pos in rules.board.neighbours(self.cursor.here) {
+                    reached.entry(pos).or_insert_with(|| {
+                        self.push_member(pos);
+                        false
+                    });
+                }
+                self.work.floods.push(reached);
+            }
+            Extension::CountSurvey(survey) => return Some(Event::CountSurvey(survey)),
+            Extension::BeginSurvey(survey) => {
+                self.work.stack.push(BOTTOM);
+                return Some(Event::CollectSurvey(survey));
+            }
             Extension::Become { who: Who::Player(player), .. } => self.cursor.side = player,
             Extension::Become { who: Who::Opponent, .. } => {
                 self.cursor.side = context.program.player(self.cursor.side).rival
@@ -160,6 +196,10 @@ impl Registers {
                 let value = self.pop_number();
                 let slot = self.slot(context, counter, self.locate(context, at)?);
                 self.draft.changes.push(Action::Count { slot, adds, value });
+            }
+            Extension::AddToReserve(piece) => {
+                let count = self.pop_number();
+                self.draft.changes.push(Action::Stock { owner: self.cursor.side, piece, count });
             }
             Extension::Apply(operator) => {
                 let (right, left) = (self.pop_number(), self.pop_number());
@@ -199,6 +239,14 @@ impl Registers {
                 board.zone(zone, self.cursor.side).iter().rev().for_each(|&pos| self.push_member(pos))
             }
             Set::Pieces(piece) => return Some(Event::Collect(piece)),
+            Set::Chain(_) => {
+                let reached = self.work.floods.pop().unwrap_or_default();
+                reached
+                    .into_iter()
+                    .rev()
+                    .filter(|&(_, has_joined)| has_joined)
+                    .for_each(|(pos, _)| self.push_member(pos));
+            }
             Set::Neighbours => {
                 let first = self.work.stack.len();
                 for pos in board.neighbours(self.cursor.here) {

@@ -169,6 +169,16 @@ impl<'a> Runner<'a, General> {
                             .for_each(|pos| registers.push_member(pos));
                     }
                 }
+                Event::CountSurvey(survey) => {
+                    let (count, steps) = self.survey_count(survey, registers.standpoint());
+                    registers.fuel -= steps;
+                    registers.push_number(count);
+                }
+                Event::CollectSurvey(survey) => {
+                    let (found, steps) = self.survey_members(survey, registers.standpoint());
+                    registers.fuel -= steps;
+                    found.members().rev().for_each(|pos| registers.push_member(pos));
+                }
                 Event::BecomeOwner { at, or } => match self.state.cell(at).occupant() {
                     Some(occupant) => registers.take_side(occupant.owner),
                     None => registers.pc = or,

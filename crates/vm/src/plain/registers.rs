@@ -10,6 +10,7 @@ use super::bytecode::{Add, Quantity};
 use super::draft::{Draft, Extent};
 use super::extensions::Work;
 use super::{Op, Source};
+use crate::survey::SurveyId;
 use crate::{Action, Program};
 
 /// Whose code is running.
@@ -46,6 +47,9 @@ pub(crate) enum Event {
     Read(Quantity),
     /// Hand the positions of these pieces to [`Registers::push_member`].
     Collect(PieceType),
+    /// Hand over the number of its positions, or each of them, likewise.
+    CountSurvey(SurveyId),
+    CollectSurvey(SurveyId),
     /// Take the side of the piece there, or if there is none, go on at `or`.
     BecomeOwner {
         at: Pos,

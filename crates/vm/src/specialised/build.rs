@@ -160,13 +160,14 @@ impl<'a> Builder<'a> {
         findings: &mut Findings,
     ) -> Plan {
         let guards = self.guards(&runs, templates.len());
+        let vacancies = vacancies(&runs, templates.len());
         let mut is_tabulated = vec![false; templates.len()];
         let mut terms = Vec::new();
         for (index, (kind, actions)) in templates.iter().enumerate() {
             let guards = guards[index].as_deref();
             let own_terms = guards.and_then(|guards| self.terms(at, index, actions, guards));
             is_tabulated[index] = own_terms.is_some();
-            if self.needs_threats {
+            if self.needs_threats && moves::victims(actions).any(|target| Some(target) != vacancies[index]) {
                 self.sight(context, at, (*kind, actions), guards, &mut findings.sightings);
             }
             terms.extend(own_terms.into_iter().flatten().map(|term| {
@@ -300,6 +301,18 @@ impl<'a> Builder<'a> {
                 alike.iter().any(|&one| is_tabulated[one] && alike.iter().any(|&other| clash(one, other)))
             })
     }
+}
+
+/// By template, a position that is empty whenever it is a move. That is known even where the guards are too many to list.
+fn vacancies(runs: &[Run], templates: usize) -> Vec<Option<Pos>> {
+    let mut all: Vec<Option<Option<Pos>>> = vec![None; templates];
+    for graph in runs.iter().filter_map(|run| run.graph.as_ref().ok()) {
+        for template in graph.templates() {
+            let needed = graph.needs_empty();
+            all[template as usize].get_or_insert(needed).take_if(|&mut earlier| Some(earlier) != needed);
+        }
+    }
+    all.into_iter().map(Option::flatten).collect()
 }
 
 /// Whether every segment is sure to have its piece.

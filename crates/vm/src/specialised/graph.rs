@@ -5,7 +5,7 @@ use indexmap::map::Entry;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 use zrf_rules::code::Query;
-use zrf_rules::{PieceType, Pos};
+use zrf_rules::{PieceType, Player, Pos};
 
 use crate::Action;
 use crate::moves::Kind;
@@ -38,6 +38,7 @@ pub(super) enum Node {
     Ask {
         query: Query,
         at: Pos,
+        side: Player,
         is_ahead: bool,
         yes: NodeId,
         no: NodeId,
@@ -74,8 +75,8 @@ impl Graph {
             let outcome = match *node {
                 Node::Stop => Err(STOP),
                 Node::Ask { yes, no, .. } if new(yes) == new(no) => Err(new(yes)),
-                Node::Ask { query, at, is_ahead, yes, no } => {
-                    Ok(Node::Ask { query, at, is_ahead, yes: new(yes), no: new(no) })
+                Node::Ask { query, at, side, is_ahead, yes, no } => {
+                    Ok(Node::Ask { query, at, side, is_ahead, yes: new(yes), no: new(no) })
                 }
                 Node::Do { deed: Deed::Emit(template), next } if !keep(template) => Err(new(next)),
                 Node::Do { deed: Deed::Enter(_) | Deed::Leave, next } if new(next) == STOP => Err(STOP),
@@ -90,6 +91,14 @@ impl Graph {
             ));
         }
         Graph { nodes, root: renamed[self.root as usize] }
+    }
+
+    /// The position that must be empty for it to do anything, if it begins by asking that.
+    pub fn needs_empty(&self) -> Option<Pos> {
+        match self.nodes[self.root as usize] {
+            Node::Ask { query: Query::Empty, at, no: STOP, .. } => Some(at),
+            _ => None,
+        }
     }
 
     /// The templates that it may emit, each once.
@@ -154,10 +163,19 @@ impl Evaluator {
                 Event::Stop => break STOP,
                 Event::OutOfFuel => return Err(Refusal::TooLarge),
                 Event::GoLast { .. } => return Err(Refusal::FollowsLastMove),
-                Event::Read(_) | Event::Collect(_) | Event::BecomeOwner { .. } | Event::Answer(_) => {
+                Event::Read(_)
+                | Event::Collect(_)
+                | Event::CountSurvey(_)
+                | Event::CollectSurvey(_)
+                | Event::BecomeOwner { .. }
+                | Event::Answer(_) => {
                     return Err(Refusal::ReadsState);
                 }
-                Event::Ask { .. } if self.registers.side() != run.context.side => {
+                // Guards read the pieces as the side sees them, and make nothing of these two.
+                Event::Ask { query, .. }
+                    if self.registers.side() != run.context.side
+                        && !matches!(query, Query::InCheck | Query::CanMove) =>
+                {
                     return Err(Refusal::ReadsState);
                 }
                 Event::Ask { query, at, yes, no } => {
@@ -194,7 +212,7 @@ impl Evaluator {
         branches: [usize; 2],
         depth: usize,
     ) -> Result<NodeId, Refusal> {
-        let is_ahead = self.registers.is_looking_ahead();
+        let (side, is_ahead) = (self.registers.side(), self.registers.is_looking_ahead());
         let live_flags = &run.context.program.code.live_flags;
         let snapshot = self.registers.snapshot(live_flags.get(self.registers.pc - 1).copied().unwrap_or(0));
         self.registers.fuel -= QUESTION_STEPS + 2 * snapshot.size() as i64;
@@ -212,7 +230,7 @@ impl Evaluator {
             self.explore(run, depth + 1)
         };
         let (yes, no) = (follow(branches[0])?, follow(branches[1])?);
-        let node = if yes == no { yes } else { self.node(Node::Ask { query, at, is_ahead, yes, no }) };
+        let node = if yes == no { yes } else { self.node(Node::Ask { query, at, side, is_ahead, yes, no }) };
         self.seen[state] = Some(node);
         Ok(node)
     }

@@ -82,7 +82,7 @@ impl Walk<'_> {
                 }
                 self.visit(next)
             }
-            Node::Ask { query, at, is_ahead, yes, no } => {
+            Node::Ask { query, at, is_ahead, yes, no, .. } => {
                 let (if_yes, if_no) = match query {
                     _ if is_ahead => (ANYTHING, ANYTHING),
                     Query::Empty => (EMPTY, OCCUPIED),

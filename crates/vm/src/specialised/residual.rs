@@ -130,12 +130,8 @@ impl<S: Shape> Runner<'_, S> {
             loop {
                 node = match graph.nodes[node as usize] {
                     Node::Stop => break,
-                    Node::Ask { query, at, yes, no, .. } => {
-                        if self.answer(context, query, at)? {
-                            yes
-                        } else {
-                            no
-                        }
+                    Node::Ask { query, at, side, yes, no, .. } => {
+                        if self.answer(&Context { side, ..*context }, query, at)? { yes } else { no }
                     }
                     Node::Do { deed, next } => {
                         self.general().perform(context, residual, deed, &mut looks, list);

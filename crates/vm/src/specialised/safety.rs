@@ -97,6 +97,9 @@ impl<S: Shape> Runner<'_, S> {
         let (Some(tables), true) = (&self.program.tables, turn.actor == turn.side) else { return };
         let info = self.program.player(turn.actor);
         for &opponent in &info.opponents {
+            if self.has_left(opponent) {
+                return;
+            }
             let threats = &tables.side(opponent).threats;
             // A capture may be what gives the opponent a piece to drop.
             let may_get_drops = self.program.rules.options.recycle_captures && threats.has_wild_drops();

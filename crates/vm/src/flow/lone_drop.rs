@@ -1,0 +1,121 @@
+//! Where a turn is one drop on an empty position, a playout picks the position first and runs the
+//! block only there. Each has at most one move, so all legal moves stay equally likely.
+
+use smallvec::SmallVec;
+use zrf_rules::code::{self, Block, Condition, Instruction, Place, Query, Starts, Test};
+use zrf_rules::{MaximalCaptures, PieceType, Pos, Rules, Turn};
+
+use crate::Action;
+use crate::fault::Result;
+use crate::moves::{Handle, Kind, MoveList, MoveTypes};
+use crate::plain::{Context, Source};
+use crate::runner::Runner;
+use crate::sets::{bit_of, members, page_of};
+use crate::shape::Shape;
+
+/// What drawing a position costs, in instructions.
+const DRAW_WORK: u64 = 10;
+
+/// The only block that a turn can run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LoneDrop {
+    piece: PieceType,
+    block: u16,
+    /// Whether an empty position is all that it asks for.
+    is_bare: bool,
+}
+
+impl LoneDrop {
+    pub fn of(rules: &Rules, turn: Turn) -> Option<LoneDrop> {
+        let is_allowed = |block: &Block| MoveTypes::only(turn.move_type).contains(Kind::of(block.move_type));
+        let mut drops = rules.piece_types.ids().flat_map(|piece| {
+            let numbered = rules.piece(piece).drops.iter().enumerate();
+            numbered.filter(|(_, block)| is_allowed(block)).map(move |(index, block)| (piece, index, block))
+        });
+        let ((piece, index, block), None) = (drops.next()?, drops.next()) else { return None };
+        let is_alone = !rules.piece_types.ids().any(|piece| rules.piece(piece).moves.iter().any(is_allowed));
+        // Flags could pass from one position's run to the next.
+        let is_usual = rules.flags.is_empty()
+            && rules.options.maximal_captures == MaximalCaptures::Off
+            && !rules.options.selection_screen;
+        let [first, between @ .., last] = &block.body[..] else { return None };
+        let needs_empty = matches!(
+            first.instruction,
+            Instruction::Verify(Condition::Test(Test::State(Query::Empty), Place::Here))
+        );
+        let adds_once = matches!(
+            &last.instruction,
+            Instruction::Add { promotions, then: code::Then::EndTurn, .. } if promotions.is_empty()
+        );
+        let mut stays_put = block.starts == Starts::Anywhere;
+        code::walk(between, &mut |instruction| {
+            use Instruction::{Add, Cascade, Go, GoLast, To};
+            stays_put &= !matches!(instruction, Add { .. } | Cascade | Go(_) | GoLast(_) | To);
+        });
+        let drop = LoneDrop { piece, block: index.try_into().ok()?, is_bare: between.is_empty() };
+        (is_alone && is_usual && needs_empty && adds_once && stays_put).then_some(drop)
+    }
+}
+
+impl<S: Shape> Runner<'_, S> {
+    /// Picks a legal move, and leaves it in the list.
+    #[inline(always)]
+    pub(super) fn draw_lone_drop(
+        &mut self,
+        drop: LoneDrop,
+        list: &mut MoveList,
+        choose: &mut dyn FnMut(usize) -> usize,
+    ) -> Result<Option<Handle>> {
+        if self.state.header.outcome.is_some() {
+            return Ok(None);
+        }
+        let (program, side) = (self.program, self.turn().side);
+        let mut untried: SmallVec<[u64; 8]> = SmallVec::new();
+        let mut count = 0;
+        if self.state.reserve(side, drop.piece) > 0 {
+            // The bits past the board's end come last, and so are never reached.
+            untried.extend((0..self.state.pages::<S>()).map(|page| !self.state.occupied::<S>(page)));
+            count = program.rules.board.positions.len() - self.state.count::<S>(None, None) as usize;
+        }
+        let mut passes = usize::from(program.has_free_passes);
+        while count > 0 {
+            self.scratch.work += DRAW_WORK;
+            let index = choose(count + passes);
+            let Some(to) = nth(&untried, index).filter(|_| index < count) else {
+                if self.pass_is_legal()? {
+                    return Ok(Some(Handle::PASS));
+                }
+                passes = 0;
+                continue;
+            };
+            if drop.is_bare {
+                list.actions.push(Action::Drop { piece: drop.piece, to });
+                list.seal(0);
+            } else {
+                let context = Context { program, side, piece: drop.piece, source: Source::Drops };
+                let block = &program.code.list(drop.piece, Source::Drops).blocks[drop.block as usize];
+                self.general().interpret_block(&context, block, to, list)?;
+            }
+            if let Some(&handle) = list.handles.first()
+                && self.passes_check(list, handle)?
+            {
+                return Ok(Some(handle));
+            }
+            list.clear();
+            untried[page_of(to)] ^= bit_of(to);
+            count -= 1;
+        }
+        Ok(self.pass_is_legal()?.then_some(Handle::PASS))
+    }
+}
+
+#[inline(always)]
+fn nth(set: &[u64], mut index: usize) -> Option<Pos> {
+    for (page, &bits) in set.iter().enumerate() {
+        match index.checked_sub(bits.count_ones() as usize) {
+            Some(rest) => index = rest,
+            None => return members(page, bits).nth(index),
+        }
+    }
+    None
+}
