@@ -16,7 +16,7 @@ use crate::{built_in, reports};
 #[command(
     version,
     after_help = "GAME is a built-in name (see `zrf list`), a .zrf file, a .zip package, a rules file \
-    inside one\n(pack.zip/Rules/Foo.zrf) or a .zsg saved game.\n\nTo start playing: zrf repl chess"
+    inside one\n(pack.zip/Rules/Foo.zrf) or a .zsg saved game.\n\nTo start playing: zrf play janus"
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -27,6 +27,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Play against the computer
+    Play(crate::repl::PlayArgs),
     /// List the built-in games, the variants of a game, or the games in a package or folder
     List { game: Option<PathBuf> },
     /// Print a game's description, history, strategy and pieces
@@ -51,14 +53,14 @@ pub enum Command {
     Expand { file: PathBuf },
     /// Print a game's bytecode
     Disasm(GameArgs),
-    /// Choose a move
+    /// Ask the computer for its move
     Best(crate::commands::BestArgs),
     /// Draw a position as PNG or SVG, or a saved game as GIF
     Render(crate::commands::RenderArgs),
     /// Bundle a game with all that it needs into one zip
     Pack(crate::commands::PackArgs),
     /// Play as an engine for XBoard
-    Xboard(crate::commands::XboardArgs),
+    Xboard(crate::xboard::XboardArgs),
     /// Explain a keyword of the rules language
     Doc(crate::commands::DocArgs),
     /// Start a rules file of your own
@@ -175,6 +177,10 @@ impl Common {
         let gallery = Gallery::new(&self.loader()?.store, game, choices)?;
         reports::print(&gallery.warnings());
         Ok(gallery)
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
     }
 
     pub fn seed(&self) -> u64 {

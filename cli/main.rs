@@ -5,10 +5,13 @@ mod args;
 mod built_in;
 mod commands;
 mod interrupt;
+mod opponent;
 mod output;
+mod progress;
 mod repl;
 mod reports;
 mod view;
+mod xboard;
 
 use std::process::ExitCode;
 
@@ -34,7 +37,7 @@ fn main() -> ExitCode {
         Command::Best(args) => commands::best(&common, &args),
         Command::Render(args) => commands::render(&common, &args),
         Command::Pack(args) => commands::pack(&common, &args),
-        Command::Xboard(args) => commands::xboard(&common, &args),
+        Command::Xboard(args) => xboard::run(&common, &args),
         Command::Doc(args) => commands::doc(&common, &args),
         Command::New(args) => commands::new(&common, &args),
         Command::Replay(args) => commands::replay(&common, &args),
@@ -42,6 +45,7 @@ fn main() -> ExitCode {
         Command::Generate(args) => commands::generate(&common, &args),
         Command::Expand { file } => commands::expand(&common, &file),
         Command::Disasm(game) => commands::disasm(&common, &game),
+        Command::Play(args) => repl::play(&common, &args),
         Command::Repl { game, start } => repl::run(&common, game.as_deref(), &start),
     };
     match outcome {

@@ -1,13 +1,64 @@
 //! `zrf best`.
 
-use clap::Args;
+use std::time::Instant;
 
-use crate::args::Common;
-use crate::output::{Failure, Outcome};
+use clap::Args;
+use serde_json::json;
+use zrf_ai::{Budget, Judgement};
+use zrf_notation::Style;
+
+use crate::args::{Common, GameArgs};
+use crate::interrupt::{self, STOP};
+use crate::opponent::{LimitArgs, OpponentArgs, no_move, write_line};
+use crate::output::{Outcome, counted};
+use crate::progress;
 
 #[derive(Args)]
-pub struct BestArgs {}
+pub struct BestArgs {
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    opponent: OpponentArgs,
+}
 
-pub fn best(_: &Common, _: &BestArgs) -> Outcome {
-    Err(Failure::Usage("`best` is not written yet".to_owned()))
+pub fn best(common: &Common, args: &BestArgs) -> Outcome {
+    let mut game = args.game.open(common)?;
+    // Without the handler Ctrl-C just ends the program, and nothing is lost.
+    _ = interrupt::catch();
+    let (began, budget) = (Instant::now(), args.limits.budget());
+    let mut opponent = args.opponent.seat(common, &game, budget.time.map(|time| time / 3));
+    let budget = Budget { time: budget.time.map(|time| time.saturating_sub(began.elapsed())), ..budget };
+    let mut report = progress::of_thinking(game.clone());
+    let thought = game.examine(|machine| opponent.think(machine, budget, &STOP, &mut report));
+    let seconds = began.elapsed().as_secs_f64();
+    progress::clear();
+    let thought = thought?.ok_or_else(|| no_move(&mut game))?;
+
+    let line = write_line(&mut game, &thought.line, if common.json { Style::Saved } else { Style::Plain })?;
+    let text = format!(
+        "{}\n\nScore: {}\nLine: {}\nDepth {}, {} in {seconds:.2} s",
+        line[0],
+        thought.judgement,
+        line.join("; "),
+        thought.depth,
+        counted(thought.nodes, "node"),
+    );
+    let (wins_in, loses_in) = match thought.judgement {
+        Judgement::WinIn(moves) => (Some(moves), None),
+        Judgement::LossIn(moves) => (None, Some(moves)),
+        _ => (None, None),
+    };
+    let json = json!({
+        "move": line[0],
+        "line": line,
+        "score": thought.judgement.score(),
+        "wins_in": wins_in,
+        "loses_in": loses_in,
+        "depth": thought.depth,
+        "nodes": thought.nodes,
+        "seconds": seconds,
+    });
+    common.answer(json, text)
 }

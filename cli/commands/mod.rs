@@ -13,7 +13,6 @@ mod position;
 mod render;
 mod solve;
 mod source;
-mod xboard;
 
 pub use best::{BestArgs, best};
 pub use check::{CheckArgs, check};
@@ -28,4 +27,3 @@ pub use position::{moves, perft, replay, show};
 pub use render::{RenderArgs, render};
 pub use solve::{SolveArgs, SolveOptions, solve, solve_game};
 pub use source::{disasm, expand};
-pub use xboard::{XboardArgs, xboard};

@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use serde_json::{Value, json};
-use zrf_playtest::{Playtest, Score};
+use zrf_playtest::{Contender, Playtest, Score};
 
 use crate::args::{Common, GameArgs};
 use crate::output::{Failure, Outcome, counted};
@@ -13,21 +13,18 @@ use crate::output::{Failure, Outcome, counted};
 pub struct PlaytestArgs {
     #[command(flatten)]
     pub game: GameArgs,
-    /// Who plays: once for all, or once for each player in order of first turn
+    /// Who plays, as in random, ai or ai:100ms: once for all, or once for each player in order of first turn
     #[arg(long = "player", value_name = "PLAYER", default_value = "random")]
-    pub players: Vec<PlayerKind>,
+    pub players: Vec<Contender>,
     /// Games to play
     #[arg(long, value_name = "N", default_value_t = 100)]
     pub games: u64,
     /// Stop a game that is still going after this many moves
     #[arg(long, value_name = "M", default_value_t = 1000)]
     pub max_moves: u64,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum PlayerKind {
-    /// Picks any legal move
-    Random,
+    /// Make this many moves at random at the start of each game
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub opening: u64,
 }
 
 pub fn playtest(common: &Common, args: &PlaytestArgs) -> Outcome {
@@ -39,7 +36,13 @@ pub fn playtest(common: &Common, args: &PlaytestArgs) -> Outcome {
             counted(seats, "player")
         )));
     }
-    let playtest = Playtest { games: args.games, max_moves: args.max_moves, seed: common.seed() };
+    let playtest = Playtest {
+        seats: args.players.iter().cycle().take(seats).cloned().collect(),
+        opening: args.opening,
+        games: args.games,
+        max_moves: args.max_moves,
+        seed: common.seed(),
+    };
     let began = Instant::now();
     let tally = game.examine(|machine| playtest.run(machine, common.threads.map(usize::from)))?;
     let seconds = began.elapsed().as_secs_f64();

@@ -1,6 +1,5 @@
 //! `zrf solve`.
 
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -13,7 +12,7 @@ use zrf_vm::Move;
 
 use crate::args::{Common, GameArgs};
 use crate::output::{Failure, Outcome, counted};
-use crate::{interrupt, reports, view};
+use crate::{interrupt, progress, reports, view};
 
 #[derive(Args)]
 pub struct SolveArgs {
@@ -84,7 +83,7 @@ pub fn solve_game(
     };
     let began = Instant::now();
     let solution = game.examine(|machine| zrf_ai::solve(machine, &problem, &interrupt::STOP, &show_progress));
-    overwrite_progress("");
+    progress::clear();
     let (solution, seconds) = (solution?, began.elapsed().as_secs_f64());
 
     let roll_texts: Vec<String> = rolls.iter().map(|roll| roll.text.clone()).collect();
@@ -211,14 +210,8 @@ fn write_tree(
 }
 
 fn show_progress(Progress { stage, turns_ruled_out, positions }: Progress) {
-    overwrite_progress(&format!(
+    progress::show(&format!(
         "{stage}: {positions} positions; none within {}",
         counted(turns_ruled_out, "turn")
     ));
-}
-
-fn overwrite_progress(text: &str) {
-    if io::stderr().is_terminal() {
-        eprint!("\r\x1b[K{text}");
-    }
 }

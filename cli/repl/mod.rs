@@ -1,6 +1,7 @@
 //! The prompt. It reads piped commands too. A new command is a row in `table.rs`.
 
 mod complete;
+mod computer;
 mod edit;
 mod files;
 mod inspect;
@@ -15,22 +16,76 @@ mod words;
 use std::io::{self, BufRead};
 use std::path::Path;
 
+use clap::Args;
 use zrf_game::Error;
 use zrf_syntax::decode;
 
+use self::computer::Computer;
 use self::session::Session;
-use crate::args::{Common, Start};
+use crate::args::{Common, GameArgs, Start};
+use crate::interrupt;
+use crate::opponent::{LimitArgs, OpponentArgs};
 use crate::output::{Failure, Outcome};
 
+#[derive(Args)]
+pub struct PlayArgs {
+    #[command(flatten)]
+    game: GameArgs,
+    /// The side that you play; may be repeated [default: the one to move]
+    #[arg(long = "as", visible_alias = "side", value_name = "PLAYER")]
+    sides: Vec<String>,
+    /// Watch the computer play itself
+    #[arg(long, conflicts_with = "sides")]
+    watch: bool,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    opponent: OpponentArgs,
+}
+
 pub fn run(common: &Common, game: Option<&Path>, start: &Start) -> Outcome {
-    if common.json {
-        return Err(Failure::Usage("the prompt has no --json; use `zrf show --json --moves …`".to_owned()));
-    }
-    let mut session = Session::new(common);
+    let mut session = open_session(common)?;
     if let Some(path) = game {
         session.begin(common.open(path, start)?, Some(path))?;
     }
-    if session.is_interactive { terminal::converse(&mut session) } else { read_piped(&mut session) }
+    listen(&mut session)
+}
+
+/// The prompt, with the computer in the other seats.
+pub fn play(common: &Common, args: &PlayArgs) -> Outcome {
+    let (mut session, game) = (open_session(common)?, args.game.open(common)?);
+    let (rules, to_move) = (game.rules(), game.machine().turn().actor);
+    let mut humans =
+        args.sides.iter().map(|name| computer::contestant(rules, name)).collect::<Result<Vec<_>, _>>()?;
+    if humans.is_empty() && !args.watch {
+        humans.extend(if rules.is_random(to_move) {
+            rules.contestants().first().copied()
+        } else {
+            Some(to_move)
+        });
+    }
+    session.computer = Computer::new(args.limits, args.opponent);
+    session.computer.oppose(&game, &humans);
+    if !session.computer.seats.is_empty() {
+        computer::describe(&session)?;
+    }
+    session.begin(game, Some(&args.game.game))?;
+    listen(&mut session)
+}
+
+fn open_session(common: &Common) -> Result<Session<'_>, Failure> {
+    if common.json {
+        return Err(Failure::Usage("the prompt has no --json; use `zrf show --json --moves …`".to_owned()));
+    }
+    let session = Session::new(common);
+    if session.is_interactive {
+        interrupt::catch().map_err(|error| Error::new(format!("cannot catch Ctrl-C: {error}"), None))?;
+    }
+    Ok(session)
+}
+
+fn listen(session: &mut Session) -> Outcome {
+    if session.is_interactive { terminal::converse(session) } else { read_piped(session) }
 }
 
 /// A script goes on after a refused line, and its exit status says that there was one.

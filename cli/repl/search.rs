@@ -1,7 +1,6 @@
 //! The commands that can take long, and that Ctrl-C stops.
 
 use clap::Parser;
-use zrf_game::Error;
 use zrf_notation::Style;
 
 use super::session::Session;
@@ -18,11 +17,7 @@ struct SolveLine {
 }
 
 pub fn solve(session: &mut Session, text: &str) -> Outcome {
-    let line = SolveLine::try_parse_from(words::split(text)).map_err(|error| {
-        let text = error.to_string();
-        let first = text.lines().next().unwrap_or_default().trim_start_matches("error: ");
-        Error::new(first, "`help solve` lists the options".to_owned())
-    })?;
+    let line: SolveLine = words::options("solve", text)?;
     let game = session.game()?.clone();
     solve_game(session.common, game, &line.options, None).map(drop)
 }

@@ -8,6 +8,7 @@ use zrf_game::{Error, Game};
 use zrf_notation::Style;
 use zrf_package::has_extension;
 
+use super::computer::Computer;
 use super::pictures::Pictures;
 use super::{play, table};
 use crate::args::Common;
@@ -26,6 +27,7 @@ pub struct Session<'a> {
     /// The lines that `more` has yet to print.
     pub unread: VecDeque<String>,
     pub pictures: Pictures,
+    pub computer: Computer,
     dice: Box<dyn FnMut(usize) -> usize>,
     pub is_interactive: bool,
     pub has_failed: bool,
@@ -42,6 +44,7 @@ impl<'a> Session<'a> {
             own_files: Vec::new(),
             unread: VecDeque::new(),
             pictures: Pictures::new(),
+            computer: Computer::default(),
             dice: Box::new(zrf_playtest::dice(common.seed(), 0)),
             is_interactive: io::stdin().is_terminal(),
             has_failed: false,
@@ -88,6 +91,10 @@ impl<'a> Session<'a> {
 
     /// Takes up a game that has just been opened, from `file` if a user named one.
     pub fn begin(&mut self, game: Game, file: Option<&Path>) -> Outcome {
+        // Whoever was playing against the computer goes on doing so.
+        if self.computer.seats.iter().any(|seat| game.rules().players.find(seat).is_none()) {
+            self.computer.oppose(&game, game.rules().contestants().get(..1).unwrap_or_default());
+        }
         self.game = Some(game);
         self.game_to_change()?;
         // Another game must not replace the last one's file unasked.
@@ -96,15 +103,15 @@ impl<'a> Session<'a> {
         if self.is_interactive { self.show() } else { Ok(()) }
     }
 
-    /// Makes the moves that are not up to the user.
-    pub fn carry_on(&mut self) -> Outcome {
+    pub fn roll(&mut self) -> Outcome {
         let Some(game) = &mut self.game else { return Ok(()) };
         game.roll(&mut self.dice, Style::Plain)?.into_iter().try_for_each(print)
     }
 
     /// Whether the next move is for the user to choose. `undo` stops only at such a position.
     pub fn waits_for_user(&self, game: &Game) -> bool {
-        !game.is_up_to_dice()
+        let plays_itself = self.computer.seats.len() == game.rules().contestants().len();
+        !game.is_up_to_dice() && (plays_itself || !self.computer.is_to_move(game))
     }
 
     pub fn show(&mut self) -> Outcome {

@@ -4,7 +4,7 @@ use zrf_game::Error;
 use zrf_syntax::{did_you_mean, excerpt};
 
 use super::session::Session;
-use super::{edit, files, inspect, pictures, play, search};
+use super::{computer, edit, files, inspect, pictures, play, search};
 use crate::output::{Outcome, print};
 
 pub struct Command {
@@ -31,6 +31,8 @@ const fn command(
 const MOVE_FORMS: &str =
     "Type a move as `moves` lists it, or in short: e2-e4, Nf3, O-O, b7-a8=Queen, @d4, c3-e5-g7, pass.";
 
+const LIMITS: &str = "A limit is a time such as 5s, or --depth N, or --nodes N. Ctrl-C makes it answer now.";
+
 const ALIASES: [(&str, &str); 2] = [("?", "help"), ("exit", "quit")];
 
 #[rustfmt::skip]
@@ -46,6 +48,14 @@ const GROUPS: &[(&str, &[Command])] = &[
         command("history", "", "list the moves so far", play::history),
         command("roll", "", "let the dice move, after an edit has left the turn to them", play::roll),
         command("info", "", "print the description of the game and its pieces", inspect::info),
+    ]),
+    ("The computer", &[
+        command("hint", "[LIMIT…]", "ask for a good move, without playing it", computer::hint).with(LIMITS),
+        command("go", "[LIMIT…]", "let the computer make this move", computer::go).with(LIMITS),
+        command("computer", "[PLAYER…|all|off]", "say which sides the computer plays", computer::seat),
+        command("level", "[NUMBER]", "set its skill, from 1 to 10", computer::level),
+        command("think", "[LIMIT…]", "set how long it thinks", computer::think).with(LIMITS),
+        command("eval", "", "show how it judges the position, and what it thinks the pieces are worth", computer::eval),
     ]),
     ("Games and files", &[
         command("load", "GAME", "open a built-in game, rules file, package or saved game", files::load),

@@ -17,7 +17,6 @@ use crate::output::{Outcome, print};
 const HISTORY_LINES: usize = 1000;
 
 pub fn converse(session: &mut Session) -> Outcome {
-    interrupt::catch().map_err(broken)?;
     let config = Config::builder().completion_type(CompletionType::List).max_history_size(HISTORY_LINES);
     let mut editor: Editor<Completion, FileHistory> =
         Editor::with_config(config.map_err(broken)?.build()).map_err(broken)?;

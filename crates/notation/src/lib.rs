@@ -9,6 +9,7 @@ mod saved;
 mod short;
 mod wish;
 mod write;
+mod xboard;
 
 use zrf_rules::{Id, Names, Rules};
 use zrf_syntax::{did_you_mean, excerpt};
@@ -22,6 +23,7 @@ pub use primitives::literal_move;
 pub use saved::{Edit, Entry, Line, RulesSource, SavedGame};
 pub use wish::{Wish, describes, read_wishes};
 pub use write::{Style, write_moves};
+pub use xboard::{find_xboard_move, xboard_moves};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "notation.pest"]

@@ -84,6 +84,19 @@ impl Machine {
         }
     }
 
+    /// Plays one of the legal drops whose blocks start on `at`, without listing the other moves. Returns
+    /// false if there is none, or if it would take all the moves to know.
+    pub fn drop_at_random(&mut self, at: Pos, choose: &mut dyn FnMut(usize) -> usize) -> Result<bool, Fault> {
+        let before = self.state.checkpoint();
+        let Machine { program, state, scratch, .. } = self;
+        match with_shape!(program, |shape| Runner { program, state, scratch, shape }
+            .drop_at_random(at, choose))
+        {
+            Ok(false) => Ok(false),
+            played => self.keep(before, played.map(drop)).map(|()| true),
+        }
+    }
+
     /// Hands the turn on whether or not the rules allow a pass, and tests no goal. It is undone like a move.
     pub fn skip_turn(&mut self) {
         self.played.push(self.state.checkpoint());

@@ -1,0 +1,232 @@
+//! The computer at the prompt: as an opponent, an adviser and a judge.
+
+use std::sync::Arc;
+
+use clap::Parser;
+use zrf_ai::{Level, Opponent, Settings, Thought};
+use zrf_game::{Error, Game};
+use zrf_notation::Style;
+use zrf_rules::Player;
+use zrf_rules::keywords::Keyword;
+
+use super::session::Session;
+use super::words;
+use crate::interrupt::{self, STOP};
+use crate::opponent::{LimitArgs, OpponentArgs, no_move, summary};
+use crate::output::{Outcome, print};
+use crate::progress;
+
+/// Moves that the computer makes in a row before it asks whether to go on.
+const LONGEST_RUN: usize = 2000;
+
+#[derive(Default)]
+pub struct Computer {
+    /// The names of the players whom it moves for.
+    pub seats: Vec<String>,
+    pub limits: LimitArgs,
+    pub options: OpponentArgs,
+    /// It knows one compiled game, and is replaced when that is.
+    opponent: Option<(Arc<zrf_vm::Program>, Opponent)>,
+}
+
+impl Computer {
+    pub fn new(limits: LimitArgs, options: OpponentArgs) -> Computer {
+        Computer { limits, options, ..Computer::default() }
+    }
+
+    pub fn is_to_move(&self, game: &Game) -> bool {
+        self.seats.iter().any(|seat| seat == game.to_move())
+    }
+
+    /// Takes every seat but those of `humans`.
+    pub fn oppose(&mut self, game: &Game, humans: &[Player]) {
+        let others = game.rules().contestants().into_iter().filter(|player| !humans.contains(player));
+        self.seats = others.map(|player| game.rules().players[player].to_owned()).collect();
+    }
+}
+
+impl Session<'_> {
+    fn opponent(&mut self) -> Result<(&mut Game, &mut Opponent), Error> {
+        let program = self.game()?.machine().program().clone();
+        let (Some(game), Computer { opponent, options, .. }) = (&mut self.game, &mut self.computer) else {
+            unreachable!("there was a game just now")
+        };
+        opponent.take_if(|(known, _)| !Arc::ptr_eq(known, &program));
+        let (_, opponent) = opponent.get_or_insert_with(|| (program, options.seat(self.common, game, None)));
+        Ok((game, opponent))
+    }
+
+    /// Thinks until a limit or Ctrl-C. With a level, it plays at that one just now.
+    fn think(&mut self, limits: LimitArgs, level: Option<Level>) -> Result<Option<Thought>, Error> {
+        let (game, opponent) = self.opponent()?;
+        let level = level.filter(|&level| level != opponent.settings().level);
+        let mut adviser = level.map(|level| {
+            Opponent::new(opponent.knowledge().clone(), Settings { level, ..opponent.settings().clone() })
+        });
+        let (thinker, mut report) =
+            (adviser.as_mut().unwrap_or(opponent), progress::of_thinking(game.clone()));
+        let thought = game.examine(|machine| thinker.think(machine, limits.budget(), &STOP, &mut report));
+        progress::clear();
+        thought
+    }
+
+    /// Returns false if there was no move to make.
+    fn move_by_computer(&mut self, limits: LimitArgs) -> Result<bool, crate::output::Failure> {
+        let Some(thought) = self.think(limits, None)? else { return Ok(false) };
+        let game = self.game_to_change()?;
+        let played = game.describe(&thought.line[0], Style::Plain)?;
+        game.play(thought.line[0].clone())?;
+        match thought.depth {
+            0 => print(played)?,
+            depth => print(format!("{played}   ({}, depth {depth})", thought.judgement))?,
+        }
+        Ok(true)
+    }
+
+    /// Makes the moves of the dice and of the computer's seats. Ctrl-C hurries a move, and stops a game
+    /// in which the computer has every seat.
+    pub fn carry_on(&mut self) -> Outcome {
+        for _ in 0..LONGEST_RUN {
+            self.roll()?;
+            let Some(game) = self.game.as_ref().filter(|game| self.computer.is_to_move(game)) else {
+                return Ok(());
+            };
+            let plays_itself = self.computer.seats.len() == game.rules().contestants().len();
+            if plays_itself && interrupt::is_raised() {
+                break;
+            }
+            if !self.move_by_computer(self.computer.limits)? {
+                return Ok(());
+            }
+            if plays_itself && self.is_interactive && self.game()?.outcome()?.is_none() {
+                self.show()?;
+            }
+        }
+        print("Paused. `go` goes on, and `computer off` hands the game to you.")
+    }
+}
+
+#[derive(Parser)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+struct LimitLine {
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+/// The limits that a command was given, or else the usual ones. A bare time needs no `--time`.
+fn limits(session: &Session, command: &str, text: &str) -> Result<LimitArgs, Error> {
+    let text =
+        if text.starts_with(|first: char| first.is_ascii_digit()) { &format!("--time {text}") } else { text };
+    let LimitLine { limits } = words::options(command, text)?;
+    Ok(if limits.is_given() { limits } else { session.computer.limits })
+}
+
+pub fn go(session: &mut Session, text: &str) -> Outcome {
+    let limits = limits(session, "go", text)?;
+    if !session.move_by_computer(limits)? {
+        return Err(no_move(session.game()?).into());
+    }
+    for _ in 0..LONGEST_RUN {
+        if session.game()?.machine().partial().is_none() || !session.move_by_computer(limits)? {
+            break;
+        }
+    }
+    session.carry_on()?;
+    session.show_change()
+}
+
+pub fn hint(session: &mut Session, text: &str) -> Outcome {
+    let thought = session.think(limits(session, "hint", text)?, Some(Level::BEST))?;
+    let game = session.game()?;
+    let thought = thought.ok_or_else(|| no_move(game))?;
+    print(format!(
+        "Try {}.\n{}",
+        game.describe(&thought.line[0], Style::Plain)?.text,
+        summary(game, &thought)?
+    ))
+}
+
+pub fn eval(session: &mut Session, _: &str) -> Outcome {
+    let (game, opponent) = session.opponent()?;
+    let terms = game.examine(|machine| opponent.evaluate(machine))?;
+    let mut text = format!("For {}, without looking ahead:\n", game.to_move());
+    let parts = [
+        ("material", terms.material),
+        ("placement", terms.placement),
+        ("reserves and scores", terms.holdings),
+        ("patterns", terms.patterns),
+        ("mobility and safety", terms.activity),
+        ("hinted terms", terms.hinted),
+    ];
+    for (name, worth) in
+        parts.into_iter().filter(|part| part.1 != 0).chain([("in all, with the turn", terms.total)])
+    {
+        text += &format!("  {name:22}{:>+7.2}\n", f64::from(worth) / 100.0);
+    }
+    text += &format!(
+        "What it makes of the game, as hints for the rules file:\n  (hints\n    (search {})",
+        opponent.method().word()
+    );
+    for (piece, value) in opponent.knowledge().piece_values() {
+        text += &format!("\n    (value {} {value})", &game.rules().piece_types[piece]);
+    }
+    print(text + ")")
+}
+
+pub fn seat(session: &mut Session, text: &str) -> Outcome {
+    let rules = session.game()?.machine().program().rules().clone();
+    let seats = match words::split(text)[..] {
+        [] => return describe(session),
+        ["off"] => Vec::new(),
+        ["all"] => rules.contestants(),
+        ref names => names.iter().map(|name| contestant(&rules, name)).collect::<Result<_, _>>()?,
+    };
+    session.computer.seats = seats.into_iter().map(|player| rules.players[player].to_owned()).collect();
+    describe(session)?;
+    if session.game.as_ref().is_some_and(|game| session.computer.is_to_move(game)) {
+        session.carry_on()?;
+        session.show_change()?;
+    }
+    Ok(())
+}
+
+/// A player who can win or lose.
+pub fn contestant(rules: &zrf_rules::Rules, name: &str) -> Result<Player, Error> {
+    let names: Vec<&str> = rules.contestants().into_iter().map(|player| &rules.players[player]).collect();
+    let found = rules.players.find_loosely(name).filter(|player| rules.contestants().contains(player));
+    found.ok_or_else(|| {
+        Error::new(
+            format!("`{}` is not a side of this game", zrf_syntax::excerpt(name)),
+            format!("the sides are {}", names.join(", ")),
+        )
+    })
+}
+
+pub fn level(session: &mut Session, text: &str) -> Outcome {
+    if !text.is_empty() {
+        session.computer.options.level = text.parse().map_err(|message| Error::new(message, None))?;
+        session.computer.opponent = None;
+    }
+    describe(session)
+}
+
+pub fn think(session: &mut Session, text: &str) -> Outcome {
+    session.computer.limits = limits(session, "think", text)?;
+    describe(session)
+}
+
+pub fn describe(session: &Session) -> Outcome {
+    let Computer { seats, limits, options, .. } = &session.computer;
+    let budget = limits.budget();
+    let limits = [
+        budget.time.map(|time| humantime::format_duration(time).to_string()),
+        budget.depth.map(|depth| format!("depth {depth}")),
+        budget.nodes.map(|nodes| format!("{nodes} nodes")),
+    ];
+    let limits = limits.into_iter().flatten().collect::<Vec<_>>().join(" or ");
+    let seats = if seats.is_empty() { "no side".to_owned() } else { seats.join(" and ") };
+    print(format!(
+        "The computer plays {seats}, at level {} of 10, with up to {limits} a move.",
+        options.level
+    ))
+}

@@ -1,0 +1,136 @@
+//! The position that was asked about: searching it deeper and deeper, and knowing when to stop.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use zrf_vm::{Move, Moves};
+
+use super::ordering::Candidate;
+use super::scale::{INFINITE, WIN, is_decisive, judgement};
+use super::searcher::Searcher;
+use crate::{Generator, Thought};
+
+const DEEPEST: u32 = 100;
+/// Up to these depths nothing is pruned: where a depth was asked for, and otherwise.
+const EXACT_ON_REQUEST: i32 = 5;
+const EXACT: i32 = 2;
+/// Around the last score, for the first try at the next.
+const WINDOW: i32 = 20;
+
+struct Choice {
+    score: i32,
+    line: Vec<u32>,
+}
+
+impl Searcher<'_> {
+    /// Threads differ by their order of moves, and every other one starts a turn deeper.
+    pub fn deepen(&mut self, thread: usize, report: &mut dyn FnMut(&Thought)) -> Thought {
+        let (task, licence) = (self.task, self.licence);
+        let mut candidates: Vec<Candidate> =
+            (0..task.moves.len()).map(|index| self.candidate(task.moves, index)).collect();
+        candidates.shuffle(&mut Generator::seed_from_u64(task.seed.wrapping_add(thread as u64)));
+        candidates.sort_by_key(|candidate| -(16 * candidate.gain.min(20_000) + candidate.priority));
+        let mut choice = Choice { score: self.position.glance(), line: vec![candidates[0].index] };
+        self.frames[0].evaluation = choice.score;
+        let exact = if task.watch.budget.depth.is_some() { EXACT_ON_REQUEST } else { EXACT };
+        let (mut reached, mut steady) = (0, 0);
+        for depth in
+            1 + thread as i32 % 2..=task.watch.budget.depth.unwrap_or(DEEPEST).clamp(1, DEEPEST) as i32
+        {
+            self.licence = if depth <= exact { licence.exact() } else { licence };
+            self.horizon = depth;
+            let (last_score, last_move) = (choice.score, choice.line[0]);
+            self.search_in_window(&mut candidates, &mut choice);
+            if self.meter.is_over {
+                break;
+            }
+            reached = depth as u32;
+            report(&self.thought(&choice, reached));
+            steady = if choice.line[0] == last_move { steady + 1 } else { 0 };
+            // The next depth takes about as long as all before it, and is worth more when things are unclear.
+            let share = [0.9, 0.7, 0.6, 0.5, 0.45][steady.min(4)]
+                * if choice.score < last_score - 25 { 1.5 } else { 1.0 };
+            let is_proved = is_decisive(choice.score)
+                && depth >= WIN - choice.score.abs() + if depth <= exact { 0 } else { 3 };
+            if is_proved || thread == 0 && task.watch.has_spent(share) {
+                break;
+            }
+        }
+        self.thought(&choice, reached)
+    }
+
+    /// Expects about the last score, and widens the window each time that it is wrong.
+    fn search_in_window(&mut self, candidates: &mut [Candidate], choice: &mut Choice) {
+        let mut width = if self.horizon < 4 || is_decisive(choice.score) { 2 * INFINITE } else { WINDOW };
+        let (mut alpha, mut beta) = (choice.score - width, choice.score + width);
+        loop {
+            (alpha, beta) = (alpha.max(-INFINITE), beta.min(INFINITE));
+            let score = self.search_root(candidates, (alpha, beta), choice);
+            width = (width * 2).min(2 * INFINITE);
+            if score <= alpha && alpha > -INFINITE && !self.meter.is_over {
+                alpha = score - width;
+            } else if score >= beta && !self.meter.is_over {
+                beta = score + width;
+            } else {
+                return;
+            }
+        }
+    }
+
+    /// Brings each move that is the best so far to the front, and makes it the choice.
+    fn search_root(
+        &mut self,
+        candidates: &mut [Candidate],
+        (mut alpha, beta): (i32, i32),
+        choice: &mut Choice,
+    ) -> i32 {
+        let (moves, depth, mut best) = (self.task.moves, self.horizon, -INFINITE);
+        for next in 0..candidates.len() {
+            let candidate = candidates[next];
+            let is_late = self.licence.reductions && depth >= 3 && next >= 3 && candidate.gain == 0;
+            let score = self.after((moves, &candidate), 0, |searcher| {
+                let left = depth - i32::from(searcher.position.machine.partial().is_none());
+                let mut search = |beta: i32, left: i32| {
+                    searcher.for_mover(true, (alpha, beta), |searcher, alpha, beta| {
+                        searcher.search(alpha, beta, left, 1)
+                    })
+                };
+                let reduction = 1 + i32::from(next >= 10 && depth >= 6);
+                let is_refuted = |score: &i32| *score <= alpha;
+                let refuted = is_late.then(|| search(alpha + 1, left - reduction)).filter(is_refuted);
+                let refuted = refuted
+                    .or_else(|| (best > -INFINITE).then(|| search(alpha + 1, left)).filter(is_refuted));
+                refuted.unwrap_or_else(|| search(beta, left))
+            });
+            if self.meter.is_over {
+                break;
+            }
+            best = best.max(score.unwrap_or(-INFINITE));
+            if best > alpha {
+                alpha = best;
+                self.extend_line(0, candidate.index);
+                *choice = Choice { score: best, line: self.frames[0].line.clone() };
+                candidates[..=next].rotate_right(1);
+            }
+            if best >= beta {
+                break;
+            }
+        }
+        best
+    }
+
+    fn thought(&mut self, choice: &Choice, depth: u32) -> Thought {
+        let machine = &mut self.position.machine;
+        let mut line: Vec<Move> = vec![machine.generated(self.task.moves, choice.line[0] as usize)];
+        let (start, mut moves) = (machine.moves_played(), Moves::default());
+        for &index in &choice.line[1..] {
+            let played = line.last().is_some_and(|last| machine.play(last).is_ok());
+            if !played || machine.generate(&mut moves).is_err() || index as usize >= moves.len() {
+                break;
+            }
+            line.push(machine.generated(&moves, index as usize));
+        }
+        machine.undo_to(start);
+        let (nodes, elapsed) = (self.meter.total(), self.task.watch.elapsed());
+        Thought { line, judgement: judgement(choice.score), depth, nodes, elapsed }
+    }
+}

@@ -1,0 +1,224 @@
+//! One thread's search, and the steps that all its kinds of node share.
+
+use zrf_rules::Id;
+use zrf_vm::{Moves, Outcome, Verdict};
+
+use super::licence::Licence;
+use super::ordering::{Candidate, Context, Records};
+use super::scale::{PLIES, WIN};
+use super::table::{Entry, Table};
+use crate::budget::Meter;
+use crate::eval::Position;
+use crate::opponent::Task;
+
+/// What the player thinks a draw costs, which keeps it playing in a level game.
+const CONTEMPT: i32 = 12;
+/// The score of a line that can only go round in circles.
+pub(super) const DEAD_END: i32 = -20_000;
+/// Earlier positions that are kept out of circles.
+const REMEMBERED_MOVES: usize = 400;
+
+/// What is known of one position on the line that is being searched.
+#[derive(Default)]
+pub(super) struct Frame {
+    pub lists: Lists,
+    /// The best line from here, as indexes among generated moves.
+    pub line: Vec<u32>,
+    /// The `route`s of quiet moves that were good at this distance from the root.
+    pub killers: [u16; 2],
+    pub evaluation: i32,
+    /// Of the move that led here, or 0 after a skipped turn.
+    pub arrival: u16,
+}
+
+#[derive(Default)]
+pub(super) struct Lists {
+    pub moves: Moves,
+    pub candidates: Vec<Candidate>,
+}
+
+pub(super) struct Searcher<'a> {
+    pub task: &'a Task<'a>,
+    pub position: Position<'a>,
+    pub meter: Meter<'a>,
+    pub licence: Licence,
+    pub records: &'a mut Records,
+    table: &'a Table,
+    pub frames: Vec<Frame>,
+    /// The depth of this iteration.
+    pub horizon: i32,
+    /// The ways in which the dice of the present roll could have fallen so far.
+    pub spread: usize,
+    /// The state keys of the game and of the line, where circles are possible.
+    trail: Vec<u64>,
+    is_puzzle: bool,
+    /// Keeps apart what was worked out for different players.
+    salt: u64,
+    blur: i32,
+}
+
+impl<'a> Searcher<'a> {
+    pub fn new(task: &'a Task<'a>, table: &'a Table, records: &'a mut Records) -> Searcher<'a> {
+        let (player, is_puzzle) = (task.machine.turn().actor, task.knowledge.contestants.len() == 1);
+        let mut trail = Vec::new();
+        if is_puzzle || task.machine.partial().is_some() {
+            let mut earlier = task.machine.clone();
+            trail.push(earlier.state_key());
+            while trail.len() < REMEMBERED_MOVES
+                && (is_puzzle || earlier.partial().is_some())
+                && earlier.undo()
+            {
+                trail.push(earlier.state_key());
+            }
+        }
+        Searcher {
+            task,
+            position: Position::new(task.machine.clone(), task.knowledge.model(player)),
+            meter: Meter::new(task.watch, task.machine),
+            licence: Licence::new(task.knowledge, task.settings),
+            records,
+            table,
+            frames: std::iter::repeat_with(Frame::default).take(PLIES + 3).collect(),
+            horizon: 0,
+            spread: 1,
+            trail,
+            is_puzzle,
+            salt: (player.index() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15),
+            blur: task.settings.level.handicap().blur,
+        }
+    }
+
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        self.position.machine.state_key() ^ self.salt
+    }
+
+    #[inline(always)]
+    pub fn recall(&self, key: u64, ply: usize) -> Option<Entry> {
+        self.table.find(key, ply).filter(|_| self.licence.table)
+    }
+
+    #[inline(always)]
+    pub fn remember(&self, key: u64, ply: usize, entry: Entry) {
+        if !self.meter.is_over {
+            self.table.store(key, ply, entry);
+        }
+    }
+
+    /// Plays a move and scores it with `search`, unless it closes a circle or passes a limit of the VM.
+    #[inline(always)]
+    pub fn after<T>(
+        &mut self,
+        (moves, candidate): (&Moves, &Candidate),
+        ply: usize,
+        search: impl FnOnce(&mut Self) -> T,
+    ) -> Option<T> {
+        let played = self.position.play(moves, candidate.index as usize);
+        self.meter.count(&self.position.machine);
+        played.ok()?;
+        self.frames[ply + 1].arrival = candidate.arrival;
+        let length = self.trail.len();
+        let mut is_circular = false;
+        if self.is_puzzle || self.position.machine.partial().is_some() {
+            let key = self.position.machine.state_key();
+            is_circular = self.trail.contains(&key);
+            self.trail.push(key);
+        }
+        let score = (!is_circular).then(|| search(self));
+        self.trail.truncate(length);
+        self.position.undo();
+        score
+    }
+
+    /// Runs `search` from the side of whoever is now to move, and gives its score to whoever has just moved.
+    #[inline(always)]
+    pub fn for_mover(
+        &mut self,
+        was_my_turn: bool,
+        (alpha, beta): (i32, i32),
+        search: impl FnOnce(&mut Self, i32, i32) -> i32,
+    ) -> i32 {
+        let is_same = self.position.is_my_turn() == was_my_turn;
+        let (alpha, beta) = if is_same { (alpha, beta) } else { (-beta, -alpha) };
+        search(self, alpha, beta) * if is_same { 1 } else { -1 }
+    }
+
+    /// The score of a position that needs no search: the game is over, or as good as repeated.
+    #[inline(always)]
+    pub fn settled(&mut self, ply: usize) -> Option<i32> {
+        self.frames[ply].line.clear();
+        let machine = &mut self.position.machine;
+        match machine.goal_outcome().or_else(|| machine.outcome_by_repeating().ok()?) {
+            Some(outcome) => Some(self.score_of(outcome, ply)),
+            None => (ply >= PLIES || self.meter.is_over).then(|| self.position.glance()),
+        }
+    }
+
+    /// The score of a position in which the lists have no move.
+    pub fn without_moves(&mut self, ply: usize) -> i32 {
+        match self.position.machine.final_outcome() {
+            Ok(Some(outcome)) => self.score_of(outcome, ply),
+            _ => self.position.glance(),
+        }
+    }
+
+    fn score_of(&self, outcome: Outcome, ply: usize) -> i32 {
+        let score = match outcome.verdict(self.position.model.player) {
+            Verdict::Win => WIN - ply as i32,
+            Verdict::Loss => ply as i32 - WIN,
+            Verdict::Draw => -CONTEMPT,
+        };
+        if self.position.is_my_turn() { score } else { -score }
+    }
+
+    #[inline(always)]
+    pub fn evaluate(&mut self, key: u64) -> i32 {
+        let evaluation = self.position.evaluate().unwrap_or_else(|_| self.position.glance());
+        match self.blur {
+            0 => evaluation,
+            blur => {
+                let noise = (key ^ self.task.settings.seed).wrapping_mul(0x2545_f491_4f6c_dd1d) >> 40;
+                evaluation + noise as i32 % (2 * blur + 1) - blur
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_in_check(&mut self) -> bool {
+        self.licence.has_check && self.position.machine.in_check().unwrap_or(false)
+    }
+
+    #[inline(always)]
+    pub fn context(&self, ply: usize) -> Context {
+        [self.frames[ply].arrival, self.frames[ply.saturating_sub(1)].arrival]
+    }
+
+    /// Lends `search` the lists of this ply, filled with the legal moves.
+    #[inline(always)]
+    pub fn with_moves(&mut self, ply: usize, search: impl FnOnce(&mut Self, &mut Lists) -> i32) -> i32 {
+        let mut lists = std::mem::take(&mut self.frames[ply].lists);
+        lists.candidates.clear();
+        let score = match self.position.machine.generate(&mut lists.moves) {
+            Ok(()) if lists.moves.is_empty() => self.without_moves(ply),
+            Ok(()) => search(self, &mut lists),
+            // Rules that pass a limit in one line of play may be fine in the real game.
+            Err(_) => self.position.glance(),
+        };
+        self.frames[ply].lists = lists;
+        score
+    }
+
+    #[inline(always)]
+    pub fn candidate(&self, moves: &Moves, index: usize) -> Candidate {
+        Candidate::new(&self.position, self.position.machine.actions(moves, index), index)
+    }
+
+    /// Makes the line from `ply` this move and then the next ply's.
+    pub fn extend_line(&mut self, ply: usize, index: u32) {
+        let (upper, lower) = self.frames.split_at_mut(ply + 1);
+        let line = &mut upper[ply].line;
+        line.clear();
+        line.push(index);
+        line.extend_from_slice(&lower[0].line);
+    }
+}

@@ -1,0 +1,12 @@
+//! Judges a position, by terms that are derived from the rules.
+
+mod activity;
+mod model;
+mod patterns;
+mod placement;
+mod position;
+mod score;
+
+pub(crate) use model::Model;
+pub(crate) use position::Position;
+pub use position::Terms;

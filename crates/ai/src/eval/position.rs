@@ -1,0 +1,246 @@
+//! A machine with its evaluation, which is kept up as moves are played and taken back.
+
+use zrf_rules::{Id, Player, Pos};
+use zrf_vm::{Fault, Machine, Moves, Reach};
+
+use super::model::Model;
+use super::score::{OPENING, Score};
+use crate::kinds::Kind;
+
+/// No evaluation goes past this, so that none is taken for a win.
+const LARGEST: i32 = 20_000;
+const TEMPO: i32 = 12;
+/// The lead in force that can mate unaided.
+const MATING_FORCE: i32 = 450;
+
+/// The parts of an evaluation, in hundredths of the commonest piece.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Terms {
+    /// The pieces on the board.
+    pub material: i32,
+    /// Where they stand, with their progress towards promotion and goals.
+    pub placement: i32,
+    /// Reserves and scores.
+    pub holdings: i32,
+    /// Rows and other patterns in the making.
+    pub patterns: i32,
+    /// Freedom to move, threats, and the safety of royal pieces.
+    pub activity: i32,
+    /// The terms that the author's hints add.
+    pub hinted: i32,
+    /// With the turn, and less for a game that is heading for a draw.
+    pub total: i32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Totals {
+    squares: Score,
+    patterns: i32,
+    holdings: i32,
+    /// The others', then the player's.
+    force: [i32; 2],
+    promotable: [i32; 2],
+}
+
+pub(crate) struct Position<'a> {
+    pub machine: Machine,
+    pub model: &'a Model,
+    /// By position.
+    board: Vec<u32>,
+    totals: Totals,
+    pattern_counts: Vec<i16>,
+    /// For each move: the totals before it, and the length of `trail`.
+    earlier: Vec<(Totals, usize)>,
+    trail: Vec<(Pos, u32)>,
+    reaches: [Vec<Reach>; 2],
+}
+
+impl<'a> Position<'a> {
+    pub fn new(machine: Machine, model: &'a Model) -> Position<'a> {
+        let mut position = Position {
+            board: vec![model.kinds.nothing() as u32; machine.rules().board.positions.len()],
+            machine,
+            model,
+            totals: Totals::default(),
+            pattern_counts: vec![0; model.patterns.count],
+            earlier: Vec::new(),
+            trail: Vec::new(),
+            reaches: Default::default(),
+        };
+        position.catch_up();
+        position
+    }
+
+    /// Takes in all that was done to the machine directly. That cannot be undone from here.
+    pub fn catch_up(&mut self) {
+        for at in self.machine.rules().board.positions.ids() {
+            let (old, new) = (self.kind_at(at), self.model.kinds.holding(self.machine.at(at)));
+            if old != new {
+                self.board[at.index()] = new as u32;
+                self.totals.change(self.model, &mut self.pattern_counts, at, old, new);
+            }
+        }
+        self.totals.holdings = self.holdings();
+    }
+
+    #[inline(always)]
+    pub fn kind_at(&self, at: Pos) -> Kind {
+        self.board[at.index()] as Kind
+    }
+
+    #[inline(always)]
+    pub fn value_at(&self, at: Pos) -> i32 {
+        self.model.facts[self.kind_at(at)].value
+    }
+
+    /// Whether it is the turn of the player whose point of view the model takes, or of the dice.
+    #[inline(always)]
+    pub fn is_my_turn(&self) -> bool {
+        self.machine.turn().actor == self.model.player || self.machine.is_up_to_dice()
+    }
+
+    /// In a game of two.
+    #[inline(always)]
+    pub fn rival_of(&self, player: Player) -> Player {
+        if player == self.model.player { self.model.rival } else { self.model.player }
+    }
+
+    /// Whether the side to move has a piece that can lose a move.
+    #[inline(always)]
+    pub fn has_force(&self) -> bool {
+        self.totals.force[usize::from(self.is_my_turn())] > 0
+    }
+
+    #[inline(always)]
+    pub fn play(&mut self, moves: &Moves, index: usize) -> Result<(), Fault> {
+        self.machine.play_generated(moves, index)?;
+        self.earlier.push((self.totals, self.trail.len()));
+        for at in self.machine.last_changes() {
+            let new = self.model.kinds.holding(self.machine.at(at));
+            let old = std::mem::replace(&mut self.board[at.index()], new as u32);
+            if old as Kind != new {
+                self.trail.push((at, old));
+                self.totals.change(self.model, &mut self.pattern_counts, at, old as Kind, new);
+            }
+        }
+        if self.machine.last_changed_numbers() {
+            self.totals.holdings = self.holdings();
+        }
+        Ok(())
+    }
+
+    pub fn skip_turn(&mut self) {
+        self.machine.skip_turn();
+        self.earlier.push((self.totals, self.trail.len()));
+    }
+
+    #[inline(always)]
+    pub fn undo(&mut self) {
+        let Some((totals, length)) = self.earlier.pop() else { return };
+        self.machine.undo();
+        self.totals = totals;
+        for (at, old) in self.trail.drain(length..) {
+            let new = std::mem::replace(&mut self.board[at.index()], old);
+            self.model.patterns.change(&mut self.pattern_counts, at, new as Kind, old as Kind);
+        }
+    }
+
+    fn holdings(&self) -> i32 {
+        let held =
+            self.model.reserves.iter().map(|&(owner, piece, worth)| {
+                i64::from(self.machine.reserve(owner, piece)) * i64::from(worth)
+            });
+        let scored = self
+            .model
+            .counters
+            .iter()
+            .map(|&(slot, worth)| i64::from(self.machine.counter(slot)) * i64::from(worth));
+        bounded(held.chain(scored).fold(0, i64::saturating_add))
+    }
+
+    #[inline(always)]
+    fn phase(&self) -> i32 {
+        let (model, [others, own]) = (self.model, self.totals.force);
+        let phase = match model.full_force {
+            0 => OPENING / 2,
+            full => {
+                (i64::from(OPENING) * i64::from(others + own) / i64::from(full)).min(OPENING.into()) as i32
+            }
+        };
+        // A board that fills up is counted only as it gets full.
+        if model.fills_up { OPENING - phase.pow(3) / OPENING.pow(2) } else { phase }
+    }
+
+    /// The worth of the position to the side to move, by the terms that cost nothing.
+    #[inline(always)]
+    pub fn glance(&self) -> i32 {
+        let lead = self.totals.squares.at(self.phase()) + self.totals.patterns + self.totals.holdings;
+        bounded(if self.is_my_turn() { lead } else { -lead }.into())
+    }
+
+    /// The worth of the position to the side to move.
+    #[inline(always)]
+    pub fn evaluate(&mut self) -> Result<i32, Fault> {
+        let total = self.terms_but_material()?.total;
+        Ok(if self.is_my_turn() { total } else { -total })
+    }
+
+    /// For the model's player.
+    pub fn terms(&mut self) -> Result<Terms, Fault> {
+        let terms = self.terms_but_material()?;
+        let material = self.board.iter().map(|&kind| self.model.facts[kind as Kind].material).sum();
+        Ok(Terms { material, placement: terms.placement - material, ..terms })
+    }
+
+    #[inline(always)]
+    fn terms_but_material(&mut self) -> Result<Terms, Fault> {
+        let (model, phase, Totals { squares, patterns, holdings, .. }) =
+            (self.model, self.phase(), self.totals);
+        let mut terms = Terms { placement: squares.at(phase), patterns, holdings, ..Terms::default() };
+        let lead = terms.placement + patterns + holdings;
+        if let Some(activity) = &model.activity {
+            terms.activity = activity.of(&mut self.machine, &mut self.reaches, lead).at(phase);
+        }
+        for &(player, weight) in &model.freedoms {
+            terms.activity += (weight * (self.machine.count_moves_of(player)? as f32).sqrt()) as i32;
+        }
+        for &(term, player, weight) in &model.terms {
+            terms.hinted = bounded(
+                i64::from(terms.hinted) + (weight * self.machine.evaluate_for(term, player)? as f32) as i64,
+            );
+        }
+        let tempo = if self.is_my_turn() { TEMPO } else { -TEMPO };
+        terms.total = self.damped(bounded((lead + terms.activity + terms.hinted + tempo).into()));
+        Ok(terms)
+    }
+
+    #[inline(always)]
+    fn damped(&self, mut total: i32) -> i32 {
+        let (leader, Totals { force, promotable, .. }) = (usize::from(total > 0), &self.totals);
+        if self.model.needs_mating_force
+            && promotable[leader] == 0
+            && force[leader] - force[1 - leader] < MATING_FORCE
+        {
+            total /= if force[leader] < MATING_FORCE { 16 } else { 3 };
+        }
+        // A clock that runs is a draw that is coming.
+        total * (256 - i32::from(self.machine.clock()).min(128)) / 256
+    }
+}
+
+#[inline(always)]
+fn bounded(value: i64) -> i32 {
+    value.clamp((-LARGEST).into(), LARGEST.into()) as i32
+}
+
+impl Totals {
+    #[inline(always)]
+    fn change(&mut self, model: &Model, pattern_counts: &mut [i16], at: Pos, old: Kind, new: Kind) {
+        self.squares += model.square(new, at) - model.square(old, at);
+        self.patterns += model.patterns.change(pattern_counts, at, old, new);
+        for (facts, sign) in [(&model.facts[old], -1), (&model.facts[new], 1)] {
+            self.force[usize::from(facts.is_mine)] += sign * facts.force;
+            self.promotable[usize::from(facts.is_mine)] += sign * i32::from(facts.can_promote);
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! A player of one game, who remembers what its earlier searches found.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use zrf_rules::hints::Method;
+use zrf_vm::{Fault, Machine, Move, Moves};
+
+use crate::alpha_beta::AlphaBeta;
+use crate::budget::Watch;
+use crate::eval::Position;
+use crate::mcts::Mcts;
+use crate::{
+    Budget, Generator, Judgement, Kind, Knowledge, Limits, Problem, Settings, Status, Terms, Thought,
+};
+
+/// A simulated game is many nodes, and tells as much as a few of alpha-beta's.
+const MCTS_NODES_PER_NODE: u64 = 10;
+/// For a puzzle, where the search has no limit of time.
+const SOLVING_TIME: Duration = Duration::from_secs(10);
+
+pub struct Opponent {
+    knowledge: Arc<Knowledge>,
+    settings: Settings,
+    generator: Generator,
+    alpha_beta: AlphaBeta,
+    mcts: Mcts,
+    /// The rest of a puzzle's solution, each move with the state key from which it is played.
+    plan: Vec<(u64, Move)>,
+}
+
+/// One search, as both methods are given it.
+pub(crate) struct Task<'a> {
+    pub machine: &'a Machine,
+    /// The legal moves, of which there is at least one.
+    pub moves: &'a Moves,
+    pub knowledge: &'a Knowledge,
+    pub settings: &'a Settings,
+    pub watch: &'a Watch<'a>,
+    pub seed: u64,
+}
+
+impl Task<'_> {
+    /// Runs `helper` on a thread for each of `states`, numbered from 1, for as long as `main` runs here.
+    pub fn in_parallel<State: Send, T>(
+        &self,
+        states: &mut [State],
+        helper: impl Fn(usize, &mut State) + Sync,
+        main: impl FnOnce() -> T,
+    ) -> T {
+        std::thread::scope(|scope| {
+            for (index, state) in states.iter_mut().enumerate() {
+                let helper = &helper;
+                // A thread that cannot be started only leaves the search weaker.
+                _ = std::thread::Builder::new().spawn_scoped(scope, move || helper(index + 1, state));
+            }
+            let result = main();
+            self.watch.end();
+            result
+        })
+    }
+}
+
+impl Opponent {
+    pub fn new(knowledge: Arc<Knowledge>, settings: Settings) -> Opponent {
+        Opponent {
+            knowledge,
+            generator: Generator::seed_from_u64(settings.seed),
+            settings,
+            alpha_beta: AlphaBeta::default(),
+            mcts: Mcts::default(),
+            plan: Vec::new(),
+        }
+    }
+
+    pub fn knowledge(&self) -> &Arc<Knowledge> {
+        &self.knowledge
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn method(&self) -> Method {
+        self.settings.method.unwrap_or_else(|| self.knowledge.method())
+    }
+
+    /// Chooses a move, if there is one. Setting `interrupt` makes it choose at once. `report` hears of
+    /// each step forward.
+    pub fn think(
+        &mut self,
+        machine: &Machine,
+        budget: Budget,
+        interrupt: &AtomicBool,
+        report: &mut dyn FnMut(&Thought),
+    ) -> Result<Option<Thought>, Fault> {
+        let (began, mut machine, mut moves) = (Instant::now(), machine.clone(), Moves::default());
+        let unsearched = |chosen: &Move| Thought {
+            line: vec![chosen.clone()],
+            judgement: Judgement::Lead(0),
+            depth: 0,
+            nodes: 0,
+            elapsed: began.elapsed(),
+        };
+        let handicap = self.settings.level.handicap();
+        if machine.is_up_to_dice() || self.generator.random_bool(handicap.slip) {
+            return Ok(machine.weighted_moves()?.choose(&mut self.generator).map(unsearched));
+        }
+        machine.generate(&mut moves)?;
+        if moves.is_empty() {
+            return Ok(None);
+        }
+        if let Some(solved) = self.solve_puzzle(&mut machine, budget, interrupt)? {
+            return Ok(Some(Thought { elapsed: began.elapsed(), ..solved }));
+        }
+        // Only alpha-beta can vouch for a depth.
+        let method =
+            self.settings.method.or(budget.depth.map(|_| Method::AlphaBeta)).unwrap_or_else(|| self.method());
+        let watch = Watch::new(self.narrowed(budget, method, moves.len()), began, interrupt);
+        let task = Task {
+            machine: &machine,
+            moves: &moves,
+            knowledge: &self.knowledge,
+            settings: &self.settings,
+            watch: &watch,
+            seed: self.generator.random(),
+        };
+        let thought = match method {
+            Method::AlphaBeta => self.alpha_beta.think(&task, report),
+            Method::Mcts => self.mcts.think(&task, report),
+        };
+        Ok(Some(Thought { nodes: watch.nodes(), elapsed: watch.elapsed(), ..thought }))
+    }
+
+    /// What is left of a budget after the level, and with no choice to make.
+    fn narrowed(&self, budget: Budget, method: Method, choices: usize) -> Budget {
+        let scale = if method == Method::Mcts { MCTS_NODES_PER_NODE } else { 1 };
+        let by_level = self.settings.level.handicap().nodes.map(|nodes| nodes * scale);
+        // A forced move needs only a judgement to report.
+        let by_choice = (choices == 1 && budget.depth.is_none()).then_some(500 * scale);
+        Budget { nodes: [budget.nodes, by_level, by_choice].into_iter().flatten().min(), ..budget }
+    }
+
+    /// A puzzle is better solved than judged. A limit of nodes asks for a repeatable answer, which the
+    /// solver's clock would spoil.
+    fn solve_puzzle(
+        &mut self,
+        machine: &mut Machine,
+        budget: Budget,
+        interrupt: &AtomicBool,
+    ) -> Result<Option<Thought>, Fault> {
+        if self.knowledge.contestants.len() != 1 || budget.nodes.is_some() || self.settings.method.is_some() {
+            return Ok(None);
+        }
+        let mut nodes = 0;
+        if !self.plan.iter().any(|(key, _)| *key == machine.state_key()) {
+            let time = budget.usual_time.or(budget.time).unwrap_or(SOLVING_TIME) / 3 * 2;
+            let limits = Limits { time, memory: self.settings.memory };
+            let problem = Problem {
+                kind: Kind::Direct,
+                within: budget.depth,
+                counts_all: false,
+                wants_tree: false,
+                limits,
+            };
+            let solution = crate::solve(machine, &problem, interrupt, &|_| ())?;
+            nodes = solution.positions;
+            self.plan.clear();
+            if solution.status == Status::Solved && !solution.needs_luck {
+                let mut ahead = machine.clone();
+                for chosen in solution.line {
+                    self.plan.push((ahead.state_key(), chosen.clone()));
+                    ahead.play(&chosen)?;
+                }
+            }
+        }
+        let next = self.plan.iter().rposition(|(key, _)| *key == machine.state_key());
+        Ok(next.map(|next| {
+            let line: Vec<Move> = self.plan[next..].iter().map(|(_, chosen)| chosen.clone()).collect();
+            let depth = line.len() as u32;
+            Thought { line, judgement: Judgement::WinIn(depth), depth, nodes, elapsed: Duration::ZERO }
+        }))
+    }
+
+    /// How the player to move stands, judged without looking ahead.
+    pub fn evaluate(&self, machine: &Machine) -> Result<Terms, Fault> {
+        Position::new(machine.clone(), self.knowledge.model(machine.turn().actor)).terms()
+    }
+}
