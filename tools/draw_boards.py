@@ -145,15 +145,16 @@ def shogi(side: int, stars: tuple[int, ...]) -> None:
 
 
 def oware() -> None:
-    """Twelve hollows, pale enough for their numbers, and arrows for the way of sowing."""
+    """Twelve houses and two stores, pale enough for their numbers, and arrows for the way of sowing."""
     house = (
         '<g id="house"><circle cy="1.5" r="36" fill="#a87748"/><circle r="36" fill="#4a2d17"/>'
         '<circle r="33.5" fill="#c9a878"/><ellipse cy="2.5" rx="32" ry="31" fill="#ecd7ae"/></g>'
     )
-    houses = [f'<use href="#house" x="{60 + 80 * file}" y="{y}"/>' for y in (60, 152) for file in range(6)]
-    plank = [box(0, 0, 520, 212, WALNUT, 'rx="48"'), box(4, 4, 512, 204, "#7d5130", 'rx="44"')]
-    arrows = lines("M220 198H300l-7-4m7 4l-7 4M300 14H220l7-4m-7 4l7 4", "#dcbd8c", 1.6)
-    write("Oware/Board", 520, 212, [f"<defs>{house}</defs>", *plank, lines("M14 106H506", WALNUT, 2), arrows, *houses])
+    houses = [f'<use href="#house" x="{140 + 80 * file}" y="{y}"/>' for y in (60, 152) for file in range(6)]
+    houses += [f'<use href="#house" transform="translate({x} 106) scale(1 1.5)"/>' for x in (56, 624)]
+    plank = [box(0, 0, 680, 212, WALNUT, 'rx="64"'), box(4, 4, 672, 204, "#7d5130", 'rx="60"')]
+    arrows = lines("M300 198H380l-7-4m7 4l-7 4M380 14H300l7-4m-7 4l7 4", "#dcbd8c", 1.6)
+    write("Oware/Board", 680, 212, [f"<defs>{house}</defs>", *plank, lines("M108 106H572", WALNUT, 2), arrows, *houses])
 
 
 def ur() -> None:
@@ -174,7 +175,7 @@ def ur() -> None:
         for file in range(8)
         if row == 1 or file not in (4, 5)
     ]
-    ways = "".join(f"M{x} {y}h-26l8-6m-8 6l8 6" for x in (304, 382) for y in (42, 170))
+    ways = "".join(f"M304 {y}h-26l8-6m-8 6l8 6" for y in (42, 170))
     cloth = [box(0, 0, 644, 212, "#b99a6b", 'rx="8"'), '<circle cx="586" cy="106" r="52" fill="#a5865a"/>']
     write("Ur/Board", 644, 212, [f"<defs>{shapes}</defs>", *cloth, *squares, lines(ways, WALNUT, 2.4)])
 
