@@ -78,7 +78,7 @@ impl Aims {
         for condition in &rules.end_conditions {
             let sense = match condition.result {
                 Award::Win => 1.0,
-                Award::Loss => -1.0,
+                Award::Loss | Award::Elimination => -1.0,
                 Award::Draw => continue,
                 Award::Count => {
                     reading.aims.counts_pieces = true;
