@@ -86,6 +86,20 @@ fn ctrl_c_stops_a_search_and_keeps_the_game() {
 }
 
 #[test]
+fn ctrl_c_makes_the_computer_move_now() {
+    let folder = Folder::empty();
+    let (mut terminal, _) = Terminal::open(&folder, "chess", &[]);
+    terminal.enter("think 1h");
+    terminal.enter("computer Black");
+    terminal.press("e4\r");
+    terminal.sees(", depth ");
+    terminal.press("\x03");
+    terminal.sees("Black: ");
+    terminal.sees(READY);
+    assert_contains(&terminal.enter("history"), &["1. White: Pawn e2 - e4", "1. Black: "]);
+}
+
+#[test]
 fn lines_of_an_earlier_run_can_be_recalled() {
     let folder = Folder::with_game(RACE);
     let (mut terminal, _) = Terminal::open(&folder, "game.zrf", &[]);

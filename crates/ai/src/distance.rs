@@ -1,6 +1,5 @@
 //! A guess at how far a position is from a player's goals, made from the goals and the board's links.
 
-use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 
 use zrf_rules::goal::{Area, Award, Goal, Occupant, PatternItem, Whose};
@@ -8,6 +7,7 @@ use zrf_rules::{Id, Player, Pos, Rules};
 use zrf_vm::Setup;
 
 use crate::routes::Routes;
+use crate::steps::steps_from;
 
 /// The distance to a position that no links lead to, or from a piece that is not on the board.
 const FAR: u16 = 30;
@@ -113,14 +113,9 @@ impl Distance {
             return FAR;
         }
         let map = || {
-            let mut steps = vec![None; board.positions.len()];
-            let mut queue = VecDeque::from([(target, 0)]);
-            while let Some((pos, count)) = queue.pop_front() {
-                if steps[pos.index()].is_none() {
-                    steps[pos.index()] = Some(count);
-                    queue.extend(board.neighbours(pos).map(|next| (next, count + 1)));
-                }
-            }
+            let steps = steps_from(board.positions.len(), [target.index()], |at| {
+                board.neighbours(Pos::new(at)).map(Id::index)
+            });
             steps.into_iter().map(|count| count.unwrap_or(FAR)).collect()
         };
         self.steps[target.index()].get_or_init(map)[from.index()]

@@ -2,11 +2,11 @@
 //! move and to vanish. The goal alone says nothing of how near a piece is to going, and the board's
 //! links overlook walls and corners that no piece ever leaves.
 
-use std::collections::VecDeque;
-
 use rustc_hash::FxHashSet;
 use zrf_rules::{Id, PieceType, Pos};
 use zrf_vm::Setup;
+
+use crate::steps::steps_from;
 
 pub(crate) struct Routes {
     pub piece: PieceType,
@@ -36,14 +36,11 @@ impl Routes {
 
     /// Works the steps out afresh. A position with no known way out counts as much worse than any other.
     pub fn update(&mut self) {
-        let mut steps = vec![None; self.origins.len()];
-        let mut queue = VecDeque::from([(self.steps.len(), 0)]);
-        while let Some((index, count)) = queue.pop_front() {
-            if steps[index].is_none() {
-                steps[index] = Some(count);
-                queue.extend(self.origins[index].iter().map(|origin| (origin.index(), count + 1)));
-            }
-        }
+        let origins = |to: usize| self.origins[to].iter().map(|origin| origin.index());
+        let steps: Vec<Option<u32>> = steps_from(self.origins.len(), [self.steps.len()], origins)
+            .into_iter()
+            .map(|steps| steps.map(u32::from))
+            .collect();
         let longest = steps.iter().flatten().max().copied().unwrap_or(0);
         let is_ever_left = |pos: Pos| self.origins.iter().any(|origins| origins.contains(&pos));
         let unknown = |index| if is_ever_left(Pos::new(index)) { longest + 2 } else { 4 * longest + 8 };

@@ -55,6 +55,7 @@ impl Candidate {
             gain = victims(actions).map(taken).sum();
             let promoted = promotion(actions, to).map(|piece| model.kinds.of(turn.side, piece));
             gain += promoted.map_or(0, |promoted| (model.facts[promoted].value - stake).max(0));
+            gain += model.points_of(actions);
             detail = actions[1..].iter().find_map(|action| action.effect_at()).map_or(0, Id::index);
         }
         let step = model.gain_of_step(kind, from, to) * if position.is_my_turn() { 1 } else { -1 };

@@ -2,6 +2,7 @@
 
 use zrf_rules::hints::Aspect;
 use zrf_rules::{FormulaId, Id, PieceType, Player, Pos};
+use zrf_vm::Action;
 
 use super::activity::Activity;
 use super::patterns::Patterns;
@@ -115,6 +116,20 @@ impl Model {
     #[inline(always)]
     pub(super) fn square(&self, kind: Kind, at: Pos) -> Score {
         self.squares[self.facts[kind].row as usize + at.index()]
+    }
+
+    /// The worth of what a move adds to scores.
+    #[inline(always)]
+    pub fn points_of(&self, actions: &[Action]) -> i32 {
+        let added = |&(scored, worth): &(usize, i32)| {
+            actions.iter().find_map(|action| match *action {
+                Action::Count { slot, adds: true, value } if usize::from(slot) == scored => {
+                    Some(value.clamp(0, 100) * worth.abs())
+                }
+                _ => None,
+            })
+        };
+        self.counters.iter().filter_map(added).sum()
     }
 
     /// What the player gains, early in the game, as a piece goes from one position to another.

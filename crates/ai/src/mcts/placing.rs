@@ -1,8 +1,6 @@
-//! Random play in games where pieces are only placed, and each placing is dear to test. It tries
-//! empty positions one at a time, and never lists all the moves.
-//!
-//! Where the game ends only when the players pass, random play would go on for ever, each side filling
-//! its own last gaps and being taken. So there a player leaves its *gaps* alone, and passes when only they are left.
+//! Random play in games where pieces are placed and taken until the players pass. Plain random play would
+//! go on for ever, each side filling its own last gaps and being taken. So a player leaves those alone,
+//! and passes when nothing else is left.
 
 use rand::RngExt;
 use zrf_rules::{Board, Id, Player, Pos};
@@ -10,12 +8,8 @@ use zrf_vm::{Fault, Machine, Moves};
 
 use crate::{Generator, Knowledge};
 
-/// In instructions. Up to this, listing the moves of a position costs no more than trying a few.
-const CHEAP_LIST: u64 = 400;
-
 pub(super) struct Placing {
     surroundings: Vec<Surroundings>,
-    spares_gaps: bool,
     empty: Vec<Pos>,
     /// By position: its index in `empty`.
     places: Vec<Option<u32>>,
@@ -59,17 +53,16 @@ impl Surroundings {
 }
 
 impl Placing {
-    pub fn new(knowledge: &Knowledge) -> Option<Placing> {
-        let (board, spares_gaps) =
-            (&knowledge.rules.board, knowledge.ends_by_passing() && knowledge.probe.captures > 0);
-        let pays = spares_gaps || knowledge.probe.work_per_move() > CHEAP_LIST;
-        (pays && knowledge.only_places()).then(|| Placing {
-            surroundings: board.positions.ids().map(|at| Surroundings::new(board, at)).collect(),
-            spares_gaps,
-            empty: Vec::new(),
-            places: vec![None; board.positions.len()],
-            moves: Moves::default(),
-        })
+    pub fn new(knowledge: &Knowledge, machine: &Machine) -> Option<Placing> {
+        let board = &knowledge.rules.board;
+        (knowledge.ends_by_passing() && knowledge.probe.captures > 0 && machine.has_only_lone_drops()).then(
+            || Placing {
+                surroundings: board.positions.ids().map(|at| Surroundings::new(board, at)).collect(),
+                empty: Vec::new(),
+                places: vec![None; board.positions.len()],
+                moves: Moves::default(),
+            },
+        )
     }
 
     pub fn begin(&mut self, machine: &Machine) {
@@ -121,8 +114,7 @@ impl Placing {
         for untried in (1..=choices).rev() {
             let place = choose(untried);
             let at = self.empty[place];
-            let is_spared = self.spares_gaps && self.surroundings[at.index()].is_gap_of(machine, player);
-            if !is_spared && machine.drop_at_random(at, choose)? {
+            if !self.surroundings[at.index()].is_gap_of(machine, player) && machine.drop_on(at)? {
                 return Ok(true);
             }
             self.swap(place, untried - 1);

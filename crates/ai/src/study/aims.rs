@@ -81,12 +81,18 @@ impl Aims {
                 Award::Loss | Award::Elimination => -1.0,
                 Award::Draw => continue,
                 Award::Count => {
-                    reading.aims.counts_pieces = true;
+                    reading.aims.counts_pieces = rules.score.is_none();
                     continue;
                 }
             };
             for player in rules.contestants().into_iter().filter(|&player| condition.applies_to(player)) {
                 reading.goal(&condition.goal, Interest { player, sense }, 1);
+            }
+        }
+        if let Some(FormulaBody::Number(score)) = rules.score.map(|score| &rules.formulas[score.index()].body)
+        {
+            for player in rules.contestants() {
+                reading.number(score, Interest { player, sense: 1.0 }, player);
             }
         }
         let mut aims = reading.aims;

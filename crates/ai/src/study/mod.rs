@@ -16,7 +16,7 @@ use zrf_rules::hints::{Aspect, Hints, Method};
 use zrf_rules::{Id, PieceType, Player, Rules};
 use zrf_vm::{Machine, Setup};
 
-use self::aims::Aims;
+use self::aims::{Aims, Quantity};
 use self::effort::Effort;
 use self::geometry::Geometry;
 use self::movement::Movement;
@@ -123,7 +123,10 @@ impl Knowledge {
             || moves_are_taken && !aims.is_misere
             || aims.counts_pieces && self.probe.flips > 0
             || !aims.patterns.is_empty()
-            || !aims.quantities.is_empty()
+            || aims
+                .quantities
+                .iter()
+                .any(|(_, it)| self.probe.tallies > 0 || !matches!(it, Quantity::Counter(_)))
             || aims.needs_moves > 0.0 && self.movements.iter().any(Movement::is_mobile)
             || arrivals.into_iter().any(|&kind| self.movements[kind].is_mobile())
     }
@@ -136,7 +139,7 @@ impl Knowledge {
     }
 
     pub(crate) fn only_places(&self) -> bool {
-        !self.movements.iter().any(Movement::is_mobile)
+        self.probe.tallies == 0 && !self.movements.iter().any(Movement::is_mobile)
     }
 
     pub(crate) fn is_in_play(&self, kind: Kind) -> bool {

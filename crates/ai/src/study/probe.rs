@@ -28,6 +28,8 @@ pub(crate) struct Probe {
     pub captures: u64,
     /// Pieces that changed hands where they stood.
     pub flips: u64,
+    /// Changes to counters.
+    pub tallies: u64,
     /// By kind.
     pub is_seen: Vec<bool>,
     pub is_taken: Vec<bool>,
@@ -122,6 +124,7 @@ impl Probe {
                         self.flips += 1;
                     }
                 }
+                Action::Count { .. } => self.tallies += 1,
                 _ => {}
             }
         }

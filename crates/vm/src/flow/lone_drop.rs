@@ -88,24 +88,46 @@ impl<S: Shape> Runner<'_, S> {
                 passes = 0;
                 continue;
             };
-            if drop.is_bare {
-                list.actions.push(Action::Drop { piece: drop.piece, to });
-                list.seal(0);
-            } else {
-                let context = Context { program, side, piece: drop.piece, source: Source::Drops };
-                let block = &program.code.list(drop.piece, Source::Drops).blocks[drop.block as usize];
-                self.general().interpret_block(&context, block, to, list)?;
+            if let legal @ Some(_) = self.lone_drop_on(drop, to, list)? {
+                return Ok(legal);
             }
-            if let Some(&handle) = list.handles.first()
-                && self.passes_check(list, handle)?
-            {
-                return Ok(Some(handle));
-            }
-            list.clear();
             untried[page_of(to)] ^= bit_of(to);
             count -= 1;
         }
         Ok(self.pass_is_legal()?.then_some(Handle::PASS))
+    }
+
+    /// The drop on an empty position, if it is legal. It is left in the list.
+    #[inline(always)]
+    fn lone_drop_on(&mut self, drop: LoneDrop, to: Pos, list: &mut MoveList) -> Result<Option<Handle>> {
+        list.clear();
+        if drop.is_bare {
+            list.actions.push(Action::Drop { piece: drop.piece, to });
+            list.seal(0);
+        } else {
+            let (program, side) = (self.program, self.turn().side);
+            let context = Context { program, side, piece: drop.piece, source: Source::Drops };
+            let block = &program.code.list(drop.piece, Source::Drops).blocks[drop.block as usize];
+            self.general().interpret_block(&context, block, to, list)?;
+        }
+        let Some(&handle) = list.handles.first() else { return Ok(None) };
+        Ok(self.passes_check(list, handle)?.then_some(handle))
+    }
+
+    /// Returns whether the turn is a lone drop, and one was played there.
+    pub fn play_lone_drop(&mut self, to: Pos) -> Result<bool> {
+        let (turn, header) = (self.turn(), &self.state.header);
+        let is_open = header.outcome.is_none() && header.partial.is_none() && self.state.cell(to).is_empty();
+        let Some(drop) =
+            turn.lone_drop.filter(|drop| is_open && self.state.reserve(turn.side, drop.piece) > 0)
+        else {
+            return Ok(false);
+        };
+        let mut list = self.scratch.take_list();
+        let legal = self.lone_drop_on(drop, to, &mut list)?;
+        legal.map(|handle| self.play(&list, handle)).transpose()?;
+        self.scratch.return_list(list);
+        Ok(legal.is_some())
     }
 }
 

@@ -1,12 +1,8 @@
 //! Walks through many positions without leaving the hot path: perft and playouts.
 
-use zrf_rules::code::Starts;
-use zrf_rules::{MaximalCaptures, Pos};
-
 use super::Duplicates;
 use crate::fault::{Result, fault};
 use crate::moves::{self, Handle, MoveList};
-use crate::plain::{Context, Source};
 use crate::runner::Runner;
 use crate::shape::Shape;
 use crate::{Action, Playout, limits};
@@ -113,42 +109,6 @@ impl<S: Shape> Runner<'_, S> {
                 Ok(drawn.is_some())
             },
         )
-    }
-
-    /// Returns whether there was a drop to play.
-    pub fn drop_at_random(&mut self, at: Pos, choose: &mut dyn FnMut(usize) -> usize) -> Result<bool> {
-        let (program, turn) = (self.program, self.turn());
-        let is_ranked =
-            program.rules.priorities > 0 || program.rules.options.maximal_captures != MaximalCaptures::Off;
-        if is_ranked || self.state.header.partial.is_some() || self.state.header.outcome.is_some() {
-            return Ok(false);
-        }
-        let mut list = self.scratch.take_list();
-        for &piece in &program.droppable {
-            let blocks = program.code.list(piece, Source::Drops);
-            if blocks.carries_flags || self.state.reserve(turn.side, piece) == 0 {
-                continue;
-            }
-            let context = Context { program, side: turn.side, piece, source: Source::Drops };
-            for block in blocks.blocks.iter().filter(|block| turn.move_types.contains(block.kind)) {
-                if matches!(block.starts, Starts::Anywhere)
-                    || block.drop_starts(&program.rules, turn.side).any(|start| start == at)
-                {
-                    self.general().interpret_block(&context, block, at, &mut list)?;
-                }
-            }
-        }
-        let drawn =
-            (!list.is_empty()).then(|| list.handles[if list.len() > 1 { choose(list.len()) } else { 0 }]);
-        let is_legal = match drawn {
-            Some(handle) => self.passes_check(&list, handle)?,
-            None => false,
-        };
-        if let Some(handle) = drawn.filter(|_| is_legal) {
-            self.play(&list, handle)?;
-        }
-        self.scratch.return_list(list);
-        Ok(is_legal)
     }
 
     /// Picks a legal move, testing for check only those that are drawn.

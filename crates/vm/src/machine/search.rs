@@ -84,14 +84,16 @@ impl Machine {
         }
     }
 
-    /// Plays one of the legal drops whose blocks start on `at`, without listing the other moves. Returns
-    /// false if there is none, or if it would take all the moves to know.
-    pub fn drop_at_random(&mut self, at: Pos, choose: &mut dyn FnMut(usize) -> usize) -> Result<bool, Fault> {
+    /// Whether every turn is one drop on an empty position, or a pass.
+    pub fn has_only_lone_drops(&self) -> bool {
+        self.program.turns.iter().all(|turn| turn.lone_drop.is_some())
+    }
+
+    /// In such a game: plays the drop on `to` without listing the others. Returns false if it is not legal.
+    pub fn drop_on(&mut self, to: Pos) -> Result<bool, Fault> {
         let before = self.state.checkpoint();
         let Machine { program, state, scratch, .. } = self;
-        match with_shape!(program, |shape| Runner { program, state, scratch, shape }
-            .drop_at_random(at, choose))
-        {
+        match with_shape!(program, |shape| Runner { program, state, scratch, shape }.play_lone_drop(to)) {
             Ok(false) => Ok(false),
             played => self.keep(before, played.map(drop)).map(|()| true),
         }
