@@ -139,9 +139,4 @@ impl Probe {
     pub fn branching(&self) -> f32 {
         self.choices as f32 / self.moves.max(1) as f32
     }
-
-    /// The instructions that finding the moves of a position and playing one take.
-    pub fn work_per_move(&self) -> u64 {
-        self.work / self.moves.max(1)
-    }
 }
