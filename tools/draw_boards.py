@@ -128,7 +128,8 @@ def hex_board(side: int) -> None:
         for edge, colour in enumerate(("#fbfaf5", "#26221f") * 2)
     ]
     rim = f'<polygon points="{" ".join(corners)}" fill="none" stroke="{INK}" stroke-width="1.5" stroke-linejoin="round"/>'
-    cell = f'<path id="cell" d="M0-25.33l22 12.67v25.33l-22 12.67l-22-12.67v-25.33z" fill="#e3b96f" stroke="{INK}" stroke-width="1.3"/>'
+    hexagon = "M0-25.33l22 12.67v25.33l-22 12.67l-22-12.67v-25.33z"
+    cell = f'<path id="cell" d="{hexagon}" fill="#e3b96f" stroke="{INK}" stroke-width="1.3"/>'
     row = "".join(f'<use href="#cell" x="{60 + 44 * file}"/>' for file in range(side))
     rows = [f'<use href="#row" x="{22 * rank}" y="{48 + 38 * (side - 1 - rank)}"/>' for rank in range(side)]
     table = box(0, 0, width, height, "#9fb0a2", 'rx="10"')

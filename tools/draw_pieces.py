@@ -122,11 +122,11 @@ def a_to_z() -> None:
 
 def shogi() -> None:
     """A wedge points at the enemy. Western letters stay upright, so there Gote's wedges are darker too."""
+    wedge = '<path d="M50 4L80 16L91 94H9L20 16Z" fill="{}" stroke="#6b4823" stroke-width="2.5" stroke-linejoin="round"/>'
     for kinds, ink in ((SHOGI, BLACK), (PROMOTED_SHOGI, RED)):
         for name, character, letter, size in kinds:
             for side, angle, wood in (("S", 0, "#fbeccb"), ("G", 180, "#e9cf9c")):
                 turned = f'<g transform="translate(50 50) rotate({angle}) scale({size:g}) translate(-50-50)">'
-                wedge = '<path d="M50 4L80 16L91 94H9L20 16Z" fill="{}" stroke="#6b4823" stroke-width="2.5" stroke-linejoin="round"/>'
                 written = glyph("王" if (side, name) == ("G", "King") else character, 50, 56, 57, ink, JAPANESE)
                 write(f"Shogi/{side}{name}", 100, 100, [turned, wedge.format("#fbeccb"), written, "</g>"])
                 upright = glyph(letter, 50, 45 if angle else 55, 62 * size, ink)
@@ -143,10 +143,12 @@ def painted(name: str, body: str, outline: str, detail: str) -> list[str]:
 
 def stones_and_discs() -> None:
     for side, colours in (("White", ("#f7f3e8", "#6b6355", "#6b6355")), ("Black", ("#2b2928", "#0e0d0d", "#d8cdb4"))):
-        write(f"Go/{side}", 100, 100, ['<g transform="matrix(1.08 0 0 1.08 -4.6 -5.4)">', *painted("stone", *colours), "</g>"])
+        enlarged = '<g transform="matrix(1.08 0 0 1.08 -4.6 -5.4)">'
+        write(f"Go/{side}", 100, 100, [enlarged, *painted("stone", *colours), "</g>"])
         write(f"Draughts/{side[0]}Man", 100, 100, painted("disc", *colours))
         write(f"Draughts/{side[0]}King", 100, 100, painted("crowned-disc", *colours[:2], "#c8962b"))
-        spots = [f'<circle cx="{x}" cy="{y}" r="4.5" fill="{colours[2]}"/>' for x, y in ((50, 50), (37, 37), (63, 37), (37, 63), (63, 63))]
+        five = ((50, 50), (37, 37), (63, 37), (37, 63), (63, 63))
+        spots = [f'<circle cx="{x}" cy="{y}" r="4.5" fill="{colours[2]}"/>' for x, y in five]
         write(f"Ur/{side}", 100, 100, painted("disc", *colours) + spots)
 
 

@@ -173,3 +173,11 @@ fn the_blocks_of_this_turn_come_before_those_of_another() {
     assert_eq!(run.lines()[2], "The Man on a1 is stopped by a `verify`: a2 holds Black's Man.");
     run.prints(&["only moves of type `shy`"]);
 }
+
+#[test]
+fn a_ko_and_a_suicide_are_told_apart() {
+    let go = |moves: &str, lines: &str| Folder::empty().repl(&["go", "--moves", moves], lines).succeeds();
+    go("a1; c2; b2; d1; e5; b1; c1", "why b1\n")
+        .prints(&["an earlier position", "(repetition (count 2) banned)"]);
+    go("a2; e5; b1", "why a1\n").prints(&["chains is false on a1", "(verify will-have-liberty?)"]);
+}

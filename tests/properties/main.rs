@@ -6,6 +6,7 @@ mod built_in;
 mod generated;
 mod play;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -75,4 +76,28 @@ fn outside_games_keep_the_invariants() {
         }
     }
     assert!(failed.is_empty(), "{failed:#?}");
+}
+
+/// In these games a playout picks a position before it runs any code.
+#[test]
+fn a_drawn_drop_may_be_any_legal_move_and_no_other() {
+    for name in ["go", "hex"] {
+        let mut machine = loader(Tier::Specialised).open(Path::new(name), None).unwrap().machine().clone();
+        let mut dice = zrf_playtest::dice(1, 0);
+        while machine.outcome().unwrap().is_none() {
+            let (mut listed, mut drawn) = (BTreeSet::new(), BTreeSet::new());
+            for chosen in machine.legal_moves().unwrap() {
+                machine.play(&chosen).unwrap();
+                listed.insert(machine.state_key());
+                machine.undo();
+            }
+            for first in 0..=machine.rules().board.positions.len() {
+                assert!(machine.play_random(&mut |count| first % count).unwrap());
+                drawn.insert(machine.state_key());
+                machine.undo();
+            }
+            assert_eq!(drawn, listed, "{name}, after {} moves", machine.moves_played());
+            machine.play_random(&mut dice).unwrap();
+        }
+    }
 }

@@ -33,7 +33,7 @@ pub(crate) fn positions(facts: &[Fact]) -> Vec<Pos> {
         Fact::Tested { at, attacks, .. } => {
             attacks.iter().filter_map(|attack| attack.from).chain([*at]).collect()
         }
-        Fact::Named { at, .. } => vec![*at],
+        Fact::Named { at, .. } | Fact::Surveyed { at, .. } => vec![*at],
         _ => Vec::new(),
     }))
 }
@@ -78,6 +78,7 @@ pub(crate) fn clause(rules: &Rules, fact: &Fact) -> String {
         Fact::Compared(comparison, left, right) => {
             format!("({} {left} {right}) is {}", comparison.word(), comparison.holds(*left, *right))
         }
+        Fact::Surveyed { at, holds } => format!("the question about chains is {holds} on {}", name(at)),
         Fact::Named { condition, at, holds, facts } => {
             let reasons = distinct(facts.iter().map(|fact| clause(rules, fact)));
             let is_brief = (1..=TOLD).contains(&reasons.len());

@@ -79,6 +79,12 @@ pub(crate) fn refusal(scene: &mut Scene, runs: &[Run], run: &Run, made: &Move) -
             Point::new(text).quoting(quote_option(&scene.game, "maximal captures")).at(origins(&candidates)),
         ]);
     }
+    if scene.inspect(|inspector| inspector.is_banned(made))? {
+        let rule = quote_section(&scene.game, Section::Repetition, |_| true);
+        return Ok(vec![
+            Point::new("It would bring back an earlier position, and the rules ban that.").quoting(rule),
+        ]);
+    }
     let mut points = checks(scene, made)?;
     if made.is_partial() {
         points.insert(0, Point::new("No way of finishing this chain of partial moves ends out of check."));

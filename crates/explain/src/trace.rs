@@ -123,6 +123,9 @@ fn effect(scene: &Scene, step: &Step) -> String {
         Deed::Counted { counter, value, .. } => {
             format!("will set {} to {value}", &rules.counter_names[*counter])
         }
+        Deed::Stocked(piece, count) => {
+            format!("will add {count} to the reserve of {}", &rules.piece_types[*piece])
+        }
         Deed::Added(moves) if moves.is_empty() => {
             "no move: no piece to move, or none to promote to".to_owned()
         }

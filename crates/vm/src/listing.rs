@@ -161,6 +161,9 @@ impl Program {
             Extension::Begin(Set::Chain(_)) => "begin the chain found".into(),
             Extension::BeginFlood => "begin to find a chain".into(),
             Extension::Join => "join the chain".into(),
+            Extension::BranchSurvey { survey, when, to } => {
+                format!("jump {} {} bit-set survey {survey}", address(to), sense(when))
+            }
             Extension::CountSurvey(survey) => format!("push count of bit-set survey {survey}"),
             Extension::BeginSurvey(survey) => format!("begin bit-set survey {survey}"),
             Extension::AddToReserve(piece) => format!("add-to-reserve {}", &rules.piece_types[piece]),

@@ -133,7 +133,7 @@ impl<S: Shape> Runner<'_, S> {
 
     /// Whether a move would end the turn on a position that has occurred as often as it may.
     #[inline(never)]
-    fn is_banned(&mut self, list: &MoveList, handle: Handle) -> Result<bool> {
+    pub fn is_banned(&mut self, list: &MoveList, handle: Handle) -> Result<bool> {
         self.scratch.work += GENERATION_WORK / 2;
         let before = self.state.checkpoint();
         let is_banned = !self.step(list, handle)?

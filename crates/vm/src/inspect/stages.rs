@@ -16,6 +16,12 @@ impl Inspector {
         self.look(|runner| runner.owned_moves(Runner::prioritised))
     }
 
+    /// Whether the rules ban the repetition that a move would make.
+    pub fn is_banned(&mut self, chosen: &Move) -> Result<bool, Fault> {
+        Ok(self.program.endings.bans_repetition
+            && self.look(|runner| runner.with_listed(chosen.actions(), Runner::is_banned))?)
+    }
+
     /// The steps of the best chain that begins with a move, as maximal captures counts them.
     pub fn chain_length(&mut self, first: &Move) -> Result<u32, Fault> {
         self.look(|runner| {

@@ -1,7 +1,7 @@
 //! What a traced run of code did, as data.
 
 use zrf_rules::code::{Comparison, Effect, End, Place, Test};
-use zrf_rules::{CounterId, Flag, FormulaId, Player, Pos, PositionFlag, Variable};
+use zrf_rules::{CounterId, Flag, FormulaId, PieceType, Player, Pos, PositionFlag, Variable};
 use zrf_syntax::Span;
 
 use super::Attack;
@@ -66,6 +66,7 @@ pub enum Deed {
         adds: bool,
         value: i32,
     },
+    Stocked(PieceType, i32),
     /// An `add` makes no move if there is no piece to move, or none in reserve to promote to.
     Added(Vec<Move>),
     EnteredAfter,
@@ -111,6 +112,11 @@ pub enum Fact {
     NoOwner(Pos),
     Flag(Flag, bool),
     Compared(Comparison, i32, i32),
+    /// A condition about chains, which is answered whole.
+    Surveyed {
+        at: Pos,
+        holds: bool,
+    },
     Named {
         condition: FormulaId,
         at: Pos,

@@ -75,7 +75,13 @@ pub(crate) enum Extension {
     /// and gives the loop its neighbours.
     BeginFlood,
     Join,
-    /// These two do with bit sets what loops would: count a survey's positions, or begin a loop over them.
+    /// These three do with bit sets what loops would: branch on whether a survey finds a position, count
+    /// those that it finds, or begin a loop over them.
+    BranchSurvey {
+        survey: SurveyId,
+        when: bool,
+        to: u32,
+    },
     CountSurvey(SurveyId),
     BeginSurvey(SurveyId),
     Become {
@@ -129,6 +135,7 @@ impl Op {
             | Op::Extension(
                 Extension::Next { end: to }
                 | Extension::Become { or: to, .. }
+                | Extension::BranchSurvey { to, .. }
                 | Extension::Compare { to, .. },
             ) => Some(to),
             _ => None,

@@ -3,9 +3,7 @@
 use std::ops::Range;
 
 use zrf_rules::Rules;
-use zrf_rules::code::{
-    self, Comparison, Condition, Effect, Formula, FormulaBody, Instruction, Place, Statement,
-};
+use zrf_rules::code::{self, Condition, Effect, Formula, FormulaBody, Instruction, Place, Statement};
 use zrf_syntax::Span;
 
 use super::bytecode::{Add, Extension, Fork};
@@ -224,13 +222,7 @@ impl Assembler<'_> {
         if matches!(condition, Condition::Exists(..) | Condition::Named(..))
             && let Some(survey) = self.code.surveys.condition(self.rules, condition)
         {
-            self.extension(Extension::CountSurvey(survey));
-            self.extension(Extension::Push(0));
-            return self.extension(Extension::Compare {
-                comparison: Comparison::Greater,
-                when,
-                to: target.0,
-            });
+            return self.extension(Extension::BranchSurvey { survey, when, to: target.0 });
         }
         match *condition {
             Condition::Constant(value) if value == when => self.emit(Op::Jump(target.0)),

@@ -165,6 +165,9 @@ impl Registers {
                 }
                 self.work.floods.push(reached);
             }
+            Extension::BranchSurvey { survey, when, to } => {
+                return Some(Event::BranchSurvey { survey, when, to: to as usize });
+            }
             Extension::CountSurvey(survey) => return Some(Event::CountSurvey(survey)),
             Extension::BeginSurvey(survey) => {
                 self.work.stack.push(BOTTOM);

@@ -169,6 +169,13 @@ impl<'a> Runner<'a, General> {
                             .for_each(|pos| registers.push_member(pos));
                     }
                 }
+                Event::BranchSurvey { survey, when, to } => {
+                    let (count, steps) = self.survey_count(survey, registers.standpoint());
+                    registers.fuel -= steps;
+                    if (count > 0) == when {
+                        registers.pc = to;
+                    }
+                }
                 Event::CountSurvey(survey) => {
                     let (count, steps) = self.survey_count(survey, registers.standpoint());
                     registers.fuel -= steps;

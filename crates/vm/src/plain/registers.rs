@@ -47,6 +47,12 @@ pub(crate) enum Event {
     Read(Quantity),
     /// Hand the positions of these pieces to [`Registers::push_member`].
     Collect(PieceType),
+    /// Go on at `to` if whether it finds a position is `when`.
+    BranchSurvey {
+        survey: SurveyId,
+        when: bool,
+        to: usize,
+    },
     /// Hand over the number of its positions, or each of them, likewise.
     CountSurvey(SurveyId),
     CollectSurvey(SurveyId),

@@ -105,7 +105,12 @@ impl<'a> Tracer<'a> {
         }
         let deed = match (op, fact) {
             // Outside any statement's condition, a test is part of a number or of `after`.
-            (Op::Branch { .. } | Op::BranchFlag { .. } | Op::Extension(Extension::Compare { .. }), _) => None,
+            (
+                Op::Branch { .. }
+                | Op::BranchFlag { .. }
+                | Op::Extension(Extension::Compare { .. } | Extension::BranchSurvey { .. }),
+                _,
+            ) => None,
             (_, Some(fact)) => Some(Deed::Stuck(fact)),
             _ => self.deed(op, done, registers, moves),
         };
@@ -150,6 +155,8 @@ impl<'a> Tracer<'a> {
             Op::Extension(Extension::Compare { comparison, .. }) => {
                 Some(Fact::Compared(comparison, done.numbers.0, done.numbers.1))
             }
+            Op::Extension(Extension::BranchSurvey { when, to, .. }) => (to as usize != done.pc + 1)
+                .then_some(Fact::Surveyed { at: done.here, holds: has_jumped == when }),
             Op::Go { place, .. } if done.is_lost => Some(Fact::Nowhere(place, done.here)),
             Op::GoLast { end, .. } if done.is_lost => Some(Fact::NoLastMove(end)),
             Op::Extension(Extension::Become { .. }) if has_jumped => Some(Fact::NoOwner(done.here)),
@@ -178,6 +185,7 @@ impl<'a> Tracer<'a> {
             Op::Extension(Extension::ChangeCounter { counter, adds, .. }) => {
                 Deed::Counted { counter, adds, value: done.numbers.1 }
             }
+            Op::Extension(Extension::AddToReserve(piece)) => Deed::Stocked(piece, done.numbers.1),
             _ => return None,
         })
     }

@@ -165,6 +165,7 @@ impl Evaluator {
                 Event::GoLast { .. } => return Err(Refusal::FollowsLastMove),
                 Event::Read(_)
                 | Event::Collect(_)
+                | Event::BranchSurvey { .. }
                 | Event::CountSurvey(_)
                 | Event::CollectSurvey(_)
                 | Event::BecomeOwner { .. }
