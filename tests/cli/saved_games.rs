@@ -58,7 +58,7 @@ fn a_saved_game_reopens_from_any_folder() {
     folder.write("saves/race.zrf", race_titled("Decoy"));
     folder.write("saves/chess.zrf", race_titled("Decoy"));
     for (game, first) in [("my rules/race.zrf", "a2"), ("packs/pack.zip", "b2"), ("chess", "e4")] {
-        folder.repl(&[game], &format!("{first}\nsave saves/my game.zsg\n")).succeeds();
+        folder.repl(&[game], &format!("{first}\nsave! saves/my game.zsg\n")).succeeds();
         let path = folder.path("saves/my game.zsg");
         let reopened = Folder::empty().show(&[path.to_str().unwrap()]);
         assert_eq!(reopened, folder.show(&[game, "--moves", first]), "{game}");
@@ -99,7 +99,7 @@ fn like_titled_variants_are_told_apart() {
     let twin = r#"(variant (title "Race") (board-setup (White (Man a2)) (Black (Man c3))))"#;
     let folder = Folder::with_game(format!("{RACE}{twin}"));
     for number in ["1", "2"] {
-        folder.repl(&["game.zrf", "--variant", number], "save game.zsg\n").succeeds();
+        folder.repl(&["game.zrf", "--variant", number], "save! game.zsg\n").succeeds();
         assert_eq!(folder.show(&["game.zsg"]), folder.show(&["game.zrf", "--variant", number]));
     }
 }
