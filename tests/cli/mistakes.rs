@@ -179,3 +179,37 @@ fn files_that_hold_no_rules_are_refused_briefly() {
         assert!(text.len() < 2000, "{text}");
     }
 }
+
+#[test]
+fn habits_from_other_languages_are_translated() {
+    for (code, hint) in [
+        ("(verify (left > 1))", "write (> left 1)"),
+        ("(verify (!= left 1))", "write (not-= left 1)"),
+        ("(verify Man)", "write (piece? Man)"),
+        ("(verify (= (count friend?) 1))", "(count board friend?)"),
+        ("(verify (any? (group friend?)))", "or a `chain`, found `(group …)`"),
+        ("(verify (empty? opposite n))", "as in (opposite n)"),
+        ("(add-to-counter left -1)", "change it with `set-number`"),
+        ("(repeat left n)", "`while` repeats"),
+    ] {
+        mistake("(step n)", &format!("((set-number left 2) {code} add)"), &[hint]);
+    }
+    mistake("(Man a1 b1)", "(Man a1-c1)", &["list each position from a1 to c1"]);
+}
+
+#[test]
+fn an_unknown_goal_may_be_meant_as_a_condition() {
+    let goal = "(absolute-config Man (c1))";
+    mistake(goal, "(connected Man)", &["unknown goal `connected`", "any condition"]);
+    mistake(goal, "homme?) (condition home? (friend? c1)", &["did you mean `home?`?"]);
+}
+
+#[test]
+fn counting_along_each_direction_is_one_mistake() {
+    let rules = edited(&race_moving("(step n) (step e)"), "empty?", "(> (count $1) 0)");
+    Folder::with_game(rules)
+        .run(&["check", "game.zrf"])
+        .fails()
+        .reports(&["zrf doc lines"])
+        .prints(&[": 1 error"]);
+}

@@ -27,6 +27,11 @@ impl<'f> Args<'f> {
         Ok(Args { rest: form.list().ok_or_else(|| expected_instead(form, expected))?, span: form.span })
     }
 
+    /// Of the whole list.
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
     pub fn rest(&self) -> &'f [Form] {
         self.rest
     }

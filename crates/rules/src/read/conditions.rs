@@ -1,6 +1,6 @@
 //! The conditions of move code.
 
-use zrf_syntax::{Diagnostic, Form};
+use zrf_syntax::{Diagnostic, Form, excerpt};
 
 use super::args::{Args, head_of, unknown};
 use super::{Reader, Result};
@@ -34,9 +34,7 @@ impl Reader<'_> {
         } else if let Some(attribute) = self.rules.attributes.find(name) {
             Condition::Test(Test::State(Query::Attribute(attribute)), self.optional_place(&mut args)?)
         } else {
-            return self
-                .new_condition(name, form)
-                .unwrap_or_else(|| Err(self.unknown_condition(head_of(form))));
+            return self.new_condition(name, form).unwrap_or_else(|| Err(self.unknown_condition(form)));
         };
         args.end()?;
         Ok(condition)
@@ -98,7 +96,8 @@ impl Reader<'_> {
         args.optional().map_or(Ok(Condition::Constant(true)), |form| self.condition(form)).map(Box::new)
     }
 
-    fn unknown_condition(&self, name: &Form) -> Diagnostic {
+    fn unknown_condition(&self, form: &Form) -> Diagnostic {
+        let name = head_of(form);
         let negations: Vec<String> = TestWord::WORDS.iter().map(|word| format!("{NOT}{word}")).collect();
         let words =
             LogicWord::WORDS.iter().chain(TestWord::WORDS).chain(NewTest::WORDS).chain(&self.macros).copied();
@@ -111,6 +110,10 @@ impl Reader<'_> {
             word.strip_prefix(NOT).filter(|rest| self.rules.attributes.find(rest).is_some())
         {
             Some(format!("an attribute has no `not-` form: write (not {attribute})"))
+        } else if self.rules.piece_types.find(word).is_some() {
+            Some(format!("to test for that type of piece, write (piece? {word})"))
+        } else if let Some(hint) = comparison_hint(form) {
+            Some(hint)
         } else {
             self.rules.flags.find(word).map(|_| format!("to read the flag, write (flag? {word})"))
         };
@@ -151,4 +154,16 @@ impl Reader<'_> {
             _ => Ok(args.next_if(|name| move_types.find(name).filter(|_| self.named_place(name).is_none()))),
         }
     }
+}
+
+/// For a comparison that is written as in other languages.
+fn comparison_hint(form: &Form) -> Option<String> {
+    let spelt = |sign: &Form| match sign.atom()? {
+        "==" => Some("="),
+        "!=" | "<>" | "/=" => Some("not-="),
+        other => Comparison::parse(other).map(Keyword::word),
+    };
+    let [first, second, last] = form.list()? else { return None };
+    let (sign, left) = spelt(first).map(|sign| (sign, second)).or_else(|| Some((spelt(second)?, first)))?;
+    Some(format!("to compare them, write {}", excerpt(&format!("({sign} {left} {last})"))))
 }

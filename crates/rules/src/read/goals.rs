@@ -1,11 +1,12 @@
 //! `win-condition` and its relatives.
 
-use zrf_syntax::Form;
+use zrf_syntax::{Diagnostic, Form, did_you_mean};
 
 use super::args::{Args, count, expected_instead, head_of, keyword_of, lookup, one_or_many, unknown};
 use super::{Reader, Result};
 use crate::PieceType;
 use crate::goal::{Area, Award, EndCondition, Goal, Occupant, PatternItem, Whose};
+use crate::grammar::home_of;
 use crate::keywords::{GoalWord, InstructionWord, Keyword, OccupantWord, Section};
 
 /// What a section awards, if it is an end condition.
@@ -38,7 +39,7 @@ impl Reader<'_> {
             self.extension_called(form, name);
             return self.condition_formula(form).map(Goal::Formula);
         }
-        let goal = match keyword_of(form)? {
+        let goal = match keyword_of(form).map_err(|error| self.unknown_goal(name, error))? {
             GoalWord::And => return Ok(Goal::All(self.each(args.rest(), Self::goal))),
             GoalWord::Or => return Ok(Goal::Any(self.each(args.rest(), Self::goal))),
             GoalWord::Captured => return Ok(Goal::Captured(self.piece_list(args)?)),
@@ -61,6 +62,21 @@ impl Reader<'_> {
         };
         args.end()?;
         Ok(goal)
+    }
+
+    /// Any condition is a goal too, so a list of the goals' own words would mislead.
+    fn unknown_goal(&self, name: &str, error: Diagnostic) -> Diagnostic {
+        if name.contains('$') || home_of(name).is_some() {
+            return error;
+        }
+        let known = GoalWord::WORDS.iter().chain(&self.macros).copied().chain(self.rules.conditions.names());
+        let hint = match self.macros.contains(&name) {
+            true => Some(format!("to call the macro, write ({name})")),
+            false => did_you_mean(name, known),
+        };
+        error.with_hint(hint.unwrap_or_else(|| {
+            "a goal may also be any condition: `zrf doc recipes` has the usual ways to win".to_owned()
+        }))
     }
 
     fn optional_piece(&self, args: &mut Args) -> Result<Option<PieceType>> {

@@ -87,7 +87,7 @@ impl Reader<'_> {
                 self.next_number(&mut args)?.into(),
             ),
             NewInstruction::SetCounter | NewInstruction::AddToCounter => {
-                let counter = args.name(&self.rules.counter_names)?;
+                let counter = self.next_counter(&mut args)?;
                 let value = self.next_number(&mut args)?.into();
                 let at = self.counter_place(counter, &mut args)?;
                 Instruction::ChangeCounter { counter, adds: word == NewInstruction::AddToCounter, value, at }
@@ -136,7 +136,10 @@ impl Reader<'_> {
                 .with_hint(hint.to_owned());
             }
             let known = keywords.chain(NewInstruction::WORDS.iter().chain(&self.macros).copied());
-            return unknown(head, "instruction or macro", known);
+            let hint = matches!(name, Some("repeat" | "loop" | "for" | "times" | "until")).then(|| {
+                "`while` repeats, and `zrf doc set-number` shows how to count the rounds".to_owned()
+            });
+            return unknown(head, "instruction or macro", known).with_hint(hint);
         }
         let call = head.word().filter(|name| self.macros.contains(name));
         unknown(head, "direction, position or instruction", self.place_names().chain(keywords))
@@ -223,7 +226,11 @@ impl Reader<'_> {
             Some(word @ RegisterWord::Mark) => (word, Place::Mark),
             Some(word @ RegisterWord::From) => (word, Place::From),
             Some(word @ RegisterWord::To) => (word, Place::To),
-            _ => return Err(unknown(form, "direction or position", self.place_names())),
+            _ => {
+                let hint = (form.atom() == Some(Word::Opposite.word()))
+                    .then(|| "it needs brackets of its own, as in (opposite n)".to_owned());
+                return Err(unknown(form, "direction or position", self.place_names()).with_hint(hint));
+            }
         };
         self.extension(form, word);
         Ok(place)

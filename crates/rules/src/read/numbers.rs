@@ -1,13 +1,15 @@
 //! Numbers in move code, and the sets and players that extensions name. A file's own names win over
 //! the new words.
 
-use zrf_syntax::Form;
+use zrf_syntax::{Diagnostic, Form};
 
 use super::args::{Args, expected_instead, head_of, unknown};
 use super::{Reader, Result};
 use crate::code::{Number, Operator, Place, Set, Who};
 use crate::keywords::{Keyword, NumberWord, SetWord, WhoWord};
 use crate::{CounterId, Holder, Id};
+
+const SET: &str = "a zone, a piece type, `neighbours`, `board` or a `chain`";
 
 impl Reader<'_> {
     pub(super) fn next_number(&mut self, args: &mut Args) -> Result<Number> {
@@ -65,7 +67,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn set(&mut self, args: &mut Args) -> Result<Set> {
-        let form = args.next("a zone, a piece type, `neighbours`, `board` or a `chain`")?;
+        let form = args.next(SET)?;
         if form.head() == Some(SetWord::Chain.word()) {
             self.extension(form, SetWord::Chain);
             let mut args = Args::of(form);
@@ -81,15 +83,35 @@ impl Reader<'_> {
         };
         let set =
             zones.find(name).map(Set::Zone).or_else(|| pieces.find(name).map(Set::Pieces)).or_else(built_in);
-        set.ok_or_else(|| {
-            if name == SetWord::Chain.word() {
-                return expected_instead(form, "a chain with its condition, such as (chain friend?)");
-            }
-            unknown(
-                form,
-                "zone or piece type",
-                zones.names().chain(pieces.names()).chain(SetWord::WORDS.iter().copied()),
-            )
+        set.ok_or_else(|| self.unknown_set(form, args))
+    }
+
+    fn unknown_set(&self, form: &Form, within: &Args) -> Diagnostic {
+        let (board, name) = (&self.rules.board, head_of(form).word().unwrap_or_default());
+        if name == SetWord::Chain.word() {
+            return expected_instead(form, "a chain with its condition, such as (chain friend?)");
+        }
+        if self.is_condition(name) {
+            let hint = "name the positions first, as in (count board friend?) or (any? neighbours empty?)";
+            return expected_instead(form, SET).with_hint(hint.to_owned());
+        }
+        if board.directions.find(name).is_some() {
+            // The list is blamed, so that a macro which is called with each direction is at fault once.
+            return Diagnostic::error(within.span(), "a direction is not a set of positions")
+                .with_hint("to count along a line, walk it: `zrf doc lines` shows how".to_owned());
+        }
+        if form.list().is_some() {
+            return expected_instead(form, SET);
+        }
+        let known = board.zones.names().chain(self.rules.piece_types.names());
+        unknown(form, "zone or piece type", known.chain(SetWord::WORDS.iter().copied()))
+    }
+
+    pub(super) fn next_counter(&self, args: &mut Args) -> Result<CounterId> {
+        let name = args.rest().first().and_then(Form::word).unwrap_or_default();
+        args.name(&self.rules.counter_names).map_err(|error| {
+            let hint = |_| format!("`{name}` lasts only for the block: change it with `set-number`");
+            error.with_hint(self.rules.variables.find(name).map(hint))
         })
     }
 

@@ -63,6 +63,14 @@ impl Reader<'_> {
         if form.word().is_some_and(|name| self.killed.contains(name)) {
             return Ok(None);
         }
-        lookup(&self.rules.board.positions, form).map(Some)
+        let positions = &self.rules.board.positions;
+        lookup(positions, form).map(Some).map_err(|error| {
+            let ends = form.word().and_then(|name| name.split_once('-').or(name.split_once("..")));
+            let range =
+                ends.filter(|&(first, last)| positions.find(first).and(positions.find(last)).is_some());
+            error.with_hint(range.map(|(first, last)| {
+                format!("there are no ranges: list each position from {first} to {last}")
+            }))
+        })
     }
 }
