@@ -85,6 +85,8 @@ mistakes! {
         "(name Man) (attribute moved? false)\n   ",
     );
     loop_without_a_step: EndlessLoop = race_also("(e (verify enemy?) n (while empty? add))");
+    misspelt_number: NumberNeverRead =
+        race_also("((set-number lft 2)\n    (while (> left 0) e (set-number left (- left 1))) e (verify empty?) add)");
     misspelt_flag: FlagNeverSet = race_also("((set-flag clear (empty? e))\n    (verify (flag? claer)) e add)");
     misspelt_priority: EmptyMoveType =
         edited(&race_with("(move-priorities wlaking)"), "(step n)", "(move-type walking) (step n)");

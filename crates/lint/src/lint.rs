@@ -39,6 +39,7 @@ lints! {
     AttributeLeftBehind = "attribute-left-behind",
     EndlessLoop = "endless-loop",
     FlagNeverSet = "flag-never-set",
+    NumberNeverRead = "number-never-read",
     EmptyMoveType = "empty-move-type",
     UnplayableMoveType = "unplayable-move-type",
     NothingToDrop = "nothing-to-drop",

@@ -1,8 +1,8 @@
-//! Lints on flags and move types, which need no declaration, so that a slip makes a new one; and on
+//! Lints on flags, numbers and move types, which need no declaration, so that a slip makes a new one; and on
 //! drops, which need a reserve.
 
 use rustc_hash::FxHashSet;
-use zrf_rules::code::{self, Condition, Instruction, Query, Statement, Test, Then};
+use zrf_rules::code::{self, Condition, Instruction, Number, Query, Statement, Test, Then};
 use zrf_rules::keywords::{InstructionWord, Keyword, Marker, PieceItem, Section};
 use zrf_rules::{Id, MoveType, Names, PassTurn};
 use zrf_syntax::{Form, Span, did_you_mean};
@@ -44,6 +44,7 @@ impl<I: Id> Flags<I> {
 
 pub(crate) fn check(variant: Variant, evidence: &mut Evidence) {
     flags(variant, evidence);
+    numbers(variant, evidence);
     move_types(variant, evidence);
     nothing_to_drop(variant, evidence);
 }
@@ -61,7 +62,7 @@ fn flags(variant: Variant, evidence: &mut Evidence) {
         Node::Condition(Condition::Test(Test::PositionFlag(flag), _), span) => {
             placed.read.push((*flag, span))
         }
-        Node::Condition(..) => {}
+        Node::Condition(..) | Node::Number(_) => {}
     });
     // A statement that reads only flags that are set is cleared; one that reads any other is not.
     let reads = || {
@@ -84,6 +85,28 @@ fn flags(variant: Variant, evidence: &mut Evidence) {
         |name| other(flags.is_set(&rules.flags, name), "flag?", name),
         evidence,
     );
+}
+
+fn numbers(variant: Variant, evidence: &mut Evidence) {
+    let names = &variant.rules.variables;
+    let (mut set, mut is_read) = (Vec::new(), vec![false; names.len()]);
+    variant.visit_code(&mut |node| match node {
+        Node::Statement(Statement { instruction: Instruction::SetNumber(number, _), span }) => {
+            set.push((*number, *span))
+        }
+        Node::Number(Number::Variable(number)) => is_read[number.index()] = true,
+        _ => {}
+    });
+    for (number, span) in set {
+        evidence.judge(Lint::NumberNeverRead, span, !is_read[number.index()], || {
+            let (name, read) = (&names[number], names.ids().filter(|other| is_read[other.index()]));
+            let hint = did_you_mean(name, read.map(|other| &names[other]));
+            (
+                format!("the number `{name}` is set, but never read"),
+                hint.unwrap_or_else(|| "use it later in the block, or remove this".to_owned()),
+            )
+        });
+    }
 }
 
 fn move_types(variant: Variant, evidence: &mut Evidence) {

@@ -15,11 +15,12 @@ pub(crate) struct Owned<'a> {
     pub block: &'a Block,
 }
 
-/// A statement, or a condition with the span of the statement or formula that holds it.
+/// A statement, a number, or a condition with the span of the statement or formula that holds it.
 #[derive(Clone, Copy)]
 pub(crate) enum Node<'a> {
     Statement(&'a Statement),
     Condition(&'a Condition, Span),
+    Number(&'a Number),
 }
 
 impl<'a> Variant<'a> {
@@ -132,6 +133,7 @@ pub(crate) fn visit_condition<'a>(condition: &'a Condition, span: Span, visit: &
 }
 
 fn visit_number<'a>(number: &'a Number, span: Span, visit: &mut dyn FnMut(Node<'a>)) {
+    visit(Node::Number(number));
     match number {
         Number::Arithmetic(_, inner) => inner.iter().for_each(|inner| visit_number(inner, span, visit)),
         Number::Count(_, condition) => visit_condition(condition, span, visit),
