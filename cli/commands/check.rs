@@ -27,7 +27,16 @@ pub struct CheckArgs {
 }
 
 pub fn check(common: &Common, args: &CheckArgs) -> Outcome {
-    let checker = Checker { loader: common.loader()?, variant: common.variant.as_deref(), args };
+    check_variant(common, common.variant.as_deref(), args)
+}
+
+/// Every variant of one file. At the prompt, `--variant` may have been meant for another game.
+pub fn check_rules(common: &Common, file: &Path) -> Outcome {
+    check_variant(common, None, &CheckArgs { files: vec![file.to_owned()], strict: false, quick: false })
+}
+
+fn check_variant(common: &Common, variant: Option<&str>, args: &CheckArgs) -> Outcome {
+    let checker = Checker { loader: common.loader()?, variant, args };
     let (mut lines, mut entries, mut has_errors) = (Vec::new(), Vec::new(), false);
     for (path, found) in args.files.iter().flat_map(|file| checker.files(file)) {
         let checked =

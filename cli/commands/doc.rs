@@ -24,6 +24,12 @@ pub struct DocArgs {
     example: bool,
 }
 
+impl<'a> FromIterator<&'a str> for DocArgs {
+    fn from_iter<Words: IntoIterator<Item = &'a str>>(words: Words) -> Self {
+        DocArgs { words: words.into_iter().map(str::to_owned).collect(), example: false }
+    }
+}
+
 pub fn doc(common: &Common, args: &DocArgs) -> Outcome {
     if args.words.is_empty() {
         let text = index(width()) + &textwrap::fill(ADVICE, width());

@@ -15,7 +15,7 @@ mod solve;
 mod source;
 
 pub use best::{BestArgs, best};
-pub use check::{CheckArgs, check};
+pub use check::{CheckArgs, check, check_rules};
 pub use doc::{DocArgs, doc};
 pub use generate::{GenerateArgs, generate};
 pub use info::{describe_game, info};

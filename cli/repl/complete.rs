@@ -7,7 +7,7 @@ use rustyline::{Context, Helper, highlight::Highlighter, hint::Hinter, validate:
 use zrf_game::Game;
 use zrf_notation::Style;
 use zrf_rules::Rules;
-use zrf_rules::keywords::{self, Keyword, LogicWord, NewTest, NumberWord, TestWord};
+use zrf_rules::keywords::{Keyword, LogicWord, NewTest, NumberWord, TestWord};
 
 use super::{table, words};
 
@@ -106,7 +106,7 @@ impl Completion {
         let game = self.game.borrow();
         let names = match kind {
             "COMMAND" => table::commands().map(|command| command.name).collect(),
-            "KEYWORD" => keywords::GROUPS.iter().flat_map(|(_, words)| *words).copied().collect(),
+            "KEYWORD" => zrf_reference::names(),
             "OPTION" => vec!["--all", "--kind", "--memory", "--time", "--tree", "--within"],
             literal if literal == literal.to_lowercase() => vec![literal],
             _ => game.as_ref().map(|game| names_in(game.rules(), kind)).unwrap_or_default(),

@@ -35,11 +35,13 @@ fn fill(rules: &Rules, setup: &mut Setup, places: &[&str], occupant: Option<Occu
 }
 
 pub fn clear(session: &mut Session, _: &str) -> Outcome {
-    change(session, |_, setup| {
+    apply(session, |_, setup| {
         setup.board.fill(None);
         (setup.last_from, setup.last_to) = (None, None);
         Ok(())
-    })
+    })?;
+    // Most games are over on an empty board, which is no news to someone who is setting up.
+    print("The board is empty. `put PLAYER PIECE POSITION…` places pieces.")
 }
 
 pub fn attribute(session: &mut Session, text: &str) -> Outcome {
@@ -105,11 +107,16 @@ fn clause(session: &mut Session, head: &str, text: &str) -> Outcome {
     })
 }
 
-/// A faulty edit changes nothing. Any other ends a chain that is under way.
 fn change(session: &mut Session, edit: impl FnOnce(&Rules, &mut Setup) -> Result<(), Error>) -> Outcome {
+    apply(session, edit)?;
+    session.show_change()
+}
+
+/// A faulty edit changes nothing. Any other ends a chain that is under way.
+fn apply(session: &mut Session, edit: impl FnOnce(&Rules, &mut Setup) -> Result<(), Error>) -> Outcome {
     let game = session.game()?;
     let mut setup = Setup { partial: None, captured: Vec::new(), ..game.machine().setup() };
     edit(game.rules(), &mut setup)?;
     session.game_to_change()?.edit(setup);
-    session.show_change()
+    Ok(())
 }

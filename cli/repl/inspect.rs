@@ -5,7 +5,7 @@ use zrf_rules::Pos;
 
 use super::session::Session;
 use super::{table, words};
-use crate::commands::describe_game;
+use crate::commands::{self, describe_game};
 use crate::output::{Outcome, counted, print};
 
 /// Lines of a trace that a person gets at a time.
@@ -13,6 +13,14 @@ const PAGE: usize = 40;
 
 pub fn info(session: &mut Session, _: &str) -> Outcome {
     print(describe_game(session.game()?).1)
+}
+
+pub fn check(session: &mut Session, _: &str) -> Outcome {
+    commands::check_rules(session.common, session.game()?.path())
+}
+
+pub fn doc(session: &mut Session, word: &str) -> Outcome {
+    commands::doc(session.common, &word.split_whitespace().collect())
 }
 
 fn position(game: &Game, name: &str) -> Result<Pos, Error> {

@@ -92,6 +92,8 @@ const GROUPS: &[(&str, &[Command])] = &[
         command("zones", "[ZONE]", "list the positions of the zones", inspect::zones),
         command("attackers", "POSITION", "list the pieces that could take on a position", inspect::attackers),
         command("goals", "", "list the end conditions, and for whom each is met", inspect::goals),
+        command("check", "", "look for mistakes in the rules file as it is now, like `zrf check`", inspect::check),
+        command("doc", "[KEYWORD]", "explain a keyword or topic of the rules language, or list them all", inspect::doc),
     ]),
     ("Searching", &[
         command("solve", "[OPTION…]", "find a shortest win", search::solve)
@@ -152,7 +154,12 @@ impl Command {
 fn help(_: &mut Session, name: &str) -> Outcome {
     const COLUMN: usize = 28;
     if !name.is_empty() {
-        let unknown = || Error::new(format!("there is no command `{}`", excerpt(name)), suggest(name));
+        let unknown = || {
+            let is_keyword = !zrf_reference::lookup(name).is_empty();
+            let hint =
+                if is_keyword { Some(format!("`doc {name}` explains the keyword")) } else { suggest(name) };
+            Error::new(format!("there is no command `{}`", excerpt(name)), hint)
+        };
         let command = find(name).ok_or_else(unknown)?;
         return print(format!("{}: {}\n{}", command.usage(), command.summary, command.details));
     }

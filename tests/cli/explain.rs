@@ -181,3 +181,30 @@ fn a_ko_and_a_suicide_are_told_apart() {
         .prints(&["an earlier position", "(repetition (count 2) banned)"]);
     go("a2; e5; b1", "why a1\n").prints(&["chains is false on a1", "(verify will-have-liberty?)"]);
 }
+
+#[test]
+fn numbers_are_told_by_name() {
+    let block =
+        "((set-number left 1) (verify (can? (set-number left (+ left 2)))) (verify (> left fuel)) n add)";
+    let rules = edited(&race_moving(block), "(piece", "(counter fuel 7) (piece");
+    ask(rules, "why a1-a2\ntrace a1 1\n")
+        .prints(&["`verify`: `left` is 3; `fuel` is 7; (> 3 7) is false.", "true: `left` becomes 3"]);
+}
+
+#[test]
+fn a_long_named_condition_tells_how_it_ended() {
+    let enemies = "(enemy? a1) (enemy? a2) (enemy? a3) (enemy? b1) (enemy? b2)";
+    ask(race_with(&format!("(condition crowded? (or {enemies} (> (count Man) 9)))")), "test crowded?\n")
+        .prints(&["(a1 holds White's Man, …, ", "(> 3 9) is false)."]);
+}
+
+#[test]
+fn the_reference_and_the_checker_are_at_hand() {
+    ask(RACE, "doc pass turn\ncheck\n").succeeds().prints(&["(pass-turn ", "game.zrf: ok"]);
+    ask(race_moving("(step n) (n)"), "check\n").reports(&["[no-add]"]);
+    ask(RACE, "help cascade\n").fails().reports(&["`doc cascade`"]);
+    Folder::empty()
+        .repl(&[], "doc verify\nload a-to-z\ncheck\n")
+        .succeeds()
+        .prints(&["(verify condition)", ": ok"]);
+}

@@ -13,15 +13,24 @@ const TOLD: usize = 5;
 
 /// Clauses with semicolons between them.
 pub(crate) fn tell(rules: &Rules, facts: &[Fact]) -> String {
-    let mut clauses = distinct(facts.iter().rev().map(|fact| clause(rules, fact)));
+    if facts.is_empty() { "the condition is a constant".to_owned() } else { clauses(rules, facts).join("; ") }
+}
+
+fn clauses(rules: &Rules, facts: &[Fact]) -> Vec<String> {
+    // What a number became says what it had been.
+    let is_overwritten = |fact: &Fact, next: Option<&Fact>| matches!((fact, next), (Fact::Read(read, _), Some(Fact::Stored(stored, _))) if read == stored);
+    let told = facts.iter().enumerate().filter(|&(index, fact)| !is_overwritten(fact, facts.get(index + 1)));
+    let mut clauses = distinct(told.rev().map(|(_, fact)| clause(rules, fact)));
     if clauses.len() > TOLD {
-        clauses.splice(TOLD - 2..clauses.len() - 1, ["…".to_owned()]);
-    }
-    if clauses.is_empty() {
-        return "the condition is a constant".to_owned();
+        // In a search of many positions, a comparison is what the others lead up to.
+        let compared =
+            facts.iter().rfind(|fact| matches!(fact, Fact::Compared(..))).map(|fact| clause(rules, fact));
+        let dropped = TOLD - 2..clauses.len() - 1;
+        let compared = compared.filter(|compared| clauses[dropped.clone()].contains(compared));
+        clauses.splice(dropped, compared.into_iter().chain(["…".to_owned()]));
     }
     clauses.reverse();
-    clauses.join("; ")
+    clauses
 }
 
 /// The positions that the facts are about, with those of any attackers.
@@ -75,14 +84,16 @@ pub(crate) fn clause(rules: &Rules, fact: &Fact) -> String {
         Fact::NoLastMove(End::To) => "there is no last move".to_owned(),
         Fact::NoOwner(at) => format!("{} is empty, and so has no owner", name(at)),
         Fact::Flag(flag, value) => format!("the flag `{}` is {value}", &rules.flags[*flag]),
+        Fact::Read(variable, value) => format!("`{}` is {value}", &rules.variables[*variable]),
+        Fact::ReadCounter(counter, value) => format!("`{}` is {value}", &rules.counter_names[*counter]),
+        Fact::Stored(variable, value) => format!("`{}` becomes {value}", &rules.variables[*variable]),
         Fact::Compared(comparison, left, right) => {
             format!("({} {left} {right}) is {}", comparison.word(), comparison.holds(*left, *right))
         }
         Fact::Surveyed { at, holds } => format!("the question about chains is {holds} on {}", name(at)),
         Fact::Named { condition, at, holds, facts } => {
-            let reasons = distinct(facts.iter().map(|fact| clause(rules, fact)));
-            let is_brief = (1..=TOLD).contains(&reasons.len());
-            let reasons = if is_brief { format!(" ({})", reasons.join(", ")) } else { String::new() };
+            let reasons = clauses(rules, facts).join(", ");
+            let reasons = if reasons.is_empty() { reasons } else { format!(" ({reasons})") };
             format!("`{}` is {holds} on {}{reasons}", &rules.conditions[*condition], name(at))
         }
     }

@@ -169,6 +169,8 @@ impl Search<'_> {
             (Asker::Verify | Asker::Value, _) => return None,
             // Such a loop only finds its way about the board.
             (Asker::While, _) if is_geometry => return None,
+            // A loop that counts its steps says more than any one of the things that were counted.
+            (Asker::While, _) if matches!(decision.facts.last(), Some(Fact::Compared(..))) => 10,
             (Asker::If, _) if is_geometry => 30,
             (Asker::If | Asker::While, _) => 13,
         };

@@ -111,6 +111,10 @@ pub enum Fact {
     NoLastMove(End),
     NoOwner(Pos),
     Flag(Flag, bool),
+    Read(Variable, i32),
+    ReadCounter(CounterId, i32),
+    /// A `can?` has set a number.
+    Stored(Variable, i32),
     Compared(Comparison, i32, i32),
     /// A condition about chains, which is answered whole.
     Surveyed {

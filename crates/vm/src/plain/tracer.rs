@@ -101,7 +101,7 @@ impl<'a> Tracer<'a> {
             if self.facts.len() >= 2 * FACTS {
                 self.facts.drain(FACTS / 2..FACTS + FACTS / 2);
             }
-            return self.facts.extend(fact);
+            return self.facts.extend(fact.or_else(|| number_fact(op, done, registers)));
         }
         let deed = match (op, fact) {
             // Outside any statement's condition, a test is part of a number or of `after`.
@@ -216,5 +216,16 @@ impl<'a> Tracer<'a> {
         let (here, from, to, mark) = (cursor.here, cursor.from, cursor.to, cursor.mark);
         let is_looking_ahead = registers.is_looking_ahead();
         self.trace.steps.push(Step { span, deed, here, from, to, mark, is_looking_ahead });
+    }
+}
+
+/// A comparison knows only two values, so these say which numbers they were.
+fn number_fact(op: Op, done: Pending, registers: &Registers) -> Option<Fact> {
+    let Op::Extension(extension) = op else { return None };
+    match extension {
+        Extension::Load(variable) => Some(Fact::Read(variable, registers.top_numbers().1)),
+        Extension::ReadCounter(counter, _) => Some(Fact::ReadCounter(counter, registers.top_numbers().1)),
+        Extension::Store(variable) => Some(Fact::Stored(variable, done.numbers.1)),
+        _ => None,
     }
 }
