@@ -93,7 +93,8 @@ impl Entry {
                 continue;
             }
             let named = entries().filter(|entry| entry.names.contains(&name));
-            if let Some(entry) = named.min_by_key(|entry| entry.chapter != self.chapter)
+            if let Some(entry) =
+                named.min_by_key(|entry| (entry.chapter != self.chapter, entry.names[0] != name))
                 && !related.iter().any(|&(_, other)| std::ptr::eq(entry, other))
             {
                 related.push((code, entry));
