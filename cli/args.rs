@@ -65,6 +65,8 @@ pub enum Command {
     Doc(crate::commands::DocArgs),
     /// Start a rules file of your own
     New(crate::commands::NewArgs),
+    /// Lay out rules files in the standard style
+    Fmt(crate::commands::FmtArgs),
     /// Play and inspect a game at a prompt
     Repl {
         game: Option<PathBuf>,

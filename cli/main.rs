@@ -40,6 +40,7 @@ fn main() -> ExitCode {
         Command::Xboard(args) => xboard::run(&common, &args),
         Command::Doc(args) => commands::doc(&common, &args),
         Command::New(args) => commands::new(&common, &args),
+        Command::Fmt(args) => commands::fmt(&common, &args),
         Command::Replay(args) => commands::replay(&common, &args),
         Command::Playtest(args) => commands::playtest(&common, &args),
         Command::Generate(args) => commands::generate(&common, &args),

@@ -25,16 +25,22 @@ impl From<Error> for Failure {
     }
 }
 
+impl Failure {
+    pub fn from_writing(error: io::Error) -> Failure {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Failure::PipeClosed,
+            _ => Error::new(format!("cannot write the output: {error}"), None).into(),
+        }
+    }
+}
+
 /// Prints text as whole lines.
 pub fn print(text: impl Display) -> Outcome {
     let mut text = text.to_string();
     if !text.is_empty() && !text.ends_with('\n') {
         text.push('\n');
     }
-    io::stdout().write_all(text.as_bytes()).map_err(|error| match error.kind() {
-        io::ErrorKind::BrokenPipe => Failure::PipeClosed,
-        _ => Error::new(format!("cannot write the output: {error}"), None).into(),
-    })
+    io::stdout().write_all(text.as_bytes()).map_err(Failure::from_writing)
 }
 
 impl Common {

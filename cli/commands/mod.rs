@@ -3,6 +3,7 @@
 mod best;
 mod check;
 mod doc;
+mod fmt;
 mod generate;
 mod info;
 mod list;
@@ -17,6 +18,7 @@ mod source;
 pub use best::{BestArgs, best};
 pub use check::{CheckArgs, check, check_rules};
 pub use doc::{DocArgs, doc};
+pub use fmt::{FmtArgs, fmt};
 pub use generate::{GenerateArgs, generate};
 pub use info::{describe_game, info};
 pub use list::list;

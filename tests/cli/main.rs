@@ -8,6 +8,7 @@ mod doc;
 mod encodings;
 mod examples;
 mod explain;
+mod fmt;
 mod games;
 mod generate;
 mod image_packs;

@@ -128,6 +128,25 @@ impl Store {
         files.filter_map(|file| Some((file.path.file_stem()?.to_str()?, str::from_utf8(file.bytes).ok()?)))
     }
 
+    /// The rules files beside `path` or in the folder above that mention its name, or the name of another
+    /// that does. Only reading them tells whether they include it.
+    pub fn possible_includers(&self, path: &Path) -> Vec<PathBuf> {
+        let beside = paths::parent(path);
+        let nearby = [&beside, &paths::parent(&beside)].map(|folder| disk::entries(folder)).concat();
+        let text = |path: &Path| Some(zrf_syntax::decode(&disk::read(path).ok()?).to_lowercase());
+        let mut others: Vec<(String, PathBuf)> = (nearby.into_iter())
+            .filter(|other| other != path && has_extension(other, "zrf") && other.is_file())
+            .filter_map(|other| Some((text(&other)?, other)))
+            .collect();
+        let (mut found, mut next) = (vec![path.to_owned()], 0);
+        while let Some(path) = found.get(next) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            found.extend(others.extract_if(.., |(text, _)| text.contains(&name)).map(|(_, path)| path));
+            next += 1;
+        }
+        found.split_off(1)
+    }
+
     /// The files in the same archive as `path`, if it is in one.
     pub fn neighbours_in_archive(&self, path: &Path) -> Vec<PathBuf> {
         archive_around(path).and_then(|archive| self.files_in(archive).ok()).unwrap_or_default()

@@ -16,7 +16,8 @@ pub fn decode(bytes: &[u8]) -> String {
     text.replace("\r\n", "\n").chars().map(plain).collect()
 }
 
-fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+/// The encoding in which [`decode`] reads these bytes.
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     if let Some((encoding, _)) = Encoding::for_bom(bytes) {
         return encoding;
     }

@@ -6,7 +6,7 @@ use logos::Logos;
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[\x00-\x20\u{a0}\u{feff}]+")]
 #[logos(skip(r";[^\n]*", allow_greedy = true))]
-pub(crate) enum Token {
+pub enum Token {
     #[token("(")]
     Open,
     #[token(")")]

@@ -17,12 +17,13 @@ mod source;
 mod written;
 
 pub use blame::{Grammar, Shape};
-pub use decode::decode;
+pub use decode::{decode, encoding_of};
 pub use diagnostic::{Diagnostic, Report, Severity, did_you_mean, excerpt, nearest};
 pub use document::{Document, Unexpanded};
 pub use form::{Form, Kind};
 pub use include::{File, Files, NoFiles};
+pub use lexer::Token;
 pub use macros::Macro;
 pub use print::pretty;
 pub use source::{Location, Source, SourceMap, Span};
-pub use written::{comments, highest_parameter};
+pub use written::{comments, highest_parameter, tokens};

@@ -1,10 +1,15 @@
-//! Parameters and comments, for tools that judge the text as it was written.
+//! Tokens, parameters and comments, for tools that judge the text as it was written.
 
 use std::ops::Range;
 
 use logos::Logos;
 
 use crate::lexer::Token;
+
+/// The tokens of a decoded text. `None` stands for a string that is never closed.
+pub fn tokens(text: &str) -> impl Iterator<Item = (Option<Token>, Range<usize>)> {
+    Token::lexer(text).spanned().map(|(token, bytes)| (token.ok(), bytes))
+}
 
 /// The highest `$n` in a name or string, or 0.
 pub fn highest_parameter(word: &str) -> usize {

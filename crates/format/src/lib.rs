@@ -1,0 +1,80 @@
+//! Lays out a rules file in the standard style. Only white space changes: names, strings, comments, the
+//! encoding and the kind of line end stay, and so do most of the author's line breaks.
+
+mod encoding;
+mod layout;
+mod style;
+mod tree;
+
+use std::sync::Arc;
+
+use zrf_rules::RulesFile;
+use zrf_syntax::{File, Files, Location, Report, Source, comments, decode, limits, tokens};
+
+use crate::encoding::Stored;
+use crate::tree::{Fault, Tree};
+
+/// A line that a pass splits may call for another split, which a few more passes settle.
+const MOST_PASSES: usize = 8;
+
+pub struct Formatted {
+    pub bytes: Vec<u8>,
+    /// A surplus `)`, which the rules tolerate but which may have misled the layout.
+    pub warnings: Vec<Report>,
+}
+
+/// Formats one file. If its brackets do not balance, they must do so with what it includes through
+/// `files`, or else `is_part` must find that it is included by rules that do: indenting by the wrong
+/// brackets would wipe out the best clue to where one is missing.
+pub fn format(
+    file: &File,
+    files: &dyn Files,
+    is_part: impl FnOnce() -> bool,
+) -> Result<Formatted, Box<Report>> {
+    let refusal =
+        |why: &str| Box::new(Report::error(format!("cannot format {}: {why}", file.path.display())));
+    let (stored, mut text) = Stored::read(&file.bytes).ok_or_else(|| refusal("its encoding is damaged"))?;
+    let read = || RulesFile::read(file.clone(), files);
+    let explain = |fault| read().err().unwrap_or_else(|| Box::new(unreadable(file, fault)));
+
+    let mut warnings = Vec::new();
+    if !Tree::read(&text).map_err(explain)?.is_balanced {
+        let complaints = read().map(|rules| {
+            let warnings = rules.document().warnings().iter();
+            warnings.map(|warning| rules.sources().report(warning.clone())).collect::<Vec<_>>()
+        });
+        if !complaints.as_ref().is_ok_and(Vec::is_empty) && !is_part() {
+            warnings = complaints?;
+        }
+    }
+    for _ in 0..MOST_PASSES {
+        let next = layout::write(&Tree::read(&text).map_err(explain)?);
+        if next == text {
+            break;
+        }
+        text = next;
+    }
+    let bytes = stored.write(&text);
+    // Without some odd white space, the rest of a file can pass for another encoding.
+    if !says_the_same(&decode(&file.bytes), &decode(&bytes)) {
+        return Err(refusal("it would be read differently afterwards; save it as UTF-8 first"));
+    }
+    Ok(Formatted { bytes, warnings })
+}
+
+/// For when the reader stops at nothing before the fault, or does not mind it.
+fn unreadable(file: &File, fault: Fault) -> Report {
+    let source = Arc::new(Source { path: file.path.clone(), text: decode(&file.bytes) });
+    let message = match fault {
+        Fault::UnclosedString => "a string in this file is never closed".to_owned(),
+        Fault::TooDeep => format!("brackets pass the limit of {} levels", limits::NESTING),
+    };
+    Report::error(message).at(Location { source, bytes: 0..0 })
+}
+
+fn says_the_same(before: &str, after: &str) -> bool {
+    fn words(text: &str) -> impl Iterator<Item = &str> {
+        tokens(text).map(|(_, bytes)| bytes).chain(comments(text)).map(|bytes| &text[bytes])
+    }
+    words(before).eq(words(after))
+}
