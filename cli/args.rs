@@ -67,6 +67,8 @@ pub enum Command {
     New(crate::commands::NewArgs),
     /// Lay out rules files in the standard style
     Fmt(crate::commands::FmtArgs),
+    /// Run the language server, for an editor
+    Lsp(crate::commands::LspArgs),
     /// Play and inspect a game at a prompt
     Repl {
         game: Option<PathBuf>,

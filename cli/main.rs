@@ -41,6 +41,7 @@ fn main() -> ExitCode {
         Command::Doc(args) => commands::doc(&common, &args),
         Command::New(args) => commands::new(&common, &args),
         Command::Fmt(args) => commands::fmt(&common, &args),
+        Command::Lsp(_) => commands::lsp(&common),
         Command::Replay(args) => commands::replay(&common, &args),
         Command::Playtest(args) => commands::playtest(&common, &args),
         Command::Generate(args) => commands::generate(&common, &args),

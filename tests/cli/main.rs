@@ -16,6 +16,7 @@ mod includes;
 mod layers;
 mod limits;
 mod lints;
+mod lsp;
 mod mistakes;
 mod new;
 mod opponent;

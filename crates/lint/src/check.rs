@@ -65,14 +65,26 @@ impl FromIterator<Report> for Checked {
 
 /// Every error, warning and lint of a file.
 pub fn check(file: &mut RulesFile, options: Options) -> Checked {
+    check_unless(file, options, &|| false).expect("it is never given up")
+}
+
+/// As [`check`], but it gives up if between two steps it `is_unwanted`.
+pub fn check_unless(
+    file: &mut RulesFile,
+    options: Options,
+    is_unwanted: &dyn Fn() -> bool,
+) -> Option<Checked> {
+    let is_wanted = || (!is_unwanted()).then_some(());
     let mut checked = Checked { variants: file.variants().len(), ..Checked::from_iter(file.warnings()) };
     let chosen = options.variant.map_or(0..checked.variants, |only| only..only + 1);
     let budget = effort::share(chosen.len());
     let mut evidence = Evidence::default();
     for index in chosen.clone() {
         let (loaded, mut reports) = file.load_written(index);
+        is_wanted()?;
         if let Some((rules, written)) = loaded {
             let (start, found) = check_rules(rules, file.sources(), options.strict);
+            is_wanted()?;
             let variant = Variant { rules: start.rules(), written: &written, sources: file.sources() };
             read(variant, &mut evidence);
             if options.play && variant.is_whole_game() && !found.iter().any(Report::is_error) {
@@ -91,7 +103,7 @@ pub fn check(file: &mut RulesFile, options: Options) -> Checked {
     lints
         .sort_by_key(|lint| lint.report.location.as_ref().map(|at| (at.source.path.clone(), at.bytes.start)));
     checked.findings.extend(lints);
-    checked
+    Some(checked)
 }
 
 /// The lints that need no play.

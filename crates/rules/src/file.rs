@@ -142,6 +142,10 @@ impl RulesFile {
         &self.document
     }
 
+    pub fn into_document(self) -> Document {
+        self.document
+    }
+
     pub fn sources(&self) -> &SourceMap {
         self.document.sources()
     }

@@ -16,7 +16,7 @@ mod reader;
 mod source;
 mod written;
 
-pub use blame::{Grammar, Shape};
+pub use blame::{Grammar, Shape, unclosed_string};
 pub use decode::{decode, encoding_of};
 pub use diagnostic::{Diagnostic, Report, Severity, did_you_mean, excerpt, nearest};
 pub use document::{Document, Unexpanded};

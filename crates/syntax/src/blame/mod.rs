@@ -6,7 +6,7 @@ mod layout;
 mod strings;
 
 pub use layout::{Grammar, Shape};
-pub(crate) use strings::unclosed_string;
+pub use strings::unclosed_string;
 
 use self::brackets::Repair;
 use self::layout::Layout;

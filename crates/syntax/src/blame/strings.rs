@@ -8,7 +8,7 @@ use logos::Logos;
 use crate::lexer::Token;
 
 /// The quotation mark that seems to lack its partner, with a message and a hint.
-pub(crate) fn unclosed_string(text: &str) -> Option<(Range<usize>, &'static str, &'static str)> {
+pub fn unclosed_string(text: &str) -> Option<(Range<usize>, &'static str, &'static str)> {
     let (_, bytes) = Token::lexer(text).spanned().find(|(token, bytes)| match token {
         Ok(token) => *token == Token::Text && holds_code(text, bytes),
         // Anything else is a token, so a failure can only be a lone quotation mark.
