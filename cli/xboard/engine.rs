@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, Sender};
 
 use zrf_ai::{Opponent, Settings};
 use zrf_game::{Error, Game};
-use zrf_notation::find_xboard_move;
+use zrf_notation::{find_xboard_turn, xboard_variant};
 use zrf_rules::Player;
 use zrf_syntax::excerpt;
 use zrf_vm::{Cause, Verdict};
@@ -122,7 +122,7 @@ impl Engine {
     }
 
     fn introduce(&self) -> Outcome {
-        let (name, level) = (variant::name(&self.start), self.opponent.settings().level);
+        let (name, level) = (xboard_variant(self.start.rules()), self.opponent.settings().level);
         print(format!(
             "feature {FEATURES}\nfeature myname=\"zrf {}\" variants=\"{name}\"\nfeature option=\"Level -spin {level} 1 10\"\nfeature done=1",
             env!("CARGO_PKG_VERSION")
@@ -149,10 +149,10 @@ impl Engine {
     }
 
     fn choose_variant(&mut self, name: &str) -> Outcome {
-        if name != variant::name(&self.start) {
+        if name != xboard_variant(self.start.rules()) {
             return print(format!(
                 "Error (this engine plays {}): variant {}",
-                variant::name(&self.start),
+                xboard_variant(self.start.rules()),
                 excerpt(name)
             ));
         }
@@ -170,17 +170,11 @@ impl Engine {
 
     /// Plays a move that the interface sends. The legs of a chain come between commas.
     fn follow(&mut self, text: &str) -> Outcome {
-        let mut game = self.game.clone();
-        let is_legal = text.split(',').all(|leg| {
-            let found = game.examine(|machine| Ok(find_xboard_move(machine, leg).ok()));
-            found.ok().flatten().is_some_and(|chosen| game.play(chosen).is_ok())
-        });
-        // A chain that could go on is ended by the move's end.
-        let ends_turn = game.machine().partial().is_none() || game.play_text("pass").is_ok();
-        if !is_legal || !ends_turn || self.is_lost {
+        let found = self.game.examine(|machine| Ok(find_xboard_turn(machine, text).ok()));
+        let Some(moves) = found.ok().flatten().filter(|_| !self.is_lost) else {
             return print(format!("Illegal move: {}", excerpt(text)));
-        }
-        self.game = game;
+        };
+        moves.into_iter().try_for_each(|chosen| self.game.play(chosen))?;
         self.move_if_due()
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use zrf_ai::{Budget, Judgement, Thought};
 use zrf_game::{Error, Game};
-use zrf_notation::xboard_moves;
+use zrf_notation::xboard_move;
 use zrf_vm::Move;
 
 use super::Event;
@@ -74,8 +74,7 @@ impl Engine {
 }
 
 fn written(game: &mut Game, chosen: &Move) -> Result<String, Error> {
-    let moves = game.examine(xboard_moves)?;
-    Ok(moves.into_iter().find(|(legal, _)| legal == chosen).map(|(_, text)| text).unwrap_or_default())
+    game.examine(|machine| xboard_move(machine, chosen))
 }
 
 fn post(game: &mut Game, thought: &Thought) -> Outcome {

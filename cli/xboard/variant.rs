@@ -8,16 +8,6 @@ use zrf_rules::goal::Goal;
 /// XBoard's pictures, in its order, by their usual letters. The king's comes after them.
 const PICTURES: &str = "PNBRQFEACWMOHIJGDVLSU";
 
-/// The name that the rules declare, or else one made of the title.
-pub fn name(game: &Game) -> String {
-    let from_title = || {
-        let words = game.rules().about.title.split(|letter: char| !letter.is_ascii_alphanumeric());
-        let words: Vec<&str> = ["zrf"].into_iter().chain(words.filter(|word| !word.is_empty())).collect();
-        words.join("-").to_ascii_lowercase()
-    };
-    game.rules().fen.name.clone().unwrap_or_else(from_title)
-}
-
 /// The `setup` command that defines a game that XBoard does not know, if its board is a rectangle.
 pub fn setup(game: &mut Game) -> Result<Option<String>, Error> {
     let (legal, rules) = (game.legal_moves()?, game.rules());

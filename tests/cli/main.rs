@@ -26,6 +26,7 @@ mod packages;
 mod playtest;
 mod positions;
 mod prompt;
+mod referee;
 mod render;
 mod saved_games;
 mod solve;

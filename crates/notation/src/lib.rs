@@ -23,7 +23,7 @@ pub use primitives::literal_move;
 pub use saved::{Edit, Entry, Line, RulesSource, SavedGame};
 pub use wish::{Wish, describes, read_wishes};
 pub use write::{Style, write_moves};
-pub use xboard::{find_xboard_move, xboard_moves};
+pub use xboard::{find_xboard_turn, xboard_move, xboard_variant};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "notation.pest"]

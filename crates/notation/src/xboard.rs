@@ -5,9 +5,27 @@ use zrf_vm::{Action, Fault, Machine, Move, Setup};
 
 use crate::{Error, Style, find_move, letters, write_moves};
 
+const PASS: &str = "@@@@";
+
+/// The variant's name: the one that the rules declare, or else one made of the title.
+pub fn xboard_variant(rules: &Rules) -> String {
+    let from_title = || {
+        let words = rules.about.title.split(|letter: char| !letter.is_ascii_alphanumeric());
+        let words: Vec<&str> = ["zrf"].into_iter().chain(words.filter(|word| !word.is_empty())).collect();
+        words.join("-").to_ascii_lowercase()
+    };
+    rules.fen.name.clone().unwrap_or_else(from_title)
+}
+
+/// The text of one legal move.
+pub fn xboard_move(machine: &mut Machine, chosen: &Move) -> Result<String, Fault> {
+    let found = xboard_moves(machine)?.into_iter().find(|(legal, _)| legal == chosen);
+    Ok(found.map(|(_, text)| text).unwrap_or_default())
+}
+
 /// The legal moves, with their texts. Where coordinates cannot tell two moves apart, the later is
 /// written as in a saved game.
-pub fn xboard_moves(machine: &mut Machine) -> Result<Vec<(Move, String)>, Fault> {
+fn xboard_moves(machine: &mut Machine) -> Result<Vec<(Move, String)>, Fault> {
     let (moves, before, rules) = (machine.legal_moves()?, machine.setup(), machine.rules());
     let writer = Coordinates {
         rules,
@@ -25,8 +43,26 @@ pub fn xboard_moves(machine: &mut Machine) -> Result<Vec<(Move, String)>, Fault>
     Ok(written)
 }
 
-/// The legal move that one leg of an XBoard move means. Our own notations are understood too.
-pub fn find_xboard_move(machine: &mut Machine, text: &str) -> Result<Move, Error> {
+/// The moves of one turn, whose legs stand between commas. A chain that could go on is ended by a pass.
+pub fn find_xboard_turn(machine: &mut Machine, text: &str) -> Result<Vec<Move>, Error> {
+    let (before, mut moves) = (machine.moves_played(), Vec::new());
+    let mut play = |machine: &mut Machine, leg: &str| {
+        if !moves.is_empty() && machine.partial().is_none() {
+            return Err(Error::new(format!("the turn is over before `{}`", zrf_syntax::excerpt(leg))));
+        }
+        let chosen = find_leg(machine, leg)?;
+        machine.play(&chosen)?;
+        moves.push(chosen);
+        Ok(())
+    };
+    let played = (text.split(',').try_for_each(|leg| play(machine, leg)))
+        .and_then(|()| if machine.partial().is_some() { play(machine, PASS) } else { Ok(()) });
+    machine.undo_to(before);
+    played.map(|()| moves)
+}
+
+/// Our own notations are understood too.
+fn find_leg(machine: &mut Machine, text: &str) -> Result<Move, Error> {
     // `=` declines a promotion.
     let text = text.trim().trim_end_matches('=');
     match xboard_moves(machine)?.into_iter().find(|(_, written)| written.eq_ignore_ascii_case(text)) {
@@ -53,7 +89,7 @@ struct Coordinates<'a> {
 
 impl Coordinates<'_> {
     fn write(&self, chosen: &Move) -> Option<String> {
-        let Some((from, to)) = chosen.key_segment() else { return Some("@@@@".to_owned()) };
+        let Some((from, to)) = chosen.key_segment() else { return Some(PASS.to_owned()) };
         let Some(from) = from else {
             let Action::Drop { piece, .. } = chosen.actions()[0] else { return None };
             return Some(format!("{}@{}", self.letters[piece.index()].as_ref()?, self.square(to)));

@@ -272,6 +272,11 @@ impl Machine {
     ) -> Result<Playout, Fault> {
         look!(self, |runner| runner.playout(max_moves, choose))
     }
+
+    /// The move with which a [`playout`](Self::playout) would begin, if there is one.
+    pub fn random_move(&mut self, choose: &mut dyn FnMut(usize) -> usize) -> Result<Option<Move>, Fault> {
+        look!(self, |runner| runner.random_move(choose))
+    }
 }
 
 fn sorted(mut moves: Vec<Move>) -> Vec<Move> {

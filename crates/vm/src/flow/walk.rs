@@ -5,7 +5,7 @@ use crate::fault::{Result, fault};
 use crate::moves::{self, Handle, MoveList};
 use crate::runner::Runner;
 use crate::shape::Shape;
-use crate::{Action, Playout, limits};
+use crate::{Action, Move, Playout, limits};
 
 impl<S: Shape> Runner<'_, S> {
     pub fn perft(&mut self, depth: u32) -> Result<u64> {
@@ -91,6 +91,20 @@ impl<S: Shape> Runner<'_, S> {
                 }
                 self.scratch.return_list(list);
                 Ok(Playout { moves, outcome: self.outcome()? })
+            },
+        )
+    }
+
+    /// The move that [`play_random`](Self::play_random) would play.
+    pub fn random_move(&mut self, choose: &mut dyn FnMut(usize) -> usize) -> Result<Option<Move>> {
+        self.shape.enter(
+            #[inline(always)]
+            || {
+                let mut list = self.scratch.take_list();
+                let drawn =
+                    self.draw(&mut list, choose)?.map(|handle| Move::new(self.actions(&list, handle)));
+                self.scratch.return_list(list);
+                Ok(drawn)
             },
         )
     }

@@ -47,9 +47,21 @@ impl Detour<'_> {
 impl Inspector {
     /// Runs every block of a side's pieces and reserves, whatever the turn allows.
     pub fn runs(&mut self, side: Player) -> std::result::Result<Vec<Run>, Fault> {
+        self.runs_of(side, |_| true)
+    }
+
+    /// The [`runs`](Self::runs) of some types of piece.
+    pub fn runs_of(
+        &mut self,
+        side: Player,
+        is_wanted: impl Fn(PieceType) -> bool,
+    ) -> std::result::Result<Vec<Run>, Fault> {
         self.look(|runner| {
             let (request, mut runs) = (Request::new(side, runner.turn().move_types), Vec::new());
-            runner.for_each_mover(&request, |runner, mover| runner.list_runs(&request, mover, &mut runs))?;
+            runner.for_each_mover(&request, |runner, mover| match is_wanted(mover.piece) {
+                true => runner.list_runs(&request, mover, &mut runs),
+                false => Ok(()),
+            })?;
             Ok(runs)
         })
     }

@@ -1,0 +1,23 @@
+//! Chance that a seed repeats.
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+/// Picks a number below a count.
+pub(crate) type Dice<'a> = &'a mut dyn FnMut(usize) -> usize;
+
+/// Picks a number below a count. Each seed has many independent streams, the same on every machine.
+pub fn dice(seed: u64, stream: u64) -> impl FnMut(usize) -> usize {
+    let base: u64 = Xoshiro256PlusPlus::seed_from_u64(seed).random();
+    let mut generator = Xoshiro256PlusPlus::seed_from_u64(base.wrapping_add(stream));
+    move |count| generator.random_range(0..count as u32) as usize
+}
+
+/// A seed for another purpose, whose streams have nothing to do with those of `seed`.
+pub(crate) fn derived(seed: u64, purpose: u64) -> u64 {
+    Xoshiro256PlusPlus::seed_from_u64(seed ^ purpose.wrapping_add(1).rotate_right(8)).random()
+}
+
+pub(crate) fn new_seed(dice: Dice) -> u64 {
+    dice(u32::MAX as usize) as u64
+}

@@ -1,0 +1,97 @@
+//! Who sits in a seat.
+
+use std::str::FromStr;
+
+use zrf_ai::{Budget, Level, Settings};
+use zrf_rules::hints::{Hints, Method};
+use zrf_rules::keywords::Keyword;
+
+/// For an `ai` that is given no limit. Being a count, it lets a seed repeat the games.
+const USUAL_NODES: u64 = 20_000;
+
+#[derive(Clone, Debug)]
+pub struct Contender {
+    /// As the user wrote it.
+    pub name: String,
+    pub(crate) kind: Kind,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    Random,
+    Ai(Ai),
+    /// A program and its arguments.
+    Engine(Vec<String>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Ai {
+    /// With none, it plays by the clock if there is one.
+    pub limit: Option<Budget>,
+    pub settings: Settings,
+    /// In place of the game's own.
+    pub hints: Option<Hints>,
+}
+
+impl Contender {
+    pub fn is_random(&self) -> bool {
+        matches!(self.kind, Kind::Random)
+    }
+
+    pub fn is_engine(&self) -> bool {
+        matches!(self.kind, Kind::Engine(_))
+    }
+}
+
+/// `random`, `xboard:COMMAND`, or `ai` with options, as in `ai:100ms` and `ai:nodes=5000,search=mcts`.
+impl FromStr for Contender {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Contender, String> {
+        let kind = match text.split_once(':').unwrap_or((text, "")) {
+            ("random", "") => Kind::Random,
+            ("ai", options) => Kind::Ai(options.parse()?),
+            ("xboard", command) => Kind::Engine(
+                (shlex::split(command).filter(|words| !words.is_empty()))
+                    .ok_or("`xboard:` needs a command, with its quotes closed, as in `xboard:fairymax`")?,
+            ),
+            _ => return Err("a player is `random`, `ai`, `ai:OPTIONS` or `xboard:COMMAND`".to_owned()),
+        };
+        Ok(Contender { name: text.to_owned(), kind })
+    }
+}
+
+impl Ai {
+    /// For each move, where no clock applies. A level has a count of nodes of its own.
+    pub fn budget(&self) -> Budget {
+        let nodes = if self.settings.level == Level::BEST { USUAL_NODES } else { u64::MAX };
+        self.limit.unwrap_or(Budget::of_nodes(nodes))
+    }
+}
+
+impl FromStr for Ai {
+    type Err = String;
+
+    fn from_str(options: &str) -> Result<Ai, String> {
+        let (mut budget, mut settings, mut hints) = (Budget::default(), Settings::default(), None);
+        for option in options.split(',').filter(|option| !option.is_empty()) {
+            let bad = || {
+                format!(
+                    "`{option}` is not a time, `nodes=N`, `depth=N`, `level=N`, `search=KIND`, `without=PART` or `no-hints`"
+                )
+            };
+            match option.split_once('=') {
+                Some(("nodes", count)) => budget.nodes = Some(count.parse().map_err(|_| bad())?),
+                Some(("depth", depth)) => budget.depth = Some(depth.parse().map_err(|_| bad())?),
+                Some(("level", level)) => settings.level = level.parse()?,
+                Some(("search", kind)) => {
+                    settings.method = Some(Method::parse(kind).ok_or("a search is `alpha-beta` or `mcts`")?)
+                }
+                Some(("without", feature)) => settings.without.push(feature.parse()?),
+                None if option == "no-hints" => hints = Some(Hints::default()),
+                _ => budget.time = Some(humantime::parse_duration(option).map_err(|_| bad())?),
+            }
+        }
+        Ok(Ai { limit: (budget != Budget::default()).then_some(budget), settings, hints })
+    }
+}

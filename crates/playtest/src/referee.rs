@@ -1,0 +1,200 @@
+//! One game between any contenders.
+
+use std::collections::VecDeque;
+use std::time::Instant;
+
+use zrf_ai::{Opponent, Settings};
+use zrf_game::{Error, Game};
+use zrf_notation::find_xboard_turn;
+use zrf_rules::Player;
+use zrf_syntax::excerpt;
+use zrf_vm::{Move, Outcome, Verdict};
+
+use crate::chance::{Dice, derived, new_seed};
+use crate::clock::Clock;
+use crate::contender::{Ai, Kind};
+use crate::playtest::Venue;
+use crate::xboard::{Engine, Halt, Transcript};
+use crate::{Ending, dice};
+
+/// The purpose for which the seed of the openings is derived.
+const OPENINGS: u64 = 0;
+
+pub(crate) struct Record {
+    /// At its last position.
+    pub game: Game,
+    pub moves: Vec<Move>,
+    pub end: End,
+}
+
+pub(crate) enum End {
+    ByTheRules(Outcome),
+    Stopped,
+    Resignation { seat: usize },
+    Forfeit { seat: usize, reason: String },
+}
+
+impl End {
+    pub fn ending(&self) -> Ending {
+        match self {
+            End::ByTheRules(outcome) => outcome.cause.into(),
+            End::Stopped => Ending::Stopped,
+            End::Resignation { .. } => Ending::Resignation,
+            End::Forfeit { .. } => Ending::Forfeit,
+        }
+    }
+
+    pub fn verdict(&self, own_seat: usize, player: Player) -> Option<Verdict> {
+        match *self {
+            End::ByTheRules(outcome) => Some(outcome.verdict(player)),
+            End::Stopped => None,
+            End::Resignation { seat } | End::Forfeit { seat, .. } => {
+                Some(if seat == own_seat { Verdict::Loss } else { Verdict::Win })
+            }
+        }
+    }
+}
+
+/// Runs one game after another.
+pub(crate) struct Referee<'a> {
+    venue: &'a Venue<'a>,
+    /// By contender. An engine is started when it is first needed, and again after it has forfeited.
+    engines: Vec<Option<Engine<'a>>>,
+}
+
+/// A game under way.
+struct Table {
+    game: Game,
+    /// If an engine plays.
+    transcript: Option<Transcript>,
+    /// Both by contender.
+    opponents: Vec<Option<Opponent>>,
+    clocks: Vec<Option<Clock>>,
+}
+
+impl<'a> Referee<'a> {
+    pub fn new(venue: &'a Venue<'a>) -> Referee<'a> {
+        Referee { venue, engines: venue.players.iter().map(|_| None).collect() }
+    }
+
+    /// `None` if it was interrupted.
+    pub fn play(&mut self, number: u64) -> Result<Option<Record>, Error> {
+        let (venue, playtest) = (self.venue, self.venue.playtest);
+        let (round, seating) = venue.seating(number);
+        let opening = (venue.openings.as_ref())
+            .map(|openings| openings.draw(&mut dice(derived(playtest.seed, OPENINGS), round)));
+        let opening = opening.transpose().map_err(|fault| venue.start.fault(fault))?;
+        let (mut chosen, mut moves) = (VecDeque::from(opening.unwrap_or_default()), Vec::new());
+        let mut dice = dice(playtest.seed, number);
+        let mut table = self.lay_table(&mut dice);
+        let end = loop {
+            if venue.harness.is_stopped() {
+                return Ok(None);
+            }
+            let has_room = (moves.len() as u64) < playtest.max_moves;
+            if chosen.is_empty() && has_room {
+                let actor = table.game.machine().turn().actor;
+                let seat = venue.players.iter().position(|&player| player == actor);
+                let contender = seat.map(|seat| seating.contender(seat));
+                let seat = seat.unwrap_or_default();
+                match self.choose(contender, &mut table, &mut dice) {
+                    Ok(turn) => chosen.extend(turn),
+                    Err(Halt::Resigns) => break End::Resignation { seat },
+                    Err(Halt::Forfeits(reason)) => {
+                        self.engines[seating.contender(seat)] = None;
+                        break End::Forfeit { seat, reason };
+                    }
+                    Err(Halt::Interrupted) => return Ok(None),
+                    Err(Halt::Fails(error)) => return Err(error),
+                }
+            }
+            let Some(next) = chosen.pop_front().filter(|_| has_room) else {
+                break table.game.outcome()?.map_or(End::Stopped, End::ByTheRules);
+            };
+            match &mut table.transcript {
+                Some(transcript) => transcript.play(&mut table.game, next.clone())?,
+                None => table.game.play(next.clone())?,
+            }
+            moves.push(next);
+        };
+        let first = venue.players.first().and_then(|&player| end.verdict(0, player));
+        for engine in &mut self.engines {
+            *engine = engine.take().and_then(|engine| engine.end_game(first, end.ending()));
+        }
+        // A search that was cut short may have chosen the last move.
+        Ok((!venue.harness.is_stopped()).then_some(Record { game: table.game, moves, end }))
+    }
+
+    fn lay_table(&self, dice: Dice) -> Table {
+        let Venue { playtest, start, studies, briefing, .. } = self.venue;
+        let (mut opponents, mut clocks) = (Vec::new(), Vec::new());
+        for (contender, study) in playtest.contenders.iter().zip(studies) {
+            let ai = if let Kind::Ai(ai) = &contender.kind { Some(ai) } else { None };
+            opponents.push(ai.zip(study.clone()).map(|(ai, study)| {
+                Opponent::new(study, Settings { seed: new_seed(dice), ..ai.settings.clone() })
+            }));
+            let control = briefing.as_ref().map(|briefing| briefing.control).or(playtest.clock);
+            let is_timed = contender.is_engine() || ai.is_some_and(|ai| ai.limit.is_none());
+            clocks.push(control.filter(|_| is_timed).map(|control| Clock::new(control, playtest.grace)));
+        }
+        let transcript = briefing.as_ref().map(|briefing| briefing.history.clone());
+        Table { game: (*start).clone(), transcript, opponents, clocks }
+    }
+
+    /// The next move or moves, or none if the game is over. Dice are no contender.
+    fn choose(&mut self, contender: Option<usize>, table: &mut Table, dice: Dice) -> Result<Vec<Move>, Halt> {
+        match contender.map(|index| (index, &self.venue.playtest.contenders[index].kind)) {
+            Some((index, Kind::Ai(ai))) => self.think(index, ai, table),
+            Some((index, Kind::Engine(command))) => self.ask_engine(index, command, table),
+            _ => Ok(Vec::from_iter(table.game.examine(|machine| machine.random_move(dice))?)),
+        }
+    }
+
+    fn think(&self, contender: usize, ai: &Ai, table: &mut Table) -> Result<Vec<Move>, Halt> {
+        let opponent = table.opponents[contender].as_mut().expect("each ai has been given one");
+        let (clock, in_chain) = (&mut table.clocks[contender], table.game.machine().partial().is_some());
+        let budget = clock.map_or(ai.budget(), |clock| clock.budget(in_chain));
+        let (began, stop) = (Instant::now(), self.venue.harness.stop);
+        let thought = table.game.examine(|machine| opponent.think(machine, budget, stop, &mut |_| ()))?;
+        if thought.is_some() && clock.as_mut().is_some_and(|clock| !clock.spend(began.elapsed(), in_chain)) {
+            return Err(Halt::out_of_time());
+        }
+        Ok(Vec::from_iter(thought.map(|mut thought| thought.line.swap_remove(0))))
+    }
+
+    fn ask_engine(
+        &mut self,
+        contender: usize,
+        command: &[String],
+        table: &mut Table,
+    ) -> Result<Vec<Move>, Halt> {
+        if table.game.outcome()?.is_some() {
+            return Ok(Vec::new());
+        }
+        let Venue { playtest, briefing, harness, players, .. } = self.venue;
+        let (Some(briefing), Some(transcript), Some(mut clock)) =
+            (briefing, &table.transcript, table.clocks[contender])
+        else {
+            unreachable!("a game with an engine has a briefing, a transcript and a clock");
+        };
+        let engine = match &mut self.engines[contender] {
+            Some(engine) => engine,
+            none => {
+                none.insert(Engine::start(&playtest.contenders[contender].name, command, briefing, *harness)?)
+            }
+        };
+        let rival = table.clocks[(contender + 1) % players.len()].unwrap_or(clock);
+        let is_first = table.game.machine().turn().actor == players[0];
+        let (text, time) = engine.ask(transcript, is_first, clock, rival)?;
+        if !clock.spend(time, false) {
+            return Err(Halt::out_of_time());
+        }
+        table.clocks[contender] = Some(clock);
+        let found = table.game.examine(|machine| match find_xboard_turn(machine, &text) {
+            Err(zrf_notation::Error::Rules(fault)) => Err(fault),
+            found => Ok(found.ok()),
+        });
+        found?
+            .ok_or_else(|| Halt::Forfeits(format!("played `{}`, which is not a legal move", excerpt(&text))))
+    }
+}

@@ -1,0 +1,33 @@
+//! Outside engines, which speak version 2 of the XBoard protocol.
+
+mod briefing;
+mod engine;
+mod features;
+mod process;
+
+use zrf_game::Error;
+
+pub(crate) use self::briefing::{Briefing, Transcript};
+pub(crate) use self::engine::Engine;
+
+/// Why a player makes no move.
+pub(crate) enum Halt {
+    Resigns,
+    /// What it did, to follow "it".
+    Forfeits(String),
+    Interrupted,
+    /// No other game would go better.
+    Fails(Error),
+}
+
+impl Halt {
+    pub fn out_of_time() -> Halt {
+        Halt::Forfeits("ran out of time".to_owned())
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Halt {
+        Halt::Fails(error)
+    }
+}
