@@ -69,6 +69,8 @@ pub enum Command {
     Fmt(crate::commands::FmtArgs),
     /// Run the language server, for an editor
     Lsp(crate::commands::LspArgs),
+    /// Play on a board in the browser
+    Serve(crate::commands::ServeArgs),
     /// Play and inspect a game at a prompt
     Repl {
         game: Option<PathBuf>,
@@ -77,7 +79,7 @@ pub enum Command {
     },
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Options for every command")]
 pub struct Common {
     /// A variant's title, the start of its title, or its number from 1

@@ -48,6 +48,7 @@ fn main() -> ExitCode {
         Command::Expand { file } => commands::expand(&common, &file),
         Command::Disasm(game) => commands::disasm(&common, &game),
         Command::Play(args) => repl::play(&common, &args),
+        Command::Serve(args) => commands::serve(&common, &args),
         Command::Repl { game, start } => repl::run(&common, game.as_deref(), &start),
     };
     match outcome {

@@ -13,6 +13,7 @@ mod pack;
 mod playtest;
 mod position;
 mod render;
+mod serve;
 mod solve;
 mod source;
 
@@ -29,5 +30,6 @@ pub use pack::{PackArgs, pack};
 pub use playtest::{PlaytestArgs, playtest};
 pub use position::{moves, perft, replay, show};
 pub use render::{RenderArgs, render};
+pub use serve::{ServeArgs, serve};
 pub use solve::{SolveArgs, SolveOptions, solve, solve_game};
 pub use source::{disasm, expand};

@@ -13,12 +13,17 @@ use crate::{Error, Game};
 impl Game {
     /// Saves the game so that it reopens to the same state from any folder.
     pub fn save(&self, path: &Path) -> Result<(), Error> {
+        Ok(write_atomically(path, &self.to_zsg(Some(path.parent().unwrap_or(Path::new(""))))?)?)
+    }
+
+    /// The saved game, for a file in `folder`. With none it names its rules, but not the way to them.
+    pub fn to_zsg(&self, folder: Option<&Path>) -> Result<Vec<u8>, Error> {
         let (rules, origin) = (self.rules(), &self.origin);
         let rules_file = origin.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let rules_source = match Store::built_in_name(&origin.path) {
             Some(name) => Some(RulesSource::BuiltIn(name.to_owned())),
             None => {
-                let way = relative_path(path.parent().unwrap_or(Path::new("")), &origin.path);
+                let way = folder.and_then(|folder| relative_path(folder, &origin.path));
                 way.filter(|way| *way != rules_file).map(RulesSource::Path)
             }
         };
@@ -32,7 +37,7 @@ impl Game {
             variant_number: (!origin.has_own_title).then_some(origin.variant + 1),
             lines: entries.into_iter().map(|entry| Line { entry, bytes: 0..0 }).collect(),
         };
-        Ok(write_atomically(path, &saved.to_bytes())?)
+        Ok(saved.to_bytes())
     }
 
     /// Saves under a name that a user gave, and returns it with the ending `.zsg`. Only that reopens

@@ -162,7 +162,7 @@ impl Gallery {
 
     /// The pieces that make up the set: those that name a picture, and for a type that names none,
     /// those that are set up or else one for each contestant.
-    pub(crate) fn members(&self) -> Vec<(Player, PieceType)> {
+    pub fn members(&self) -> Vec<(Player, PieceType)> {
         let rules = &self.rules;
         let placed = rules.setup.iter().map(|it| (it.owner, it.piece));
         let set_up: std::collections::HashSet<_> =

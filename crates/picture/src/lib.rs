@@ -33,7 +33,7 @@ pub use export::bitmaps;
 pub use gallery::{Backdrop, Choices, Gallery, Sprite};
 pub use geometry::{Point, Rect};
 pub use layout::{Layout, Place};
-pub use lookup::{Flaw, own_pictures, picture_names};
+pub use lookup::{Flaw, choose_set, count_sets, own_pictures, picture_names};
 pub use paint::{Painter, Raster};
 pub use picture::Picture;
 pub use scene::{Layer, Scene, Snapshot, View};

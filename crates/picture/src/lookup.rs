@@ -187,10 +187,8 @@ pub fn own_pictures(
 }
 
 /// The set that a user means, from 0: by its number from 1, its name, or the start of its name.
-pub(crate) fn choose_set(rules: &Rules, wanted: &str) -> Result<usize, Box<Report>> {
-    let lists =
-        rules.piece_types.ids().flat_map(|piece| &rules.piece(piece).images).map(|(_, names)| names.len());
-    let count = lists.fold(rules.board.images.len().max(1), usize::max);
+pub fn choose_set(rules: &Rules, wanted: &str) -> Result<usize, Box<Report>> {
+    let count = count_sets(rules);
     let name = |set: usize| rules.looks.piece_sets.get(set).map_or("", String::as_str);
     let folded = wanted.trim().to_lowercase();
     let begun: Vec<usize> = (0..count).filter(|&set| name(set).to_lowercase().starts_with(&folded)).collect();
@@ -205,4 +203,11 @@ pub(crate) fn choose_set(rules: &Rules, wanted: &str) -> Result<usize, Box<Repor
             if count == 1 { "it has only one".to_owned() } else { format!("it has {}", sets.join(", ")) };
         Box::new(Report::error(format!("this game has no piece set `{}`", excerpt(wanted))).with_hint(hint))
     })
+}
+
+/// How many sets of pictures a game has: at least one.
+pub fn count_sets(rules: &Rules) -> usize {
+    let lists =
+        rules.piece_types.ids().flat_map(|piece| &rules.piece(piece).images).map(|(_, names)| names.len());
+    lists.fold(rules.board.images.len().max(1), usize::max)
 }

@@ -32,6 +32,11 @@ impl Snapshot {
         Ok(Snapshot { setup: game.machine().setup(), numbers: game.shown_numbers()? })
     }
 
+    /// For a position in which the rules fail to give their numbers.
+    pub fn without_numbers(setup: Setup) -> Snapshot {
+        Snapshot { setup, numbers: Vec::new() }
+    }
+
     /// Every position since the board was last set up, in order.
     pub fn history(game: &mut Game) -> Result<Vec<Snapshot>, Error> {
         let mut machine = game.machine().clone();

@@ -1,0 +1,54 @@
+//! `zrf serve`.
+
+use std::path::PathBuf;
+use std::sync::mpsc;
+
+use clap::Args;
+use serde_json::json;
+use zrf_package::Store;
+use zrf_web::{Options, Server};
+
+use crate::args::{Common, Start};
+use crate::output::Outcome;
+use crate::reports;
+
+#[derive(Args)]
+pub struct ServeArgs {
+    /// A game to begin with, or a folder of games to choose from
+    game: Option<PathBuf>,
+    #[command(flatten)]
+    start: Start,
+    /// The port on 127.0.0.1; 0 finds a free one [default: 7373 if that is free]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+}
+
+pub fn serve(common: &Common, args: &ServeArgs) -> Outcome {
+    let loader = common.loader()?;
+    let path = args.game.as_deref().map(|game| loader.locate(game)).transpose()?;
+    let offers_choice = |path: &PathBuf| {
+        let has_several = || loader.contents(path).is_ok_and(|contents| contents.games.len() > 1);
+        path.is_dir() || loader.main_file(path).is_err() && has_several()
+    };
+    let first = path.as_ref().filter(|path| !offers_choice(path)).map(|path| common.open(path, &args.start));
+    let own = common.clone();
+    let options = Options {
+        port: args.port,
+        loader: Box::new(move || own.loader()),
+        shelf: path.filter(|path| Store::built_in_name(path).is_none()),
+        packs: common.images.clone(),
+        seed: common.seed(),
+        threads: common.threads(),
+    };
+    let server = Server::start(options, first.transpose()?, common.pieces.as_deref())?;
+
+    // Ctrl-C comes back here, so that the server can delete its temporary files. Without the handler
+    // it still ends the process.
+    let (interrupt, interrupted) = mpsc::channel();
+    let handler = interrupt.clone();
+    _ = ctrlc::set_handler(move || _ = handler.send(()));
+    common.answer(json!({"url": server.url()}), server.url())?;
+    reports::say("Open that address in a browser. Ctrl-C stops the server.");
+    _ = interrupted.recv();
+    Ok(())
+}

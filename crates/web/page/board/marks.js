@@ -1,0 +1,90 @@
+// What is drawn round the pieces: the last move, the legal ones, goals, a hint.
+
+/** @import {Move, View} from "../types.js" */
+import { fill, find, shape } from "../dom.js";
+import { preferences } from "../preferences.js";
+import { onChange } from "../table.js";
+import { hand, offeredMoves, ownMoves } from "./hand.js";
+import { considered } from "./chooser.js";
+import { centre, outline, shorterSide } from "./geometry.js";
+
+/** Where nearly every empty position takes a drop, a dot on each would only be noise… */
+const OBVIOUS_SHARE = 0.6;
+/** …and the pieces that can move are pointed out only when they are few. */
+const FEW_SHARE = 0.26;
+
+/**
+ * @param {View} view
+ * @param {Iterable<number | null>} positions
+ * @param {string} kind
+ */
+function outlines(view, positions, kind) {
+  return [...new Set(positions)].flatMap((at) => view.places.get(at ?? -1) ?? []).map((place) => {
+    const element = outline(place, view.stage.hasPoints);
+    element.classList.add(kind);
+    return element;
+  });
+}
+
+/**
+ * A dot on an empty position, or a ring round what stands there.
+ * @param {View} view
+ * @param {Move[]} moves
+ */
+function targets(view, moves) {
+  const occupied = new Set(view.state.scene.pieces.map((piece) => piece.at));
+  const places = [...new Set(moves.map((move) => move.to))].flatMap((at) => view.places.get(at ?? -1) ?? []);
+  const isHeld = hand.from !== null || hand.reserve !== null;
+  const empty = places.filter((place) => !occupied.has(place.at)).length;
+  const isObvious = empty > OBVIOUS_SHARE * (view.places.size - occupied.size) || places.length > OBVIOUS_SHARE * view.places.size;
+  if (!isHeld && isObvious && places.length > 4) return [];
+  return places.map((place) => {
+    const [[cx, cy], side] = [centre(place.area), shorterSide(place.area)];
+    // A tile has its number in the middle.
+    if (place.outline && view.state.scene.shapes[1]) return outlines(view, [place.at], "tile-target")[0];
+    if (occupied.has(place.at)) return shape("circle", { class: "ring", cx, cy, r: 0.46 * side, "stroke-width": 0.08 * side });
+    const longer = Math.max(place.area[2], place.area[3]);
+    return shape("circle", { class: "dot", cx, cy, r: Math.min(0.15 * longer, 0.3 * side) });
+  });
+}
+
+/** @param {View} view */
+function fewOrigins(view) {
+  const origins = new Set(ownMoves(view).flatMap((move) => move.from ?? []));
+  const own = view.state.scene.pieces.filter((piece) => piece.owner === view.state.side);
+  const mustTake = ownMoves(view).every((move) => move.takes.length > 0);
+  return hand.from === null && (mustTake || origins.size <= FEW_SHARE * own.length) ? origins : [];
+}
+
+/**
+ * @param {View} view
+ * @param {Move} move
+ */
+function arrow(view, move) {
+  const [from, to] = [move.from, move.to].map((at) => view.places.get(at ?? -1));
+  if (!from || !to) return outlines(view, [move.to], "suggested");
+  const [[x0, y0], [x1, y1]] = [centre(from.area), centre(to.area)];
+  const length = Math.hypot(x1 - x0, y1 - y0);
+  const unit = Math.min(0.09 * Math.max(shorterSide(from.area), shorterSide(to.area)), length / 8);
+  const neck = length - 4.2 * unit;
+  const half = [[1.5 * unit, unit], [neck, unit], [neck, 2.7 * unit]];
+  const points = [...half, [length, 0], ...half.map(([x, y]) => [x, -y]).reverse()].join(" ");
+  const transform = `translate(${x0} ${y0}) rotate(${(Math.atan2(y1 - y0, x1 - x0) * 180) / Math.PI})`;
+  return [shape("polygon", { class: "arrow", points, transform })];
+}
+
+onChange((view) => {
+  const { stage, state } = view;
+  const pointedOut = considered ?? state.moves[state.hint ?? -1];
+  const showsMoves = preferences.showsMoves && !considered;
+  fill(find("low-marks", SVGSVGElement), [...outlines(view, state.lastMove, "last"), ...outlines(view, [hand.from], "held")]);
+  fill(find("high-marks", SVGSVGElement), [
+    ...outlines(view, stage.options.highlightGoals || preferences.showsGoals ? stage.goals : [], "goal"),
+    ...outlines(view, state.lastMove.slice(-1), "last"),
+    ...outlines(view, showsMoves ? fewOrigins(view) : [], "movable"),
+    ...outlines(view, [hand.from], "held"),
+    ...(showsMoves ? targets(view, offeredMoves(view)) : []),
+    ...outlines(view, [...hand.blamed, ...(pointedOut?.takes ?? [])], "blamed"),
+    ...(pointedOut ? arrow(view, pointedOut) : []),
+  ]);
+});

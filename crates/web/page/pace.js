@@ -1,0 +1,78 @@
+// What happens with no click: the moves of the computer and the dice, replays, and the next level.
+
+/** @import {State, View} from "./types.js" */
+import { complain } from "./notice.js";
+import { preferences } from "./preferences.js";
+import { attempt, onChange, openSequel, redraw, send, view } from "./table.js";
+
+/** In milliseconds: long enough to see one move before the next. */
+const DELAYS = { computer: 320, chance: 280, throw: 450, pass: 650, replay: 550, level: 2500 };
+
+/** What the page is busy with, beyond what the state tells. */
+export const activity = { search: /** @type {"hint" | "solve" | null} */ (null), isReplaying: false };
+let timer = 0;
+let planned = "";
+
+/** @param {State} state */
+export const isAtEnd = (state) => state.at === state.record.length;
+
+/** @param {State} state */
+export const isHalted = (state) => state.isPaused || state.editing !== null || !isAtEnd(state);
+
+/** @param {View} view */
+export function hasNextLevel({ stage, state }) {
+  const isWon = state.outcome?.winners.some((player) => state.settings.humans[stage.contestants.indexOf(player)]);
+  return stage.options.progressiveLevels && isWon && stage.variant + 1 < stage.variants.length;
+}
+
+/** @param {View} view */
+export const openNextLevel = ({ stage }) => openSequel("variant", { index: stage.variant + 1 });
+
+export async function advance() {
+  try {
+    await attempt("advance");
+  } catch (error) {
+    await attempt("pause").catch(() => {});
+    complain(error);
+  }
+}
+
+/** @param {"hint" | "solve"} task */
+export async function search(task) {
+  if (activity.search) return;
+  activity.search = task;
+  redraw();
+  await send(task);
+  activity.search = null;
+  redraw();
+}
+
+/** @param {boolean} isOn */
+export function replay(isOn) {
+  activity.isReplaying = isOn;
+  redraw();
+}
+
+/**
+ * @param {View} now
+ * @param {View | null} before
+ * @returns {[keyof typeof DELAYS, () => unknown] | null}
+ */
+function nextEvent(now, before) {
+  const { state } = now;
+  if (activity.isReplaying) return ["replay", () => send("go-to", { at: state.at + 1 })];
+  const isFreshWin = before && !before.state.outcome && state.record.length > before.state.record.length;
+  if (isFreshWin && !state.editing && hasNextLevel(now)) return ["level", () => openNextLevel(now)];
+  if (isHalted(state) || state.next === "person" || state.next === "nothing") return null;
+  return state.next === "throw" && !preferences.rollsDice ? null : [state.next, advance];
+}
+
+onChange((now, before) => {
+  if (!before || isAtEnd(now.state) || now.state.editing) activity.isReplaying = false;
+  const occasion = [now.key, now.state.moment, activity.isReplaying, preferences.rollsDice].join();
+  if (before && occasion === planned) return;
+  planned = occasion;
+  clearTimeout(timer);
+  const event = nextEvent(now, before);
+  if (event) timer = setTimeout(() => view?.key === now.key && event[1](), DELAYS[event[0]]);
+});

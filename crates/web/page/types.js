@@ -1,0 +1,113 @@
+// What the server sends, as `src/json` writes it. Positions, players and types of piece go by number.
+
+/** @typedef {[x: number, y: number, width: number, height: number]} Area In the pixels of the rules file. */
+/** @typedef {{at: number, name: string, area: Area, outline: [number, number][] | null}} Place */
+/** @typedef {{owner: number, piece: number}} Kind */
+/** @typedef {Kind & {at: number, area: Area}} Piece */
+/** @typedef {{place: string, code: string}} SourceLine */
+/** @typedef {{isError: boolean, message: string, hint: string | null, source: SourceLine[]}} Report */
+/** @typedef {{summary: string, points: {text: string, source: SourceLine[], positions: number[]}[]}} Explanation */
+/** @typedef {{key: string, title: string, source: string}} Listed */
+/** @typedef {{unfinished: {table: string, title: string, moves: number}[], own: Listed[], builtIn: Listed[]}} Library */
+/** @typedef {{table: string} | {games: Listed[]}} Opened */
+
+/**
+ * @typedef {object} Move
+ * @property {string} text
+ * @property {number | null} from With none, the move is made by a click on `to`.
+ * @property {number | null} to With none, it is made by a button.
+ * @property {number | null} dropped
+ * @property {(Kind & {area: Area}) | null} result The piece as it lands.
+ * @property {number[]} takes
+ */
+
+/**
+ * @typedef {object} PieceType
+ * @property {string} name
+ * @property {string} help
+ * @property {string} description
+ * @property {boolean} isDummy
+ * @property {string | null} opens
+ * @property {number[]} owners
+ */
+
+/**
+ * @typedef {object} Options Null leaves the choice to the user.
+ * @property {boolean} canFlip
+ * @property {boolean | null} animateCaptures
+ * @property {boolean | null} animateDrops
+ * @property {boolean | null} smartMoves
+ * @property {boolean | null} showMovesList
+ * @property {boolean} highlightGoals
+ * @property {boolean} progressiveLevels
+ * @property {boolean} silentDice
+ */
+
+/**
+ * @typedef {object} Stage What stays the same from move to move.
+ * @property {string} key
+ * @property {number} edition
+ * @property {string} title
+ * @property {string} fileStem
+ * @property {string[]} variants
+ * @property {number} variant
+ * @property {string} description
+ * @property {string} history
+ * @property {string} strategy
+ * @property {string[]} players
+ * @property {number[]} contestants
+ * @property {number[]} dice
+ * @property {string[]} turns
+ * @property {PieceType[]} pieces
+ * @property {Place[]} places
+ * @property {boolean} hasPoints Whether pieces stand on crossing lines.
+ * @property {number[]} goals
+ * @property {string[]} sets
+ * @property {string[]} sounds
+ * @property {boolean} hasSolution
+ * @property {boolean} isSelectionScreen
+ * @property {Report[]} warnings
+ * @property {Options} options
+ */
+
+/**
+ * @typedef {object} Settings
+ * @property {boolean[]} humans By contestant.
+ * @property {number} level
+ * @property {number} seconds
+ * @property {boolean} flip
+ * @property {boolean} coordinates
+ * @property {number} set
+ */
+
+/**
+ * @typedef {object} State
+ * @property {number} revision Counts every change.
+ * @property {number} moment Counts the changes after which a move no longer applies.
+ * @property {string} stage
+ * @property {Settings} settings
+ * @property {{frame: Area, board: {area: Area, isTurned: boolean}, pieces: Piece[], shapes: string[]}} scene
+ * @property {(Kind & {count: number})[]} reserves
+ * @property {number[]} lastMove
+ * @property {{slides: [number, number][], sound: string | null} | null} motion
+ * @property {number} turn
+ * @property {number} actor Who chooses the move.
+ * @property {number} side Whose pieces move.
+ * @property {boolean} isInChain
+ * @property {boolean} isInCheck
+ * @property {"person" | "computer" | "throw" | "chance" | "pass" | "nothing"} next
+ * @property {Move[]} moves
+ * @property {number | null} hint
+ * @property {{winners: number[], losers: number[], cause: string | null} | null} outcome
+ * @property {string[]} lines
+ * @property {{player: number, round: number, text: string | null}[]} record An edit has no text.
+ * @property {number} at How many entries of the record have been played.
+ * @property {boolean} isPaused
+ * @property {{text: string, fen: string | null} | null} editing
+ * @property {string | null} note
+ * @property {Report[]} errors
+ */
+
+/** @typedef {{key: string, stage: Stage, state: State, places: Map<number, Place>}} View */
+
+export {};

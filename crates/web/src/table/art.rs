@@ -1,0 +1,48 @@
+//! What a game brings besides its rules. These are the only files that are served, and pictures only
+//! after they have been decoded.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use zrf_game::{Error, Game, Loader};
+use zrf_package::{file_name, has_extension};
+use zrf_picture::{Choices, Gallery, Sound, count_sets, sounds};
+use zrf_rules::Rules;
+use zrf_rules::keywords::Section;
+
+use crate::Options;
+
+pub struct Art {
+    pub rules: Arc<Rules>,
+    pub gallery: Gallery,
+    pub sounds: Vec<(Section, Sound)>,
+    pub variants: Vec<String>,
+    pub has_solution: bool,
+}
+
+impl Art {
+    pub fn new(options: &Options, game: &Game, set: usize) -> Result<Art, Error> {
+        let loader = (options.loader)()?;
+        // Another variant may have fewer sets.
+        let number = (set < count_sets(game.rules())).then(|| (set + 1).to_string());
+        let mut sounds = sounds(&loader.store, game, &options.packs);
+        sounds.retain(|(section, sound)| *section != Section::Music && sound.media_type != "audio/midi");
+        Ok(Art {
+            rules: game.machine().program().rules().clone(),
+            gallery: Gallery::new(
+                &loader.store,
+                game,
+                Choices { packs: &options.packs, set: number.as_deref() },
+            )?,
+            sounds,
+            variants: game.variant_titles()?,
+            has_solution: solution_file(&loader, game).is_some(),
+        })
+    }
+}
+
+pub fn solution_file(loader: &Loader, game: &Game) -> Option<PathBuf> {
+    let name = game.rules().about.solution.as_deref()?;
+    let found = [name, file_name(name)].into_iter().find_map(|name| loader.store.find_for(game.path(), name));
+    found.filter(|path| has_extension(path, "zsg"))
+}
