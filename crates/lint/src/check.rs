@@ -1,5 +1,7 @@
 //! Goes through the variants of one file.
 
+use std::ops::ControlFlow;
+
 use zrf_game::check_rules;
 use zrf_rules::RulesFile;
 use zrf_syntax::Report;
@@ -65,36 +67,43 @@ impl FromIterator<Report> for Checked {
 
 /// Every error, warning and lint of a file.
 pub fn check(file: &mut RulesFile, options: Options) -> Checked {
-    check_unless(file, options, &|| false).expect("it is never given up")
+    check_watched(file, options, 0, &mut |_| ControlFlow::Continue(())).expect("it is never given up")
 }
 
-/// As [`check`], but it gives up if between two steps it `is_unwanted`.
-pub fn check_unless(
+/// As [`check`], beginning with the variant `first`. Between steps, `watch` sees what loading has found so
+/// far, and may give up.
+pub fn check_watched(
     file: &mut RulesFile,
     options: Options,
-    is_unwanted: &dyn Fn() -> bool,
+    first: usize,
+    watch: &mut dyn FnMut(&Checked) -> ControlFlow<()>,
 ) -> Option<Checked> {
-    let is_wanted = || (!is_unwanted()).then_some(());
     let mut checked = Checked { variants: file.variants().len(), ..Checked::from_iter(file.warnings()) };
     let chosen = options.variant.map_or(0..checked.variants, |only| only..only + 1);
     let budget = effort::share(chosen.len());
     let mut evidence = Evidence::default();
-    for index in chosen.clone() {
-        let (loaded, mut reports) = file.load_written(index);
-        is_wanted()?;
+    let mut order: Vec<usize> = chosen.clone().collect();
+    order.sort_by_key(|&index| index != first);
+    for index in order {
+        let (loaded, reports) = file.load_written(index);
+        let mut is_faulty = reports.iter().any(Report::is_error);
+        checked.add(reports);
+        watch(&checked).continue_value()?;
         if let Some((rules, written)) = loaded {
             let (start, found) = check_rules(rules, file.sources(), options.strict);
-            is_wanted()?;
+            let fails_to_start = found.iter().any(Report::is_error);
+            is_faulty |= fails_to_start;
+            checked.add(found);
+            watch(&checked).continue_value()?;
             let variant = Variant { rules: start.rules(), written: &written, sources: file.sources() };
             read(variant, &mut evidence);
-            if options.play && variant.is_whole_game() && !found.iter().any(Report::is_error) {
+            if options.play && variant.is_whole_game() && !fails_to_start {
                 play::check(variant, &start, budget, &mut evidence);
             }
-            reports.extend(found);
         }
-        checked.faulty.extend(reports.iter().any(Report::is_error).then_some(index));
-        checked.add(reports);
+        checked.faulty.extend(is_faulty.then_some(index));
     }
+    checked.faulty.sort_unstable();
     // A file that does not load at all has enough said of it.
     if checked.faulty.len() < chosen.len() {
         macros::check(file.document(), &mut evidence);

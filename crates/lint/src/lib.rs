@@ -23,7 +23,7 @@ mod tree;
 use zrf_rules::{Rules, Written};
 use zrf_syntax::SourceMap;
 
-pub use crate::check::{Checked, Finding, Options, check, check_unless};
+pub use crate::check::{Checked, Finding, Options, check, check_watched};
 pub use crate::lint::Lint;
 
 /// What the lints look at.

@@ -2,9 +2,11 @@
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
 
 use lsp_types::{
     Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, PublishDiagnosticsParams,
@@ -17,6 +19,9 @@ use zrf_syntax::{Location, Source};
 use crate::text::Lines;
 use crate::workspace::Workspace;
 
+/// A check that takes longer shows its errors as it finds them, and its lints at the end.
+const PREVIEW_AFTER: Duration = Duration::from_millis(200);
+
 /// The state of things after one change.
 pub(crate) struct Job {
     pub workspace: Workspace,
@@ -26,7 +31,7 @@ pub(crate) struct Job {
 
 /// What the check of one main file found.
 struct Outcome {
-    /// `None` if it stopped before all includes were read.
+    /// All that it read. `None` if it did not get to the end.
     files: Option<Vec<PathBuf>>,
     diagnostics: Vec<(PathBuf, Diagnostic)>,
 }
@@ -56,18 +61,52 @@ impl<F: Fn(PublishDiagnosticsParams)> Checker<F> {
             checker.schedule(&job);
             while let Some(main) = checker.due.last().cloned()
                 && !is_stale()
-                && let Some(outcome) = check(&job.workspace, &main, &is_stale)
+                && let Some(outcome) = checker.check(&job, &main, &is_stale)
                 && !is_stale()
             {
                 checker.due.pop();
-                let open = job.workspace.buffers.iter().filter(|(_, buffer)| buffer.main == main);
-                let found = outcome.diagnostics.iter().map(|(path, _)| path);
-                let mut paths: BTreeSet<PathBuf> = open.map(|(path, _)| path).chain(found).cloned().collect();
-                let old = checker.outcomes.insert(main, outcome);
-                paths.extend(old.into_iter().flat_map(|old| old.diagnostics).map(|(path, _)| path));
-                checker.show(&job.workspace, paths);
+                checker.record(&job.workspace, &main, outcome);
             }
         }
+    }
+
+    /// `None` if it was given up.
+    fn check(&mut self, job: &Job, main: &Path, is_stale: &dyn Fn() -> bool) -> Option<Outcome> {
+        let (workspace, start) = (&job.workspace, Instant::now());
+        let mut converter = Converter { workspace, main, lines: Vec::new() };
+        let mut outcome = |checked: &Checked, files| {
+            let diagnostics =
+                checked.findings.iter().flat_map(|finding| converter.convert(finding)).collect();
+            Outcome { files, diagnostics }
+        };
+        let mut rules =
+            match workspace.read(main).map(|file| RulesFile::read(file, &workspace.files_for(main))) {
+                Some(Ok(rules)) => rules,
+                Some(Err(report)) => return Some(outcome(&Checked::from_iter([*report]), None)),
+                None => return Some(outcome(&Checked::default(), None)),
+            };
+        let files = rules.document().texts().iter().map(|source| source.path.clone()).collect();
+        let (first, mut previewed) = (edited_variant(job, &rules).unwrap_or(0), None);
+        let checked = zrf_lint::check_watched(&mut rules, Options::default(), first, &mut |so_far| {
+            if is_stale() {
+                return ControlFlow::Break(());
+            }
+            let count = so_far.findings.len();
+            if start.elapsed() > PREVIEW_AFTER && previewed.replace(count) != Some(count) {
+                self.record(workspace, main, outcome(so_far, None));
+            }
+            ControlFlow::Continue(())
+        })?;
+        Some(outcome(&checked, Some(files)))
+    }
+
+    fn record(&mut self, workspace: &Workspace, main: &Path, outcome: Outcome) {
+        let open = workspace.buffers.iter().filter(|(_, buffer)| buffer.main == main);
+        let found = outcome.diagnostics.iter().map(|(path, _)| path);
+        let mut paths: BTreeSet<PathBuf> = open.map(|(path, _)| path).chain(found).cloned().collect();
+        let old = self.outcomes.insert(main.to_owned(), outcome);
+        paths.extend(old.into_iter().flat_map(|old| old.diagnostics).map(|(path, _)| path));
+        self.show(workspace, paths);
     }
 
     fn schedule(&mut self, Job { workspace, changed }: &Job) {
@@ -105,21 +144,18 @@ impl<F: Fn(PublishDiagnosticsParams)> Checker<F> {
     }
 }
 
-/// `None` if it was given up.
-fn check(workspace: &Workspace, main: &Path, is_stale: &dyn Fn() -> bool) -> Option<Outcome> {
-    let Some(file) = workspace.read(main) else {
-        return Some(Outcome { files: None, diagnostics: Vec::new() });
-    };
-    let (files, checked) = match RulesFile::read(file, &workspace.files_for(main)) {
-        Ok(mut rules) => {
-            let files = rules.document().texts().iter().map(|source| source.path.clone()).collect();
-            (Some(files), zrf_lint::check_unless(&mut rules, Options::default(), is_stale)?)
-        }
-        Err(report) => (None, Checked::from_iter([*report])),
-    };
-    let mut converter = Converter { workspace, main, lines: Vec::new() };
-    let diagnostics = checked.findings.iter().flat_map(|finding| converter.convert(finding)).collect();
-    Some(Outcome { files, diagnostics })
+/// The variant in which the last change was made.
+fn edited_variant(Job { workspace, changed }: &Job, rules: &RulesFile) -> Option<usize> {
+    let path = changed.as_ref()?;
+    let line = workspace.buffers.get(path)?.edited_line;
+    (0..rules.variants().len()).find(|&variant| {
+        let form = rules.sources().locate(rules.span_of(variant));
+        let lines = || {
+            let first = form.line_and_column().0;
+            first..first + form.text().lines().count()
+        };
+        form.source.path == *path && lines().contains(&line)
+    })
 }
 
 struct Converter<'a> {

@@ -157,18 +157,15 @@ impl Server {
             notes::DidOpenTextDocument::METHOD => {
                 let opened =
                     serde_json::from_value::<lsp_types::DidOpenTextDocumentParams>(params)?.text_document;
-                let (path, text) = (uri::to_path(&opened.uri), opened.text.into());
-                buffers.insert(
-                    path.clone(),
-                    Buffer { uri: opened.uri, version: opened.version, text, main: path.clone() },
-                );
+                let path = uri::to_path(&opened.uri);
+                buffers.insert(path.clone(), Buffer::new(opened));
                 Some(path)
             }
             notes::DidChangeTextDocument::METHOD => {
                 let mut params: lsp_types::DidChangeTextDocumentParams = serde_json::from_value(params)?;
                 let path = uri::to_path(&params.text_document.uri);
                 if let (Some(buffer), Some(whole)) = (buffers.get_mut(&path), params.content_changes.pop()) {
-                    (buffer.version, buffer.text) = (params.text_document.version, whole.text.into());
+                    buffer.change(params.text_document.version, whole.text);
                 }
                 Some(path)
             }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lsp_types::Uri;
+use lsp_types::{TextDocumentItem, Uri};
 use zrf_package::{Package, Store, steps};
 use zrf_syntax::{File, Files};
 
@@ -17,8 +17,22 @@ pub(crate) struct Buffer {
     pub uri: Uri,
     pub version: i32,
     pub text: Arc<str>,
+    /// Where the last change began, from 1.
+    pub edited_line: usize,
     /// The file as part of which it is read: itself, unless it has no game and one that has includes it.
     pub main: PathBuf,
+}
+
+impl Buffer {
+    pub fn new(TextDocumentItem { uri, version, text, .. }: TextDocumentItem) -> Buffer {
+        Buffer { main: uri::to_path(&uri), uri, version, text: text.into(), edited_line: 0 }
+    }
+
+    pub fn change(&mut self, version: i32, text: String) {
+        self.edited_line =
+            1 + self.text.lines().zip(text.lines()).take_while(|(old, new)| old == new).count();
+        (self.version, self.text) = (version, text.into());
+    }
 }
 
 /// Cheap to copy, so that a check can go on with the texts that it began with.

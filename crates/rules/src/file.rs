@@ -81,6 +81,11 @@ impl RulesFile {
         self.variants.iter().position(|variant| variant.is_default).unwrap_or(0)
     }
 
+    /// A variant's `game` or `variant` form.
+    pub fn span_of(&self, variant: usize) -> Span {
+        self.document.top_level()[self.variants[variant].form].form().span
+    }
+
     /// What is wrong outside any variant.
     pub fn warnings(&self) -> Vec<Report> {
         self.warnings.iter().map(|warning| self.sources().report(warning.clone())).collect()

@@ -105,6 +105,11 @@ impl Editor {
         }
     }
 
+    /// Waits for this many diagnostics. On a slow machine, previews with fewer may come first.
+    pub fn settled(&mut self, name: &str, count: usize) -> Vec<Value> {
+        std::iter::repeat_with(|| self.diagnostics(name)).find(|found| found.len() == count).unwrap()
+    }
+
     /// How many sets of diagnostics have come that nobody asked for.
     pub fn passed_over(&self) -> usize {
         self.published.len()

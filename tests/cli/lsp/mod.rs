@@ -57,7 +57,7 @@ fn diagnostics_follow_the_unsaved_buffer() {
     assert_contains(found[0]["message"].as_str().unwrap(), &["did you mean `home`?"]);
 
     editor.edit(FILE, &edited(GAME, "home)) add)", "home)))"));
-    assert_eq!(editor.diagnostics(FILE)[0]["code"], "no-add");
+    assert_eq!(editor.settled(FILE, 1)[0]["code"], "no-add");
     editor.close(FILE);
     assert_eq!(editor.diagnostics(FILE), [] as [Value; 0]);
 }
@@ -77,15 +77,26 @@ fn an_included_file_is_checked_as_part_of_its_game() {
 
     editor.edit("lib/moves.zrf", macros);
     assert_eq!(editor.diagnostics("lib/moves.zrf"), [] as [Value; 0]);
-    assert_eq!(editor.diagnostics(FILE), [] as [Value; 0]);
+    editor.settled(FILE, 0);
+}
+
+/// A game that is a thousand times more work to check than to send.
+fn slow_game() -> String {
+    let doubling: String = (1..12).map(|n| format!("(define m{n} (m{0}) (m{0}))", n - 1)).collect();
+    let game = edited(GAME, "(n (verify", "(n (m11) (verify") + "(define m0 mark back)" + &doubling;
+    game + &"\n(variant (title \"Again\"))".repeat(60)
+}
+
+#[test]
+fn a_slow_check_reports_on_the_edited_variant_first() {
+    let mut editor = editing(&(slow_game() + "\n(variant (title \"Last\"))"));
+    editor.edit(FILE, &(slow_game() + "\n(variant (title \"Last\") (turn-order Whit))"));
+    assert_contains(editor.diagnostics(FILE)[0]["message"].as_str().unwrap(), &["`Whit`"]);
 }
 
 #[test]
 fn stale_checks_are_dropped() {
-    // Each check of this has a thousand times the work of sending it.
-    let doubling: String = (1..12).map(|n| format!("(define m{n} (m{0}) (m{0}))", n - 1)).collect();
-    let slow = edited(GAME, "(n (verify", "(n (m11) (verify") + "(define m0 mark back)" + &doubling;
-    let slow = slow + &"(variant (title \"Again\"))".repeat(30);
+    let slow = slow_game();
     let mut editor = Editor::new();
     for _ in 0..20 {
         editor.edit(FILE, &slow);
