@@ -115,7 +115,7 @@ impl Place {
             ("turn-order", _) => Place::Names(&[Player, MoveType], &["repeat"]),
             ("move-priorities", _) => names(&[MoveType]),
             ("option", 1) => Place::OptionText,
-            ("option", _) => Place::Names(&[], &["true", "false", "forced", "default"]),
+            ("option" | "pass-turn", _) => Place::Names(&[], &["true", "false", "forced", "default"]),
             ("board", _) => Place::InBoard,
             ("grid", _) => Place::InGrid,
             ("directions", _) => Place::NewWithData(Direction),
