@@ -100,7 +100,7 @@ fn hops_that_can_go_round_for_ever_come_to_an_end() {
 #[test]
 fn a_chain_is_one_turn_of_the_depth() {
     let answer = best(&Folder::with_game(jumps()), &["game.zrf", "--depth", "1"]);
-    assert_eq!(answer["line"].as_array().unwrap().len(), 2, "{answer}");
+    assert!(answer["line"][1].as_str().unwrap().ends_with("e5 - g7 x f6"), "{answer}");
 }
 
 #[test]

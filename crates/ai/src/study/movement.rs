@@ -110,12 +110,17 @@ impl Boards {
             visible.iter().zip(contents).for_each(|(at, &occupant)| setup.board[at.index()] = occupant);
             Machine::from_setup(start.program().clone(), &setup)
         };
-        let shuffled = |sample: &Setup| {
+        let shuffled = |(index, sample): (usize, &Setup)| {
             let mut contents: Vec<_> = visible.iter().map(|&at| sample.at(at)).collect();
+            // The samples are early positions, and where pieces get taken, most of a game is played with fewer.
+            if probe.captures > 0 && index % 2 == 1 {
+                contents.shuffle(generator);
+                contents.iter_mut().step_by(2).for_each(|occupant| *occupant = None);
+            }
             contents.shuffle(generator);
             (laid_out(sample, &contents), contents.into_iter().flatten().collect())
         };
-        let crowded = probe.samples.iter().cycle().take(CROWDED_BOARDS).map(shuffled).collect();
+        let crowded = probe.samples.iter().cycle().take(CROWDED_BOARDS).enumerate().map(shuffled).collect();
         Boards { empty: laid_out(&start.setup(), &vec![None; visible.len()]), crowded, visible }
     }
 
