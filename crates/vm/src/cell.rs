@@ -27,7 +27,7 @@ impl Occupant {
     }
 }
 
-/// An optional [`Occupant`] in one word: the type, then the owner plus one, then the attributes.
+/// An optional [`Occupant`] in one word: the type plus one, then the owner plus one, then the attributes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Cell(u64);
 
@@ -46,13 +46,19 @@ impl Cell {
     /// Meaningless for an empty cell.
     #[inline(always)]
     pub fn piece(self) -> PieceType {
-        PieceType::new(self.0 as u16 as usize)
+        PieceType::new((self.0 as u16).wrapping_sub(1) as usize)
     }
 
     /// Meaningless for an empty cell.
     #[inline(always)]
     pub fn owner(self) -> Player {
         Player::new(((self.0 >> OWNER_SHIFT) as u8).wrapping_sub(1) as usize)
+    }
+
+    /// The owner and the type, each counted from 1, or 0 for an empty cell.
+    #[inline(always)]
+    pub fn codes(self) -> (usize, usize) {
+        (usize::from((self.0 >> OWNER_SHIFT) as u8), usize::from(self.0 as u16))
     }
 
     #[inline(always)]
@@ -62,7 +68,7 @@ impl Cell {
 
     #[inline(always)]
     pub fn is(self, piece: PieceType) -> bool {
-        !self.is_empty() && self.piece() == piece
+        self.codes().1 == piece.index() + 1
     }
 
     #[inline(always)]
@@ -94,7 +100,7 @@ impl From<Occupant> for Cell {
     }
 }
 
-/// Changes to an occupied cell, ready to be made at once.
+/// Changes to a cell, ready to be made at once.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Change {
     clear: u64,
@@ -102,9 +108,13 @@ pub(crate) struct Change {
 }
 
 impl Change {
+    pub fn to(cell: Cell) -> Change {
+        Change { clear: u64::MAX, set: cell.0 }
+    }
+
     #[inline]
     pub fn piece(piece: PieceType) -> Change {
-        Change { clear: 0xffff, set: piece.index() as u64 }
+        Change { clear: 0xffff, set: piece.index() as u64 + 1 }
     }
 
     #[inline]

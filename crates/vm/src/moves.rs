@@ -6,6 +6,8 @@ use std::ops::Range;
 use rustc_hash::FxBuildHasher;
 use zrf_rules::{Attribute, Id, MoveType, PieceType, Player, Pos};
 
+use crate::shape::Shape;
+
 /// One part of a move. A move lists its segments (`Shift`, `Copy` or `Drop`), then any `Promote`,
 /// then its changes, then its captures, and last any `Continue`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -183,10 +185,37 @@ impl Handle {
     }
 }
 
+/// Some of a run of templates, each of which is named by a bit of `keys`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Batch {
+    pub keys: u64,
+    pub chosen: u64,
+    /// The template of the first key.
+    pub templates: u32,
+}
+
+impl Batch {
+    #[inline(always)]
+    fn handle(&self, bit: u64) -> Handle {
+        Handle::template(self.templates as usize + (self.keys & (bit - 1)).count_ones() as usize)
+    }
+
+    #[inline(always)]
+    pub fn spell_out(mut self, handles: &mut Vec<Handle>) {
+        handles.extend((0..self.chosen.count_ones()).map(|_| {
+            let bit = self.chosen & self.chosen.wrapping_neg();
+            self.chosen ^= bit;
+            self.handle(bit)
+        }));
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct MoveList {
     pub handles: Vec<Handle>,
     pub actions: Vec<Action>,
+    /// Further moves, which have no handles until they are spelt out. A playout needs just one of them.
+    batches: Vec<Batch>,
 }
 
 impl MoveList {
@@ -204,6 +233,41 @@ impl MoveList {
     pub fn clear(&mut self) {
         self.handles.clear();
         self.actions.clear();
+        self.batches.clear();
+    }
+
+    #[inline(always)]
+    pub fn add_batch(&mut self, batch: Batch) {
+        // Whether it is empty cannot be predicted, so that is not branched on.
+        let length = self.batches.len() + usize::from(batch.chosen != 0);
+        self.batches.push(batch);
+        self.batches.truncate(length);
+    }
+
+    #[inline(always)]
+    pub fn spell_out(&mut self) {
+        for batch in &self.batches {
+            batch.spell_out(&mut self.handles);
+        }
+        self.batches.clear();
+    }
+
+    /// Removes a move, counting those in batches after the others.
+    #[inline(always)]
+    pub fn remove(&mut self, shape: impl Shape, index: usize) -> Option<Handle> {
+        let Some(mut index) = index.checked_sub(self.len()) else {
+            return Some(self.handles.swap_remove(index));
+        };
+        for batch in &mut self.batches {
+            let size = batch.chosen.count_ones() as usize;
+            if index < size {
+                let bit = shape.nth_bit(batch.chosen, index);
+                batch.chosen ^= bit;
+                return Some(batch.handle(bit));
+            }
+            index -= size;
+        }
+        None
     }
 
     /// Makes a move of the actions from `first` on.

@@ -32,6 +32,7 @@ pub(crate) struct TurnInfo {
     pub side: Player,
     pub move_types: MoveTypes,
     pub next: u32,
+    pub is_random: bool,
     /// Whether this turn must not end with one of the actor's royal pieces attacked.
     pub guards_royals: bool,
     pub lone_drop: Option<LoneDrop>,
@@ -191,6 +192,7 @@ impl TurnInfo {
             side: turn.side,
             move_types: MoveTypes::only(turn.move_type),
             next: rules.turn_after(index) as u32,
+            is_random: players[turn.actor.index()].is_random,
             guards_royals,
             lone_drop: LoneDrop::of(rules, turn),
         }

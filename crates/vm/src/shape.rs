@@ -11,6 +11,13 @@ pub(crate) trait Shape: Copy {
     /// The bits of `value` that `mask` selects, packed together.
     fn extract(self, value: u64, mask: u64) -> u64;
 
+    /// The bit of `set` that has `index` others below it.
+    #[inline(always)]
+    fn nth_bit(self, set: u64, index: usize) -> u64 {
+        let rest = (0..index).fold(set, |rest, _| rest & (rest - 1));
+        rest & rest.wrapping_neg()
+    }
+
     /// Runs `task` in a function of its own, compiled for the processor. Mark it `#[inline(always)]`.
     fn enter<T>(self, task: impl FnOnce() -> T) -> T;
 
@@ -72,6 +79,12 @@ pub(crate) mod x86 {
         fn extract(self, value: u64, mask: u64) -> u64 {
             // SAFETY: `self` exists, so the processor has BMI2.
             unsafe { std::arch::x86_64::_pext_u64(value, mask) }
+        }
+
+        #[inline(always)]
+        fn nth_bit(self, set: u64, index: usize) -> u64 {
+            // SAFETY: `self` exists, so the processor has BMI2.
+            unsafe { std::arch::x86_64::_pdep_u64(1 << (index % 64), set) }
         }
 
         #[inline(always)]

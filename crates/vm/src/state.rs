@@ -56,7 +56,9 @@ pub(crate) struct Checkpoint {
 pub(crate) struct State {
     pub header: Header,
     cells: Vec<Cell>,
-    /// The occupied positions, then each owner's, then each type's.
+    /// By position and then by tally, a random multiplier that makes a key of what it holds.
+    salts: Vec<u64>,
+    /// The occupied positions, then each owner's, then the occupied ones again, then each type's.
     sets: Vec<u64>,
     pages: usize,
     players: usize,
@@ -74,26 +76,26 @@ pub(crate) struct State {
     checks: Vec<Option<(Player, bool)>>,
 }
 
+#[inline(always)]
+fn fold(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}
+
 /// A well-spread hash of a value in a place. With it, keys need no table of random numbers.
 #[inline(always)]
 fn key_of(place: u64, value: u64) -> u64 {
-    let fold = |a: u64, b: u64| {
-        let product = u128::from(a) * u128::from(b);
-        product as u64 ^ (product >> 64) as u64
-    };
-    fold(
-        fold(value ^ 0x243f_6a88_85a3_08d3, (2 * place + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15)),
-        0xd6e8_feb8_6659_fd93,
-    )
+    fold(fold(value ^ SCRAMBLE, (2 * place + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15)), 0xd6e8_feb8_6659_fd93)
 }
 
-/// The places that are hashed besides the positions.
-const TURN: u64 = 1 << 20;
+const SCRAMBLE: u64 = 0x243f_6a88_85a3_08d3;
+
+/// The places that are hashed besides the positions and tallies.
+const TURN: u64 = 1 << 40;
 const PARTIAL: u64 = TURN + 1;
 const LAST_MOVE: u64 = TURN + 2;
 const CAPTURED: u64 = TURN + 3;
 const PASSES: u64 = TURN + 4;
-const TALLIES: u64 = 1 << 21;
 
 impl State {
     pub fn new(rules: &Rules, setup: &Setup) -> State {
@@ -118,7 +120,8 @@ impl State {
                 ..Header::default()
             },
             cells: vec![Cell::EMPTY; positions],
-            sets: vec![0; (1 + players + types) * pages],
+            salts: (0..positions + is_compared.len()).map(|place| key_of(place as u64, 0) | 1).collect(),
+            sets: vec![0; (2 + players + types) * pages],
             pages,
             players,
             tallies: vec![0; is_compared.len()],
@@ -191,7 +194,7 @@ impl State {
 
     #[inline(always)]
     pub fn typed<S: Shape>(&self, piece: PieceType, page: usize) -> u64 {
-        self.sets[self.slot::<S>(1 + self.players + piece.index(), page)]
+        self.sets[self.slot::<S>(2 + self.players + piece.index(), page)]
     }
 
     #[inline(always)]
@@ -215,6 +218,7 @@ impl State {
         self.tallies[piece.index() * self.players + owner.index()] as u32
     }
 
+    #[inline(always)]
     pub fn set_reserve(&mut self, owner: Player, piece: PieceType, count: u32) {
         self.set_tally(piece.index() * self.players + owner.index(), count.try_into().unwrap_or(i32::MAX));
     }
@@ -228,10 +232,12 @@ impl State {
         self.set_tally(self.first_counter + slot as usize, value);
     }
 
+    #[inline(always)]
     fn set_tally(&mut self, tally: usize, value: i32) {
         let old = std::mem::replace(&mut self.tallies[tally], value);
         self.tally_journal.push((tally as u32, old));
-        let key = |value: i32| if value == 0 { 0 } else { key_of(TALLIES + tally as u64, value as u64) };
+        let salt = self.salts[self.cells.len() + tally];
+        let key = |value: i32| fold(value as u64 ^ SCRAMBLE, salt);
         *if self.is_compared[tally] { &mut self.header.board_key } else { &mut self.header.tally_key } ^=
             key(old) ^ key(value);
     }
@@ -241,11 +247,8 @@ impl State {
     pub fn put<S: Shape>(&mut self, pos: Pos, new: Cell) -> Cell {
         let old = self.replace::<S>(pos, new);
         self.journal.push((pos, old));
-        for cell in [old, new] {
-            if !cell.is_empty() {
-                self.header.board_key ^= key_of(pos.index() as u64, cell.bits());
-            }
-        }
+        let salt = self.salts[pos.index()];
+        self.header.board_key ^= fold(old.bits() ^ SCRAMBLE, salt) ^ fold(new.bits() ^ SCRAMBLE, salt);
         old
     }
 
@@ -257,13 +260,14 @@ impl State {
         old
     }
 
+    /// An empty cell's codes name the sets of occupied positions, so those change, with no branch, just
+    /// when one of the two cells is empty.
     #[inline(always)]
     fn toggle<S: Shape>(&mut self, pos: Pos, cell: Cell) {
-        if !cell.is_empty() {
-            for set in [0, 1 + cell.owner().index(), 1 + self.players + cell.piece().index()] {
-                let slot = self.slot::<S>(set, page_of(pos));
-                self.sets[slot] ^= bit_of(pos);
-            }
+        let (owner, piece) = cell.codes();
+        for set in [owner, 1 + self.players + piece] {
+            let slot = self.slot::<S>(set, page_of(pos));
+            self.sets[slot] ^= bit_of(pos);
         }
     }
 

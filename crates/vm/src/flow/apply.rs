@@ -16,10 +16,17 @@ impl<S: Shape> Runner<'_, S> {
         if let Content::Template(index) = handle.content()
             && let Some(step) = self.tables().step_of(index)
         {
-            let cell = self.state.put::<S>(step.from, Cell::EMPTY);
-            self.arrive(step.to, cell.changed(step.change));
+            let cell = match step.from {
+                Some(from) => self.state.put::<S>(from, Cell::EMPTY).changed(step.change),
+                None => {
+                    let cell = Cell::EMPTY.changed(step.change);
+                    self.change_reserve(side, cell.piece(), -1);
+                    cell
+                }
+            };
+            self.arrive(step.to, cell);
             self.state.header.passes = 0;
-            (self.state.header.last_from, self.state.header.last_to) = (Some(step.from), Some(step.to));
+            (self.state.header.last_from, self.state.header.last_to) = (step.from, Some(step.to));
         } else {
             self.apply(side, self.actions(list, handle));
         }
@@ -48,6 +55,11 @@ impl<S: Shape> Runner<'_, S> {
 
     #[inline(always)]
     fn move_pieces(&mut self, side: Player, segments: &[Action]) {
+        if let [Action::Shift { from, to }] = *segments {
+            let cell = self.state.put::<S>(from, Cell::EMPTY);
+            (self.state.header.last_from, self.state.header.last_to) = (Some(from), Some(to));
+            return self.arrive(to, cell);
+        }
         let mut lifted: SmallVec<[(Pos, Cell); 8]> = SmallVec::new();
         for &segment in segments {
             match segment {
@@ -140,6 +152,7 @@ impl<S: Shape> Runner<'_, S> {
     }
 
     /// Returns false, and changes nothing, if the reserve cannot give that many.
+    #[inline(always)]
     fn change_reserve(&mut self, owner: Player, piece: PieceType, by: i32) -> bool {
         let count = self.state.reserve(owner, piece).checked_add_signed(by);
         count.map(|count| self.state.set_reserve(owner, piece, count)).is_some()

@@ -7,7 +7,7 @@ use super::{Duplicates, Facts};
 use crate::fault::Result;
 use crate::runner::Runner;
 use crate::shape::Shape;
-use crate::specialised::GoalWatch;
+use crate::specialised::{GoalWatch, Met};
 
 /// What the end of a game means for one player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -132,9 +132,15 @@ impl<S: Shape> Runner<'_, S> {
         let endings = &self.program.endings;
         if let Some(watch) = &endings.watch
             && self.state.header.goals_were_unmet
-            && !self.may_have_met_goal(watch, mover)?
         {
-            return Ok(None);
+            match self.newly_met(watch, mover)? {
+                Met::None => return Ok(None),
+                Met::One((condition, player)) if self.program.rules.eliminated.is_none() => {
+                    let awarded = self.award(self.program.rules.end_conditions[condition].result, player)?;
+                    return Ok(awarded.map(|(player, verdict)| self.ending(player, verdict, Cause::Goal)));
+                }
+                _ => {}
+            }
         }
         self.first_met(&endings.on_board, mover, mover, Facts::default(), Cause::Goal)
     }

@@ -1,8 +1,7 @@
 //! Whether a goal holds for a player.
 
-use zrf_rules::code::{Condition, FormulaBody, Number};
 use zrf_rules::goal::{Goal, Occupant, PatternItem, Whose, trace_pattern};
-use zrf_rules::{FormulaId, Id, Player, Pos};
+use zrf_rules::{FormulaId, Player, Pos};
 
 use crate::cell::Cell;
 use crate::fault::Result;
@@ -56,20 +55,6 @@ impl<S: Shape> Runner<'_, S> {
     /// A formula is asked where the last move ended.
     #[inline(always)]
     pub fn formula_holds(&mut self, formula: FormulaId, player: Player) -> Result<bool> {
-        // Games test their clock or passes after every move, which needs no run of code.
-        if let FormulaBody::Condition(Condition::Compare(comparison, numbers)) =
-            &self.program.rules.formulas[formula.index()].body
-        {
-            match **numbers {
-                [Number::Clock, Number::Constant(limit)] => {
-                    return Ok(comparison.holds(self.state.header.clock.into(), limit));
-                }
-                [Number::Passes, Number::Constant(limit)] => {
-                    return Ok(comparison.holds(self.state.header.passes.into(), limit));
-                }
-                _ => {}
-            }
-        }
         let at = self.state.header.last_to.unwrap_or_default();
         if let Some(survey) = self.program.code.surveys.of_formula(formula) {
             return Ok(self.survey_count(survey, Standpoint { side: player, here: at, mark: Some(at) }).0 > 0);

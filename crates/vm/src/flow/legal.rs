@@ -1,6 +1,6 @@
 //! From generated moves to legal ones: priorities, maximal captures, check, repetition and passing, in that order.
 
-use zrf_rules::MaximalCaptures;
+use zrf_rules::{MaximalCaptures, PieceType};
 
 use crate::Move;
 use crate::fault::Result;
@@ -23,7 +23,7 @@ pub(crate) enum Duplicates {
 /// What generation found besides the moves in its list.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Found {
-    /// Legal moves that were counted and never built. They are distinct, and none is partial.
+    /// Legal moves that are in batches, or were only counted. If the latter, they are distinct, and none is partial.
     pub counted: u64,
     /// Whether there was any move at all, even one that check ruled out.
     pub any: bool,
@@ -84,7 +84,8 @@ impl<S: Shape> Runner<'_, S> {
                     self.candidates(list)?;
                     self.keep_safe(&safety, list, 0)?;
                 } else {
-                    counted = self.generate_top_rank::<COUNT>(request, &safety, list)?;
+                    let batched = self.generate_top_rank::<COUNT>(request, &safety, list)?;
+                    if COUNT { counted = batched } else { list.spell_out() }
                 }
                 self.scratch.work += GENERATION_WORK + list.len() as u64;
                 if bans_repetition {
@@ -102,13 +103,29 @@ impl<S: Shape> Runner<'_, S> {
     /// can cost far more than generation, so whoever needs just one move tests just that one.
     #[inline(always)]
     pub fn unchecked(&mut self, duplicates: Duplicates, list: &mut MoveList) -> Result<()> {
-        if self.state.header.outcome.is_none() && !self.program.rules.options.selection_screen {
+        self.unchecked_in_batches(duplicates, list)?;
+        list.spell_out();
+        Ok(())
+    }
+
+    /// The same, not spelt out where that can be helped. Returns their number.
+    #[inline(always)]
+    pub fn unchecked_in_batches(&mut self, duplicates: Duplicates, list: &mut MoveList) -> Result<usize> {
+        let options = &self.program.rules.options;
+        if self.state.header.outcome.is_some() || options.selection_screen {
+            return Ok(0);
+        }
+        let templates_are_distinct = self.templates_are_distinct(self.turn().side);
+        let mut batched = 0;
+        if templates_are_distinct && options.maximal_captures == MaximalCaptures::Off {
+            batched = self.prioritised_in_batches(list)? - list.len();
+        } else {
             self.candidates(list)?;
         }
         if duplicates == Duplicates::Merge && list.len() > 1 {
-            self.merge_duplicates(list, self.templates_are_distinct(self.turn().side));
+            self.merge_duplicates(list, templates_are_distinct);
         }
-        Ok(())
+        Ok(batched + list.len())
     }
 
     /// Whether one of the [`unchecked`](Self::unchecked) moves is legal.
@@ -157,12 +174,22 @@ impl<S: Shape> Runner<'_, S> {
     /// The moves that priorities leave.
     #[inline(always)]
     pub fn prioritised(&mut self, list: &mut MoveList) -> Result<()> {
+        self.prioritised_in_batches(list)?;
+        list.spell_out();
+        Ok(())
+    }
+
+    /// The same, not spelt out. Returns their number.
+    #[inline(always)]
+    pub fn prioritised_in_batches(&mut self, list: &mut MoveList) -> Result<usize> {
         self.shape.enter(
             #[inline(always)]
             || {
-                self.generate_top_rank::<false>(self.request(), &Safety::default(), list)?;
-                self.scratch.work += GENERATION_WORK + list.len() as u64;
-                Ok(())
+                let count = self.generate_top_rank::<false>(self.request(), &Safety::default(), list)?
+                    as usize
+                    + list.len();
+                self.scratch.work += GENERATION_WORK + count as u64;
+                Ok(count)
             },
         )
     }
@@ -223,11 +250,16 @@ impl<S: Shape> Runner<'_, S> {
             }
         }
         for &piece in &self.program.droppable {
-            if request.only.is_none() && self.state.reserve(request.side, piece) > 0 {
+            if self.can_drop(request, piece) {
                 visit(self, Mover { piece, at: None })?;
             }
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    pub fn can_drop(&self, request: &Request, piece: PieceType) -> bool {
+        request.only.is_none() && self.state.reserve(request.side, piece) > 0
     }
 
     /// Removes the moves from `first` on that would leave a royal piece attacked.
@@ -267,11 +299,15 @@ impl<S: Shape> Runner<'_, S> {
     }
 
     /// Keeps the first of each set of identical moves.
-    #[inline(never)]
+    #[inline(always)]
     fn merge_duplicates(&mut self, list: &mut MoveList, templates_are_distinct: bool) {
-        if templates_are_distinct && list.actions.is_empty() {
-            return;
+        if !templates_are_distinct || !list.actions.is_empty() {
+            self.merge_by_keys(list, templates_are_distinct);
         }
+    }
+
+    #[inline(never)]
+    fn merge_by_keys(&mut self, list: &mut MoveList, templates_are_distinct: bool) {
         let mut keys = std::mem::take(&mut self.scratch.keys);
         keys.clear();
         for (index, &handle) in list.handles.iter().enumerate() {

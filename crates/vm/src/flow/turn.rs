@@ -17,6 +17,26 @@ impl<S: Shape> Runner<'_, S> {
         Ok(())
     }
 
+    /// Plays one of the [`unchecked`](Self::unchecked) moves if it is legal, which takes playing it just once.
+    #[inline(always)]
+    pub fn play_if_legal(&mut self, list: &MoveList, handle: Handle) -> Result<bool> {
+        if self.program.endings.bans_repetition && self.is_banned(list, handle)? {
+            return Ok(false);
+        }
+        let (turn, before) = (self.turn(), self.state.checkpoint());
+        let goes_on = self.step(list, handle)?;
+        if turn.guards_royals
+            && if goes_on { !self.chain_can_end_safely()? } else { self.in_check(turn.actor)? }
+        {
+            self.state.rewind::<S>(&before);
+            return Ok(false);
+        }
+        if !goes_on {
+            self.end_turn()?;
+        }
+        Ok(true)
+    }
+
     pub fn play_actions(&mut self, actions: &[Action]) -> Result<()> {
         self.with_listed(actions, Self::play)
     }
@@ -42,8 +62,7 @@ impl<S: Shape> Runner<'_, S> {
             return Ok(false);
         }
         let mut continuations = self.scratch.take_list();
-        self.prioritised(&mut continuations)?;
-        let goes_on = !continuations.is_empty();
+        let goes_on = self.prioritised_in_batches(&mut continuations)? > 0;
         self.scratch.return_list(continuations);
         Ok(goes_on)
     }

@@ -82,10 +82,7 @@ impl<S: Shape> Runner<'_, S> {
             || {
                 let mut list = self.scratch.take_list();
                 let mut moves = 0;
-                while moves < max_moves
-                    && let Some(handle) = self.draw(&mut list, choose)?
-                {
-                    self.play(&list, handle)?;
+                while moves < max_moves && self.draw_and_play(&mut list, choose)? {
                     list.clear();
                     moves += 1;
                 }
@@ -115,41 +112,46 @@ impl<S: Shape> Runner<'_, S> {
             #[inline(always)]
             || {
                 let mut list = self.scratch.take_list();
-                let drawn = self.draw(&mut list, choose)?;
-                if let Some(handle) = drawn {
-                    self.play(&list, handle)?;
-                }
+                let has_played = self.draw_and_play(&mut list, choose)?;
                 self.scratch.return_list(list);
-                Ok(drawn.is_some())
+                Ok(has_played)
             },
         )
     }
 
-    /// Picks a legal move, testing for check only those that are drawn.
+    /// Plays a legal move if there is one, testing for check only those that are drawn.
     #[inline(always)]
-    fn draw(
-        &mut self,
-        list: &mut MoveList,
-        choose: &mut dyn FnMut(usize) -> usize,
-    ) -> Result<Option<Handle>> {
-        if let Some(drop) = self.turn().lone_drop.filter(|_| self.state.header.partial.is_none()) {
-            return self.draw_lone_drop(drop, list, choose);
+    fn draw_and_play(&mut self, list: &mut MoveList, choose: &mut dyn FnMut(usize) -> usize) -> Result<bool> {
+        let turn = self.turn();
+        if let Some(drop) = turn.lone_drop.filter(|_| self.state.header.partial.is_none()) {
+            let drawn = self.draw_lone_drop(drop, list, choose)?;
+            if let Some(handle) = drawn {
+                self.play(list, handle)?;
+            }
+            return Ok(drawn.is_some());
         }
         // A random player's duplicate moves weight its dice.
-        let is_random = self.program.player(self.turn().actor).is_random;
-        let duplicates = if is_random { Duplicates::Keep } else { Duplicates::Merge };
-        self.unchecked(duplicates, list)?;
+        let duplicates = if turn.is_random { Duplicates::Keep } else { Duplicates::Merge };
+        let mut count = self.unchecked_in_batches(duplicates, list)?;
         let mut passes = usize::from(self.program.has_free_passes);
-        while !list.is_empty() {
-            let index = choose(list.len() + passes);
-            match list.handles.get(index) {
-                Some(&handle) if self.passes_check(list, handle)? => return Ok(Some(handle)),
-                Some(_) => _ = list.handles.swap_remove(index),
-                None if self.pass_is_legal()? => return Ok(Some(Handle::PASS)),
+        while count > 0 {
+            match list.remove(self.shape, choose(count + passes)) {
+                Some(handle) if self.play_if_legal(list, handle)? => return Ok(true),
+                Some(_) => count -= 1,
+                None if self.pass_if_legal()? => return Ok(true),
                 None => passes = 0,
             }
         }
-        Ok(self.pass_is_legal()?.then_some(Handle::PASS))
+        Ok(self.program.has_passes && self.pass_if_legal()?)
+    }
+
+    #[inline(never)]
+    fn pass_if_legal(&mut self) -> Result<bool> {
+        let is_legal = self.pass_is_legal()?;
+        if is_legal {
+            self.general().play_actions(&[])?;
+        }
+        Ok(is_legal)
     }
 
     /// Whether one may pass can depend on all the other moves.

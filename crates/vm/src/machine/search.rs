@@ -19,7 +19,7 @@ impl Machine {
     /// Whether a random player is to move.
     #[inline]
     pub fn is_up_to_dice(&self) -> bool {
-        self.program.player(self.turn().actor).is_random
+        self.program.turns[self.turn_index()].is_random
     }
 
     /// As [`generate`](Self::generate), but with each move as often as the rules make it: a random player's odds.

@@ -4,18 +4,19 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 use zrf_rules::code::{Query, Test};
-use zrf_rules::{Id, PieceType, Player, Pos};
+use zrf_rules::{Id, PieceType, Placement, Player, Pos};
 
 use super::graph::{Evaluator, Templates};
 use super::groups::Packer;
 use super::guards::{self, Guard, Term};
 use super::residual::{Refusals, Residual, Run};
+use super::sweeps::Sweeper;
 use super::tables::{Coverage, ENEMY, FRIEND, Nature, Plan, Side, Slice, Step, Tables, Template};
 use super::threats::{Sightings, Threat};
 use crate::cell::Change;
 use crate::moves::{self, Kind};
 use crate::plain::{Context, Op, Source};
-use crate::{Action, Program};
+use crate::{Action, Occupant, Program};
 
 /// The budget at load, which is never measured by the clock, so that the result is always the same.
 const STEPS: i64 = 30_000_000;
@@ -39,6 +40,7 @@ struct Builder<'a> {
 struct Findings {
     sightings: Sightings,
     may_repeat: bool,
+    sweeper: Option<Sweeper>,
 }
 
 impl Tables {
@@ -135,6 +137,7 @@ impl<'a> Builder<'a> {
     fn plan_list(&mut self, context: &Context) -> Option<(Coverage, Findings)> {
         let first = self.tables.plans.len();
         let (mut findings, mut refusals) = (Findings::default(), Refusals::new(context));
+        findings.sweeper = Sweeper::new(self.program.pages);
         let starts =
             self.program.rules.board.positions.ids().map(Some).filter(|_| context.source == Source::Moves);
         for at in starts.chain((context.source == Source::Drops).then_some(None)) {
@@ -148,6 +151,16 @@ impl<'a> Builder<'a> {
             self.tables.plans.push(plan);
         }
         self.other_bytes += findings.sightings.bytes();
+        let is_such = |placed: &&Placement| (placed.owner, placed.piece) == (context.side, context.piece);
+        let lookups = match context.source {
+            Source::Moves => self.program.rules.setup.iter().filter(is_such).count(),
+            Source::Drops => self.tables.plans[first].groups.range().len(),
+        };
+        let swept = findings
+            .sweeper
+            .take()
+            .and_then(|sweeper| sweeper.finish(&mut self.tables, (context.piece, context.source), lookups));
+        self.tables.sides[context.side.index()].swept.extend(swept);
         Some((Coverage::Planned(first as u32), findings))
     }
 
@@ -182,14 +195,22 @@ impl<'a> Builder<'a> {
         findings.may_repeat =
             findings.may_repeat || has_plain_runs || self.may_repeat(at, &templates, &is_tabulated);
 
+        let mut made = vec![None; templates.len()];
         let groups = self.packer.pack(&mut self.tables, &mut terms, |tables, term| {
             let actions = &templates[term.template].1;
-            Template {
+            *made[term.template].get_or_insert_with(|| Template {
                 actions: Slice::push(&mut tables.actions, actions.iter().copied()),
-                step: as_step(actions),
-            }
+                step: as_step(context, actions),
+            })
         });
         let has_residual = has_plain_runs || is_tabulated.contains(&false);
+        match &mut findings.sweeper {
+            Some(sweeper) if has_residual => sweeper.exclude(at),
+            Some(sweeper) => terms.iter().for_each(|term| {
+                made[term.0.template].into_iter().for_each(|made| sweeper.add(at, term, made))
+            }),
+            None => {}
+        }
         let residual = has_residual
             .then(|| Box::new(Residual::new(runs, templates, |template| !is_tabulated[template])));
         self.other_bytes += residual.as_deref().map_or(0, Residual::bytes);
@@ -320,9 +341,15 @@ fn moves_only_own_piece(at: Option<Pos>, actions: &[Action]) -> bool {
     actions.iter().filter_map(|action| action.segment()).all(|(from, _)| from == at)
 }
 
-fn as_step(actions: &[Action]) -> Option<Step> {
-    let &[Action::Shift { from, to }, ref effects @ ..] = actions else { return None };
-    let change = effects.iter().try_fold(Change::default(), |change, effect| match *effect {
+fn as_step(context: &Context, actions: &[Action]) -> Option<Step> {
+    let (from, to, change) = match *actions {
+        [Action::Shift { from, to }, ..] => (Some(from), to, Change::default()),
+        [Action::Drop { piece, to }] => {
+            (None, to, Change::to(Occupant::new(&context.program.rules, context.side, piece).into()))
+        }
+        _ => return None,
+    };
+    let change = actions[1..].iter().try_fold(change, |change, effect| match *effect {
         Action::Promote { piece, at } | Action::ChangeType { piece, at } if at == to => {
             Some(change.then(Change::piece(piece)))
         }

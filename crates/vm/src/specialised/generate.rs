@@ -8,13 +8,14 @@ use zrf_rules::{Id, Player};
 use super::graph::Evaluator;
 use super::residual::{Refusals, Residual};
 use super::safety::Safety;
+use super::sweeps::Swept;
 use super::tables::{Contents, Coverage, EMPTY, ENEMY, FRIEND, Group, Nature, Tables};
 use crate::fault::Result;
 use crate::flow::Found;
-use crate::moves::{Handle, MoveList};
+use crate::moves::{Batch, MoveList};
 use crate::plain::{Context, Mover, Source};
 use crate::runner::{Request, Runner};
-use crate::sets::{bit_of, members, rank};
+use crate::sets::{bit_of, bit_on, members};
 use crate::shape::{General, Shape};
 use crate::state::State;
 
@@ -44,6 +45,14 @@ impl View {
         }
         view
     }
+
+    #[inline(always)]
+    fn holding<S: Shape>(&self, state: &State, page: usize, contents: Contents) -> u64 {
+        match S::PAGES {
+            0 => holding::<S>(state, self.side, page, contents),
+            _ => self.holding[page % 2][contents as usize % 8],
+        }
+    }
 }
 
 /// One request being answered.
@@ -72,7 +81,7 @@ impl<'a, S: Shape> Runner<'a, S> {
         true
     }
 
-    /// Adds the safe moves of a request to the list, or with `COUNT` to the count where it can.
+    /// Adds the safe moves of a request to the list, in batches where it can. With `COUNT` those are only counted.
     #[inline(always)]
     pub fn look_up_moves<const COUNT: bool>(
         &mut self,
@@ -83,12 +92,83 @@ impl<'a, S: Shape> Runner<'a, S> {
     ) -> Result<Found> {
         let view = View::new::<S>(self.state, request.side);
         let mut search = Search { tables, request, safety, view, found: Found::default() };
-        self.for_each_mover(
-            request,
-            #[inline(always)]
-            |runner, mover| runner.look_up_mover::<COUNT>(&mut search, mover, list),
-        )?;
+        let side = tables.side(request.side);
+        let chosen = |page| request.only.map_or(u64::MAX, |only| bit_on(page, only));
+        let (mut swept_starts, mut swept_drops) = ([0; 2], None);
+        for swept in &side.swept {
+            let mut starts = [0; 2];
+            if swept.source == Source::Moves {
+                for page in 0..self.state.pages::<S>().min(2) {
+                    let unafraid = match safety.is_needed() {
+                        true => swept.simple_starts[page] & safety.free_origins(page),
+                        false => swept.starts[page],
+                    };
+                    starts[page] =
+                        self.state.pieces::<S>(request.side, swept.piece, page) & unafraid & chosen(page);
+                    swept_starts[page] |= starts[page];
+                }
+            } else if swept_drops.is_none() && !safety.is_needed() && self.can_drop(request, swept.piece) {
+                (starts, swept_drops) = (swept.starts, Some(swept.piece));
+            }
+            if starts != [0; 2] {
+                self.sweep::<COUNT>(&mut search, swept, starts, list);
+            }
+        }
+        for page in 0..self.state.pages::<S>() {
+            for at in members(
+                page,
+                self.state.owned::<S>(request.side, page) & chosen(page) & !swept_starts[page % 2],
+            ) {
+                self.look_up_mover::<COUNT>(
+                    &mut search,
+                    Mover { piece: self.state.cell(at).piece(), at: Some(at) },
+                    list,
+                )?;
+            }
+        }
+        for &piece in &self.program.droppable {
+            if Some(piece) != swept_drops && self.can_drop(request, piece) {
+                self.look_up_mover::<COUNT>(&mut search, Mover { piece, at: None }, list)?;
+            }
+        }
         Ok(Found { any: search.found.any || search.found.counted > 0, ..search.found })
+    }
+
+    #[inline(always)]
+    fn sweep<const COUNT: bool>(
+        &self,
+        search: &mut Search,
+        swept: &Swept,
+        starts: [u64; 2],
+        list: &mut MoveList,
+    ) {
+        let is_narrow = self.state.pages::<S>() == 1;
+        for sweep in swept.sweeps.iter().filter(|sweep| search.request.wanted.contains(sweep.kind)) {
+            let mut moving = [starts[0] & sweep.starts[0], starts[1] & sweep.starts[1]];
+            for (distance, contents) in sweep.tests {
+                let low = search.view.holding::<S>(self.state, 0, contents);
+                if is_narrow {
+                    moving[0] &= low.rotate_right(distance.into());
+                } else {
+                    let high = search.view.holding::<S>(self.state, 1, contents);
+                    let shifted = (u128::from(high) << 64 | u128::from(low)).rotate_right(distance.into());
+                    moving = [moving[0] & shifted as u64, moving[1] & (shifted >> 64) as u64];
+                }
+            }
+            for page in 0..if is_narrow { 1 } else { 2 } {
+                let batch = Batch {
+                    keys: sweep.starts[page],
+                    chosen: moving[page],
+                    templates: sweep.templates[page],
+                };
+                if COUNT && sweep.is_partial {
+                    search.found.any |= batch.chosen != 0;
+                    batch.spell_out(&mut list.handles);
+                } else {
+                    accept::<COUNT>(batch, &mut search.found, list);
+                }
+            }
+        }
     }
 
     #[inline(always)]
@@ -117,10 +197,11 @@ impl<'a, S: Shape> Runner<'a, S> {
             }
             let targets = self.targets(search, group);
             if group.nature < doubt_from {
-                accept::<COUNT>(group, targets, &mut search.found, list);
+                accept::<COUNT>(group.batch(targets), &mut search.found, list);
             } else if targets != 0 {
                 search.found.any = true;
-                search.found.counted += self.screen::<COUNT>(tables, safety, mover, group, targets, list)?;
+                let safe = self.screen(tables, safety, mover, group, targets, list)?;
+                accept::<COUNT>(group.batch(safe), &mut search.found, list);
             }
         }
         match &plan.residual {
@@ -132,12 +213,8 @@ impl<'a, S: Shape> Runner<'a, S> {
     /// The keys of a group's possible moves.
     #[inline(always)]
     fn targets(&self, Search { tables, view, .. }: &Search, group: &Group) -> u64 {
-        let page = S::page(group.page as usize);
-        let onto = match S::PAGES {
-            0 => holding::<S>(self.state, view.side, page, group.onto),
-            _ => view.holding[page][group.onto as usize % 8],
-        };
-        self.open_keys(tables, group, view.occupied) & onto
+        self.open_keys(tables, group, view.occupied)
+            & view.holding::<S>(self.state, S::page(group.page as usize), group.onto)
     }
 
     /// The keys that the other positions allow. `occupied` is read only on a narrow board.
@@ -157,9 +234,9 @@ impl<'a, S: Shape> Runner<'a, S> {
         tables.masks[group.table as usize + occupancy as usize]
     }
 
-    /// Lists or counts the safe ones among a group's moves.
+    /// Returns the keys of a group's moves that the tables show to be safe, and lists those that a test does.
     #[inline(always)]
-    fn screen<const COUNT: bool>(
+    fn screen(
         &mut self,
         tables: &Tables,
         safety: &Safety,
@@ -171,8 +248,8 @@ impl<'a, S: Shape> Runner<'a, S> {
         self.shape.enter(
             #[inline(always)]
             || {
-                let (page, mut found) = (S::page(group.page as usize), Found::default());
-                let mut to_test = targets;
+                let page = S::page(group.page as usize);
+                let (mut safe, mut to_test) = (0, targets);
                 if group.nature <= Nature::Royal && !safety.must_test_all() {
                     targets &= safety.destinations(tables, mover.at, page);
                     to_test = 0;
@@ -181,12 +258,11 @@ impl<'a, S: Shape> Runner<'a, S> {
                         targets &= if verdict == Some(true) { u64::MAX } else { !bit_of(to) };
                         to_test |= if verdict.is_none() { bit_of(to) } else { 0 };
                     }
-                    accept::<COUNT>(group, targets, &mut found, list);
+                    safe = targets;
                 }
                 let first = list.len();
-                accept::<false>(group, to_test, &mut found, list);
-                self.keep_safe(safety, list, first)?;
-                Ok(found.counted)
+                group.batch(to_test).spell_out(&mut list.handles);
+                self.keep_safe(safety, list, first).map(|()| safe)
             },
         )
     }
@@ -224,14 +300,10 @@ impl<'a, S: Shape> Runner<'a, S> {
 }
 
 #[inline(always)]
-fn accept<const COUNT: bool>(group: &Group, targets: u64, found: &mut Found, list: &mut MoveList) {
-    if COUNT {
-        found.counted += u64::from(targets.count_ones());
-        return;
-    }
-    found.any |= targets != 0;
-    for key in members(0, targets) {
-        list.handles.push(Handle::template(group.templates as usize + rank(group.keys, key)));
+fn accept<const COUNT: bool>(batch: Batch, found: &mut Found, list: &mut MoveList) {
+    found.counted += u64::from(batch.chosen.count_ones());
+    if !COUNT {
+        list.add_batch(batch);
     }
 }
 
@@ -249,7 +321,9 @@ impl Runner<'_, General> {
             &mut Search { tables, request, safety, view, found: Found::default() },
             mover,
             list,
-        )
+        )?;
+        list.spell_out();
+        Ok(())
     }
 }
 

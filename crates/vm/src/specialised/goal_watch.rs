@@ -3,6 +3,7 @@
 use zrf_rules::goal::{Goal, Occupant, trace_pattern};
 use zrf_rules::{Id, Player, Pos, Rules};
 
+use super::goal_masks::{Formations, Gate};
 use crate::fault::Result;
 use crate::flow::{Facts, fits};
 use crate::runner::Runner;
@@ -11,10 +12,30 @@ use crate::shape::Shape;
 /// Triggers for one game. Goals past it are tested after every turn.
 const TRIGGERS: usize = 1_000_000;
 
+/// An index among the end conditions, and for whom it is met.
+pub(crate) type Claim = (usize, Player);
+
+/// The end conditions that a turn has met.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Met {
+    None,
+    One(Claim),
+    Several,
+}
+
 /// A goal that ends the game by itself, for one player.
 struct Watched {
     goal: Goal,
-    player: Player,
+    claim: Claim,
+}
+
+/// A goal that is tested after every turn.
+struct Standing {
+    gate: Gate,
+    goal: Goal,
+    condition: usize,
+    /// With none, it is for whoever has moved.
+    player: Option<Player>,
 }
 
 /// A reason to test a goal when one position changes.
@@ -26,8 +47,8 @@ struct Trigger {
 }
 
 pub(crate) struct GoalWatch {
-    /// With no player, the goal is for whoever has moved.
-    always: Vec<(Goal, Option<Player>)>,
+    standing: Vec<Standing>,
+    formations: Formations,
     watched: Vec<Watched>,
     /// By position.
     triggers: Vec<Vec<Trigger>>,
@@ -37,27 +58,51 @@ pub(crate) struct GoalWatch {
 impl GoalWatch {
     pub fn new(rules: &Rules, conditions: &[usize]) -> GoalWatch {
         let triggers = vec![Vec::new(); rules.board.positions.len()];
-        let mut watch = GoalWatch { always: Vec::new(), watched: Vec::new(), triggers, trigger_count: 0 };
-        for condition in conditions.iter().map(|&index| &rules.end_conditions[index]) {
+        let formations = Formations::default();
+        let mut watch =
+            GoalWatch { standing: Vec::new(), formations, watched: Vec::new(), triggers, trigger_count: 0 };
+        for &index in conditions {
+            let condition = &rules.end_conditions[index];
             match &condition.players {
-                Some(players) => players.iter().for_each(|&player| watch.add(rules, &condition.goal, player)),
-                None => watch.always.push((condition.goal.clone(), None)),
+                Some(players) => {
+                    players.iter().for_each(|&player| watch.add(rules, &condition.goal, index, Some(player)))
+                }
+                None => watch.add(rules, &condition.goal, index, None),
             }
         }
         watch
     }
 
-    fn add(&mut self, rules: &Rules, goal: &Goal, player: Player) {
+    fn add(&mut self, rules: &Rules, goal: &Goal, condition: usize, player: Option<Player>) {
         if let Goal::Any(alternatives) = goal {
-            return alternatives.iter().for_each(|goal| self.add(rules, goal, player));
+            return alternatives.iter().for_each(|goal| self.add(rules, goal, condition, player));
         }
-        let found = if self.trigger_count < TRIGGERS { triggers(rules, goal, player) } else { None };
-        let Some(found) = found else { return self.always.push((goal.clone(), Some(player))) };
-        self.trigger_count += found.len();
-        for (pos, pattern) in found {
-            self.triggers[pos.index()].push(Trigger { watched: self.watched.len() as u32, pattern });
+        let fixed = player.filter(|_| self.trigger_count < TRIGGERS);
+        if let Some(count) = fixed.and_then(|player| self.formations.add(rules, goal, (condition, player))) {
+            self.trigger_count += count;
+        } else if let Some((found, player)) =
+            fixed.and_then(|player| Some((triggers(rules, goal, player)?, player)))
+        {
+            self.trigger_count += found.len();
+            for (pos, pattern) in found {
+                self.triggers[pos.index()].push(Trigger { watched: self.watched.len() as u32, pattern });
+            }
+            self.watched.push(Watched { goal: goal.clone(), claim: (condition, player) });
+        } else {
+            self.standing.push(Standing {
+                gate: Gate::of(rules, goal),
+                goal: goal.clone(),
+                condition,
+                player,
+            });
         }
-        self.watched.push(Watched { goal: goal.clone(), player });
+    }
+}
+
+impl Met {
+    #[inline(always)]
+    pub(super) fn add(&mut self, claim: Claim) {
+        *self = if [Met::None, Met::One(claim)].contains(self) { Met::One(claim) } else { Met::Several };
     }
 }
 
@@ -95,31 +140,36 @@ fn triggers(rules: &Rules, goal: &Goal, player: Player) -> Option<Triggers> {
 }
 
 impl<S: Shape> Runner<'_, S> {
-    /// Whether this turn has met some goal. Which one decides is left to the full test.
+    /// Provided that none was met before this turn.
     #[inline(always)]
-    pub fn may_have_met_goal(&mut self, watch: &GoalWatch, mover: Player) -> Result<bool> {
-        for (goal, player) in &watch.always {
-            if self.holds(goal, player.unwrap_or(mover), Facts::default())? {
-                return Ok(true);
+    pub fn newly_met(&mut self, watch: &GoalWatch, mover: Player) -> Result<Met> {
+        let mut met = Met::None;
+        for Standing { gate, goal, condition, player } in &watch.standing {
+            let player = player.unwrap_or(mover);
+            if gate.is_open::<S>(self.state, player) && self.holds(goal, player, Facts::default())? {
+                met.add((*condition, player));
             }
         }
+        watch.formations.find::<S>(self.state, &mut met);
         for index in 0..if watch.watched.is_empty() { 0 } else { self.state.touched_this_turn().len() } {
             let (pos, _) = self.state.touched_this_turn()[index];
             for trigger in &watch.triggers[pos.index()] {
-                if self.fires(&watch.watched[trigger.watched as usize], trigger, pos)? {
-                    return Ok(true);
+                let watched = &watch.watched[trigger.watched as usize];
+                if self.fires(watched, trigger, pos)? {
+                    met.add(watched.claim);
                 }
             }
         }
-        Ok(false)
+        Ok(met)
     }
 
     #[inline(always)]
-    fn fires(&mut self, Watched { goal, player }: &Watched, trigger: &Trigger, pos: Pos) -> Result<bool> {
+    fn fires(&mut self, watched: &Watched, trigger: &Trigger, pos: Pos) -> Result<bool> {
+        let (goal, player) = (&watched.goal, watched.claim.1);
         let (Goal::RelativeConfig(pattern), Some((wanted, start))) = (goal, trigger.pattern) else {
-            return self.holds(goal, *player, Facts::default());
+            return self.holds(goal, player, Facts::default());
         };
-        let fits_at = |at, wanted| fits(wanted, self.state.cell(at), *player);
-        Ok(fits_at(pos, wanted) && trace_pattern(&self.program.rules.board, pattern, *player, start, fits_at))
+        let fits_at = |at, wanted| fits(wanted, self.state.cell(at), player);
+        Ok(fits_at(pos, wanted) && trace_pattern(&self.program.rules.board, pattern, player, start, fits_at))
     }
 }

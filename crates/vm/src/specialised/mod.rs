@@ -2,7 +2,8 @@
 //!
 //! 1. `graph` evaluates each block for one side, type and start, leaving ready-made moves behind
 //!    tests of fixed positions.
-//! 2. `guards` and `groups` fuse those tests into masks and tables.
+//! 2. `guards` and `groups` fuse those tests into masks and tables, and `sweeps` into shifts of the
+//!    whole board.
 //! 3. `threats` turns the same data round, to say who could take on a position.
 //! 4. `safety` uses that to skip the tests for check that cannot fail.
 //! 5. `generate` counts moves without building them, and `goal_watch` tests only the goals that a
@@ -10,6 +11,7 @@
 
 mod build;
 mod generate;
+mod goal_masks;
 mod goal_watch;
 mod graph;
 mod groups;
@@ -17,10 +19,11 @@ mod guards;
 mod reach;
 mod residual;
 mod safety;
+mod sweeps;
 mod tables;
 mod threats;
 
-pub(crate) use goal_watch::GoalWatch;
+pub(crate) use goal_watch::{GoalWatch, Met};
 pub(crate) use graph::Refusal;
 pub use reach::Reach;
 pub(crate) use safety::Safety;

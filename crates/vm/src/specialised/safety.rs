@@ -39,6 +39,10 @@ pub(crate) struct Safety {
     need: Need,
     is_in_check: bool,
     menaces: SmallVec<[Menace; 4]>,
+    /// The origins of simple moves that might be illegal, with the pages folded as in `watched`.
+    pinned: [u64; 2],
+    /// Whether any simple move might be.
+    is_pressed: bool,
     /// The royal pieces and all that threats to them depend on. Pages share these two words, which
     /// errs on the safe side.
     watched: [u64; 2],
@@ -59,7 +63,14 @@ impl Safety {
     #[inline(always)]
     pub(super) fn concerns(&self, from: Option<Pos>) -> bool {
         self.must_test_all()
-            || self.menaces.iter().any(|menace| menace.blocker.is_none() || menace.blocker == from)
+            || self.is_pressed
+            || from.is_some_and(|from| self.pinned[page_of(from) % 2] & bit_of(from) != 0)
+    }
+
+    /// The origins on one page that it does not [concern](Self::concerns).
+    #[inline(always)]
+    pub(super) fn free_origins(&self, page: usize) -> u64 {
+        if self.must_test_all() || self.is_pressed { 0 } else { !self.pinned[page % 2] }
     }
 
     #[inline(always)]
@@ -153,6 +164,10 @@ impl<S: Shape> Runner<'_, S> {
         }
         if blockers <= 1 && missing <= 1 {
             safety.is_in_check |= blockers + missing == 0;
+            match menace.blocker {
+                Some(blocker) => safety.pinned[page_of(blocker) % 2] |= bit_of(blocker),
+                None => safety.is_pressed = true,
+            }
             safety.menaces.push(menace);
         }
     }

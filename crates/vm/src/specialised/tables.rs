@@ -7,10 +7,11 @@ use std::sync::atomic::AtomicI64;
 use zrf_rules::{Id, PieceType, Player, Pos};
 
 use super::residual::Residual;
+use super::sweeps::Swept;
 use super::threats::Threats;
 use crate::Action;
 use crate::cell::Change;
-use crate::moves::Kind;
+use crate::moves::{Batch, Kind};
 use crate::plain::Source;
 
 /// A stretch of one of the arrays.
@@ -103,14 +104,23 @@ pub(crate) struct Group {
     pub nature: Nature,
 }
 
-/// A move that takes one piece from one position to another and changes only that piece.
+impl Group {
+    #[inline(always)]
+    pub fn batch(&self, chosen: u64) -> Batch {
+        Batch { keys: self.keys, chosen, templates: self.templates }
+    }
+}
+
+/// A move that only takes one piece to a position, from another or from the reserve, and changes only that piece.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Step {
+    /// For a drop, it makes the whole piece.
     pub change: Change,
-    pub from: Pos,
+    pub from: Option<Pos>,
     pub to: Pos,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Template {
     pub actions: Slice,
     pub step: Option<Step>,
@@ -123,6 +133,7 @@ pub(crate) struct Side {
     /// The lists that might give a move that some template also gives.
     pub repeaters: Vec<(PieceType, Source)>,
     pub threats: Threats,
+    pub swept: Vec<Swept>,
 }
 
 #[derive(Default)]
