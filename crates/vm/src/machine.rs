@@ -275,7 +275,7 @@ impl Machine {
 
     /// The move with which a [`playout`](Self::playout) would begin, if there is one.
     pub fn random_move(&mut self, choose: &mut dyn FnMut(usize) -> usize) -> Result<Option<Move>, Fault> {
-        look!(self, |runner| runner.random_move(choose))
+        look!(self, |runner| runner.play_random(choose, |actions| Move::new(actions)))
     }
 }
 

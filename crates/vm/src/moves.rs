@@ -252,6 +252,21 @@ impl MoveList {
         self.batches.clear();
     }
 
+    /// Whether it is plain at a glance that the moves that are not templates all differ.
+    pub fn listed_moves_begin_unlike(&self) -> bool {
+        let mut seen = [0_u64; 64];
+        self.handles.iter().all(|handle| {
+            let Content::Listed(range) = handle.content() else { return true };
+            let Some((from, to)) = self.actions[range].first().and_then(|first| first.segment()) else {
+                return false;
+            };
+            let mark = to.index() + from.map_or(0, |from| from.index() * 131);
+            let (word, bit) = (&mut seen[mark / 64 % 64], 1 << (mark % 64));
+            *word ^= bit;
+            *word & bit != 0
+        })
+    }
+
     /// Removes a move, counting those in batches after the others.
     #[inline(always)]
     pub fn remove(&mut self, shape: impl Shape, index: usize) -> Option<Handle> {

@@ -51,7 +51,9 @@ impl Candidate {
         let stake = model.facts[kind].value;
         let mut gain = taken(to);
         let mut detail = 0;
-        if actions.len() > 1 || from == Some(to) {
+        if from == Some(to)
+            || actions[1..].iter().any(|effect| !matches!(effect, Action::SetAttribute { .. }))
+        {
             gain = victims(actions).map(taken).sum();
             let promoted = promotion(actions, to).map(|piece| model.kinds.of(turn.side, piece));
             gain += promoted.map_or(0, |promoted| (model.facts[promoted].value - stake).max(0));

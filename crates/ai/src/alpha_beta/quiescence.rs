@@ -8,6 +8,8 @@ use super::table::{Bound, Entry};
 
 /// What a capture might gain besides the piece.
 const WINDFALL: i32 = 170;
+/// More than the terms that a glance leaves out are likely to come to.
+const UNSEEN: i32 = 220;
 /// Turns after which only the best capture is followed, and after which none is.
 const NARROW_AFTER: u32 = 4;
 const LONGEST: u32 = 12;
@@ -27,6 +29,14 @@ impl Searcher<'_> {
     pub fn quiesce(&mut self, alpha: i32, beta: i32, ply: usize, turns: u32) -> i32 {
         if let Some(score) = self.settled(ply) {
             return score;
+        }
+        let is_outclassing = self.licence.futility && self.position.glance() - UNSEEN >= beta;
+        if is_outclassing
+            && self.position.is_told_at_a_glance()
+            && !self.licence.minds_stalemate
+            && !self.is_in_check()
+        {
+            return beta;
         }
         let key = self.key();
         let entry = self.recall(key, ply);

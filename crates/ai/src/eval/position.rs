@@ -178,6 +178,17 @@ impl<'a> Position<'a> {
         bounded(if self.is_my_turn() { lead } else { -lead }.into())
     }
 
+    /// Whether a [`glance`](Self::glance) misses no more than the pieces' activity.
+    #[inline(always)]
+    pub fn is_told_at_a_glance(&self) -> bool {
+        let (model, promotable) = (self.model, self.totals.promotable);
+        let may_be_drawn = self.machine.clock() > 20 || model.needs_mating_force && promotable.contains(&0);
+        model.terms.is_empty()
+            && model.freedoms.is_empty()
+            && !may_be_drawn
+            && self.machine.partial().is_none()
+    }
+
     /// The worth of the position to the side to move.
     #[inline(always)]
     pub fn evaluate(&mut self) -> Result<i32, Fault> {

@@ -301,7 +301,7 @@ impl<S: Shape> Runner<'_, S> {
     /// Keeps the first of each set of identical moves.
     #[inline(always)]
     fn merge_duplicates(&mut self, list: &mut MoveList, templates_are_distinct: bool) {
-        if !templates_are_distinct || !list.actions.is_empty() {
+        if !templates_are_distinct || !list.actions.is_empty() && !list.listed_moves_begin_unlike() {
             self.merge_by_keys(list, templates_are_distinct);
         }
     }

@@ -5,7 +5,7 @@ use crate::fault::{Result, fault};
 use crate::moves::{self, Handle, MoveList};
 use crate::runner::Runner;
 use crate::shape::Shape;
-use crate::{Action, Move, Playout, limits};
+use crate::{Action, Playout, limits};
 
 impl<S: Shape> Runner<'_, S> {
     pub fn perft(&mut self, depth: u32) -> Result<u64> {
@@ -82,7 +82,7 @@ impl<S: Shape> Runner<'_, S> {
             || {
                 let mut list = self.scratch.take_list();
                 let mut moves = 0;
-                while moves < max_moves && self.draw_and_play(&mut list, choose)? {
+                while moves < max_moves && self.draw_and_play(&mut list, choose)?.is_some() {
                     list.clear();
                     moves += 1;
                 }
@@ -92,57 +92,52 @@ impl<S: Shape> Runner<'_, S> {
         )
     }
 
-    /// The move that [`play_random`](Self::play_random) would play.
-    pub fn random_move(&mut self, choose: &mut dyn FnMut(usize) -> usize) -> Result<Option<Move>> {
-        self.shape.enter(
-            #[inline(always)]
-            || {
-                let mut list = self.scratch.take_list();
-                let drawn =
-                    self.draw(&mut list, choose)?.map(|handle| Move::new(self.actions(&list, handle)));
-                self.scratch.return_list(list);
-                Ok(drawn)
-            },
-        )
-    }
-
-    /// Returns whether there was a move to play.
-    pub fn play_random(&mut self, choose: &mut dyn FnMut(usize) -> usize) -> Result<bool> {
-        self.shape.enter(
-            #[inline(always)]
-            || {
-                let mut list = self.scratch.take_list();
-                let has_played = self.draw_and_play(&mut list, choose)?;
-                self.scratch.return_list(list);
-                Ok(has_played)
-            },
-        )
+    /// Plays a move if there is one, and hands it to `describe`.
+    pub fn play_random<T>(
+        &mut self,
+        choose: &mut dyn FnMut(usize) -> usize,
+        describe: impl FnOnce(&[Action]) -> T,
+    ) -> Result<Option<T>> {
+        let mut list = self.scratch.take_list();
+        let played =
+            self.draw_and_play(&mut list, choose)?.map(|handle| describe(self.actions(&list, handle)));
+        self.scratch.return_list(list);
+        Ok(played)
     }
 
     /// Plays a legal move if there is one, testing for check only those that are drawn.
     #[inline(always)]
-    fn draw_and_play(&mut self, list: &mut MoveList, choose: &mut dyn FnMut(usize) -> usize) -> Result<bool> {
-        let turn = self.turn();
-        if let Some(drop) = turn.lone_drop.filter(|_| self.state.header.partial.is_none()) {
-            let drawn = self.draw_lone_drop(drop, list, choose)?;
-            if let Some(handle) = drawn {
-                self.play(list, handle)?;
-            }
-            return Ok(drawn.is_some());
-        }
-        // A random player's duplicate moves weight its dice.
-        let duplicates = if turn.is_random { Duplicates::Keep } else { Duplicates::Merge };
-        let mut count = self.unchecked_in_batches(duplicates, list)?;
-        let mut passes = usize::from(self.program.has_free_passes);
-        while count > 0 {
-            match list.remove(self.shape, choose(count + passes)) {
-                Some(handle) if self.play_if_legal(list, handle)? => return Ok(true),
-                Some(_) => count -= 1,
-                None if self.pass_if_legal()? => return Ok(true),
-                None => passes = 0,
-            }
-        }
-        Ok(self.program.has_passes && self.pass_if_legal()?)
+    fn draw_and_play(
+        &mut self,
+        list: &mut MoveList,
+        choose: &mut dyn FnMut(usize) -> usize,
+    ) -> Result<Option<Handle>> {
+        self.shape.enter(
+            #[inline(always)]
+            || {
+                let turn = self.turn();
+                if let Some(drop) = turn.lone_drop.filter(|_| self.state.header.partial.is_none()) {
+                    let drawn = self.draw_lone_drop(drop, list, choose)?;
+                    if let Some(handle) = drawn {
+                        self.play(list, handle)?;
+                    }
+                    return Ok(drawn);
+                }
+                // A random player's duplicate moves weight its dice.
+                let duplicates = if turn.is_random { Duplicates::Keep } else { Duplicates::Merge };
+                let mut count = self.unchecked_in_batches(duplicates, list)?;
+                let mut passes = usize::from(self.program.has_free_passes);
+                while count > 0 {
+                    match list.remove(self.shape, choose(count + passes)) {
+                        Some(handle) if self.play_if_legal(list, handle)? => return Ok(Some(handle)),
+                        Some(_) => count -= 1,
+                        None if self.pass_if_legal()? => return Ok(Some(Handle::PASS)),
+                        None => passes = 0,
+                    }
+                }
+                Ok((self.program.has_passes && self.pass_if_legal()?).then_some(Handle::PASS))
+            },
+        )
     }
 
     #[inline(never)]

@@ -40,7 +40,7 @@ impl Machine {
     }
 
     /// What a generated move does.
-    #[inline]
+    #[inline(always)]
     pub fn actions<'a>(&'a self, moves: &'a Moves, index: usize) -> &'a [Action] {
         self.program.actions(&moves.0, moves.0.handles[index])
     }
@@ -78,8 +78,10 @@ impl Machine {
     pub fn play_random(&mut self, choose: &mut dyn FnMut(usize) -> usize) -> Result<bool, Fault> {
         let before = self.state.checkpoint();
         let Machine { program, state, scratch, .. } = self;
-        match with_shape!(program, |shape| Runner { program, state, scratch, shape }.play_random(choose)) {
-            Ok(false) => Ok(false),
+        match with_shape!(program, |shape| Runner { program, state, scratch, shape }
+            .play_random(choose, |_| ()))
+        {
+            Ok(None) => Ok(false),
             played => self.keep(before, played.map(drop)).map(|()| true),
         }
     }

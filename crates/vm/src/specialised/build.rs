@@ -192,8 +192,11 @@ impl<'a> Builder<'a> {
         if has_plain_runs && self.needs_threats {
             findings.sightings.anything(context.piece, at);
         }
+        // A template whose guards contradict themselves counts as tabulated, but is never a move.
+        let mut has_terms = vec![false; templates.len()];
+        terms.iter().for_each(|(term, ..)| has_terms[term.template] = true);
         findings.may_repeat =
-            findings.may_repeat || has_plain_runs || self.may_repeat(at, &templates, &is_tabulated);
+            findings.may_repeat || has_plain_runs || self.may_repeat(at, &templates, &has_terms);
 
         let mut made = vec![None; templates.len()];
         let groups = self.packer.pack(&mut self.tables, &mut terms, |tables, term| {
