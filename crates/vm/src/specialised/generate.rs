@@ -155,12 +155,8 @@ impl<'a, S: Shape> Runner<'a, S> {
                     moving = [moving[0] & shifted as u64, moving[1] & (shifted >> 64) as u64];
                 }
             }
-            for page in 0..if is_narrow { 1 } else { 2 } {
-                let batch = Batch {
-                    keys: sweep.starts[page],
-                    chosen: moving[page],
-                    templates: sweep.templates[page],
-                };
+            for (page, chosen) in moving.into_iter().enumerate().take(if is_narrow { 1 } else { 2 }) {
+                let batch = Batch { keys: sweep.starts[page], chosen, templates: sweep.templates[page] };
                 if COUNT && sweep.is_partial {
                     search.found.any |= batch.chosen != 0;
                     batch.spell_out(&mut list.handles);
