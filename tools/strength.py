@@ -81,6 +81,7 @@ def against_engines(args: argparse.Namespace) -> None:
 
 def against_open_spiel(args: argparse.Namespace) -> None:
     import pyspiel
+
     from compare_open_spiel import GAMES
 
     milliseconds = int((args.time or "100ms").removesuffix("ms"))
@@ -130,7 +131,7 @@ def main() -> None:
     parser.add_argument("--max-moves", type=int, default=1000, help="against random play")
     parser.add_argument("--clock", default="2s+20ms", help="against engines")
     parser.add_argument("--player", default="ai", help="against engines, as in ai:no-hints")
-    args = parser.parse_args()
+    args = parser.parse_intermixed_args()
     build()
     kinds[args.kind](args)
 
