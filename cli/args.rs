@@ -45,8 +45,12 @@ pub enum Command {
     Solve(crate::commands::SolveArgs),
     /// Play through a saved game, checking each move
     Replay(ReplayArgs),
-    /// Play many games unattended and count the results
+    /// Play many games unattended, and say what they show
     Playtest(crate::commands::PlaytestArgs),
+    /// Join the results of playtests into one report
+    Merge(crate::commands::MergeArgs),
+    /// Measure piece values and the weights of the evaluation by self-play
+    Tune(crate::commands::TuneArgs),
     /// Make a new puzzle, or turn your own into a rules file
     Generate(crate::commands::GenerateArgs),
     /// Print a rules file with its includes and macros expanded

@@ -44,6 +44,8 @@ fn main() -> ExitCode {
         Command::Lsp(_) => commands::lsp(&common),
         Command::Replay(args) => commands::replay(&common, &args),
         Command::Playtest(args) => commands::playtest(&common, &args),
+        Command::Merge(args) => commands::merge(&common, &args),
+        Command::Tune(args) => commands::tune(&common, &args),
         Command::Generate(args) => commands::generate(&common, &args),
         Command::Expand { file } => commands::expand(&common, &file),
         Command::Disasm(game) => commands::disasm(&common, &game),

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use serde_json::Value;
 use zrf_game::Error;
+pub use zrf_playtest::words::counted;
 
 use crate::args::Common;
 
@@ -48,10 +49,4 @@ impl Common {
     pub fn answer(&self, json: Value, text: impl Display) -> Outcome {
         if self.json { print(json) } else { print(text) }
     }
-}
-
-/// A number with its noun, as in "1 move" and "2 moves".
-pub fn counted(count: impl Display, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }

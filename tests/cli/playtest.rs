@@ -93,3 +93,88 @@ fn every_built_in_variant_is_free_of_warnings_and_plays_to_its_end_on_both_tiers
         }
     }
 }
+
+#[test]
+fn random_tic_tac_toe_has_its_known_odds_within_the_intervals() {
+    let report = Folder::empty().json(&["playtest", "tic-tac-toe", "--games", "20000", "--seed", "1"]);
+    for (field, odds) in [("/win_rates/X", 737.0), ("/win_rates/O", 363.0), ("/draw_rate", 160.0)] {
+        let [low, high] = ["low", "high"].map(|end| report.pointer(field).unwrap()[end].as_f64().unwrap());
+        assert!((low..high).contains(&(odds / 1260.0)) && high - low < 0.015, "{field}: {low} to {high}");
+    }
+    assert_eq!([&report["length"]["least"], &report["length"]["most"]], [5, 9]);
+}
+
+#[test]
+fn detail_leaves_the_games_as_they_were() {
+    let folder = Folder::empty();
+    for game in ["ur", "english-draughts", "hex"] {
+        let args = ["playtest", game, "--games", "4", "--seed", "1"];
+        let [quick, detailed] = [&[][..], &["--detail"]].map(|option| folder.json(&[&args, option].concat()));
+        for field in ["moves", "results", "length", "endings"] {
+            assert_eq!(quick[field], detailed[field], "{game}");
+        }
+        assert!(quick["choices"].is_null() && detailed["choices"].is_object());
+    }
+}
+
+#[test]
+fn players_who_count_nodes_repeat_their_games_on_any_number_of_threads() {
+    let folder = Folder::empty();
+    let with = |threads| {
+        let players = ["--player", "ai:nodes=300", "--player", "ai:nodes=300,search=mcts", "--rotate"];
+        let options = ["--games", "12", "--seed", "1", "--threads", threads];
+        let mut report = folder.json(&[&["playtest", "connect-four"][..], &players, &options].concat());
+        report["seconds"].take();
+        report
+    };
+    assert_eq!(with("1"), with("3"));
+}
+
+#[test]
+fn rotation_gives_results_by_player_as_well_as_by_seat() {
+    let folder = Folder::with_game(edited(RACE, "(Man a1 b1)", "(Man a1)"));
+    let args = ["playtest", "game.zrf", "--player", "ai", "--player", "random", "--games", "6"];
+    let wins = |report: Value| {
+        ["/results/White/win", "/players/0/win", "/players/1/win"]
+            .map(|at| report.pointer(at).unwrap().clone())
+    };
+    assert_eq!(wins(folder.json(&args)), [6, 6, 0]);
+    assert_eq!(wins(folder.json(&[&args[..], &["--rotate"]].concat())), [6, 3, 3]);
+}
+
+#[test]
+fn saved_games_replay_and_each_pair_shares_its_own_opening() {
+    let folder = Folder::empty();
+    let options = ["--player", "ai:nodes=50", "--rotate", "--games", "4", "--max-moves", "10", "--seed", "1"];
+    folder.run(&[&["playtest", "chess", "--save", "games"][..], &options].concat()).succeeds();
+    let openings = [1, 2, 3, 4].map(|game| {
+        let name = format!("games/seed-1-game-{game}.zsg");
+        assert_eq!(folder.json(&["replay", &name])["played"], 10);
+        let saved = folder.read(&name);
+        saved.lines().filter(|line| line.starts_with("1. ") || line.starts_with("2. ")).collect::<String>()
+    });
+    assert!(
+        openings[0] == openings[1] && openings[2] == openings[3] && openings[0] != openings[2],
+        "{openings:?}"
+    );
+}
+
+#[test]
+fn openings_do_not_decide_a_game_that_good_players_draw() {
+    let report =
+        Folder::empty().json(&["playtest", "tic-tac-toe", "--player", "ai", "--games", "20", "--seed", "1"]);
+    assert_eq!(report["results"]["X"]["draw"], 20, "{report}");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_what_was_played() {
+    let folder = Folder::empty();
+    let args =
+        ["playtest", "tic-tac-toe", "--games", "1000000000000", "--results", "kept.json", "--threads", "1"];
+    let mut terminal = rexpect::session::spawn_command(folder.command(&args), Some(120_000)).unwrap();
+    terminal.exp_regex(r"\] [1-9]\d* of 1000000000000").unwrap();
+    terminal.send_control('c').unwrap();
+    crate::support::assert_contains(&terminal.exp_eof().unwrap(), &["Interrupted after", "Wrote kept.json"]);
+    assert!(folder.json(&["merge", "kept.json"])["games"].as_u64() > Some(0));
+}

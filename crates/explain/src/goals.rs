@@ -38,13 +38,19 @@ pub(crate) fn ending(scene: &mut Scene) -> Result<Vec<Point>, Error> {
         Cause::Stalemate => "there is no legal move",
         Cause::Checkmate => "it is checkmate",
     };
-    let mut point = Point::new(format!("The game is over: {cause}."));
-    for condition in &scene.rules().end_conditions {
-        if point.source.is_empty() && !who_meets(&scene.game, condition)?.0.is_empty() {
-            point.source = quote(&scene.game, condition.span);
+    let condition = deciding_condition(&scene.game)?.map(|index| &scene.rules().end_conditions[index]);
+    let source = condition.map(|condition| quote(&scene.game, condition.span));
+    Ok(vec![Point::new(format!("The game is over: {cause}.")).quoting(source.unwrap_or_default())])
+}
+
+/// The index of the end condition by which a finished game has ended. Repetition and stalemate need none.
+pub fn deciding_condition(game: &Game) -> Result<Option<usize>, Error> {
+    for (index, condition) in game.rules().end_conditions.iter().enumerate() {
+        if !who_meets(game, condition)?.0.is_empty() {
+            return Ok(Some(index));
         }
     }
-    Ok(vec![point])
+    Ok(None)
 }
 
 /// The names of the players for whom it is met, and of those for whom it is not.

@@ -15,7 +15,7 @@ mod why;
 
 pub use board::{attackers, describe_position, links, zones};
 pub use explanation::{Explanation, Point};
-pub use goals::goals;
+pub use goals::{deciding_condition, goals};
 pub use question::ask;
 pub use quote::SourceLine;
 pub use trace::{blocks, trace};

@@ -13,9 +13,15 @@ pub fn dice(seed: u64, stream: u64) -> impl FnMut(usize) -> usize {
     move |count| generator.random_range(0..count as u32) as usize
 }
 
-/// A seed for another purpose, whose streams have nothing to do with those of `seed`.
-pub(crate) fn derived(seed: u64, purpose: u64) -> u64 {
-    Xoshiro256PlusPlus::seed_from_u64(seed ^ purpose.wrapping_add(1).rotate_right(8)).random()
+pub(crate) enum Purpose {
+    Openings = 1,
+    Ladder,
+    Trial,
+}
+
+/// A seed whose streams have nothing to do with those of `seed`.
+pub(crate) fn derived(seed: u64, purpose: Purpose) -> u64 {
+    Xoshiro256PlusPlus::seed_from_u64(seed ^ (purpose as u64).rotate_right(8)).random()
 }
 
 pub(crate) fn new_seed(dice: Dice) -> u64 {

@@ -1,21 +1,37 @@
 //! Plays many games unattended, between any mix of chance, the computer and outside engines, and says
 //! what they show.
+//!
+//! A [`Playtest`] gives [`Results`], which can be stored, merged, put into words and drawn as a page.
+//! [`Tuning`] measures piece values by self-play.
 
 mod chance;
 mod clock;
 mod contender;
+mod detail;
+mod findings;
+mod ladder;
 mod opening;
 mod playtest;
 mod pool;
 mod referee;
+mod report;
+mod results;
 mod statistics;
 mod tally;
+mod tune;
+mod venue;
+pub mod words;
 mod xboard;
 
 pub use chance::dice;
 pub use clock::TimeControl;
 pub use contender::Contender;
+pub use detail::{Detail, Outlines, Quote};
+pub use findings::Finding;
+pub use ladder::{Ladder, Rung};
 pub use playtest::Playtest;
 pub use pool::{Harness, Notice};
+pub use results::{Conditions, Results, Run};
 pub use statistics::{Estimate, Histogram};
 pub use tally::{Ending, Forfeit, Score, Tally};
+pub use tune::{Measure, Quantity, Tuned, Tuning};

@@ -9,8 +9,8 @@ use zrf_vm::{Fault, Machine, Move, Verdict};
 use crate::chance::Dice;
 use crate::statistics::score_of_elo;
 
-/// Openings that are drawn before the least bad is taken.
-const TRIES: usize = 12;
+/// Openings that are drawn before they are halved in length. In the end the least bad is taken.
+const TRIES: usize = 8;
 const GLANCE: u64 = 3_000;
 /// By how much an opening may change the expected score.
 const TOLERANCE: f64 = 0.12;
@@ -35,12 +35,15 @@ impl Openings {
 
     pub fn draw(&self, dice: Dice) -> Result<Vec<Move>, Fault> {
         let mut best = (f64::INFINITY, Vec::new());
-        for _ in 0..TRIES {
+        // In a small game, few long openings leave anything to play for.
+        let lengths = std::iter::successors(Some(self.length), |&length| (length > 1).then_some(length / 2));
+        for length in lengths.flat_map(|length| [length; TRIES]) {
             let mut machine = self.start.clone();
-            let moves = play_at_random(&mut machine, self.length, dice)?;
-            // An opening that ends the game is the last resort.
-            let change = (prospects(&self.knowledge, &mut machine)? - self.prospects).abs()
-                + f64::from(machine.outcome()?.is_some());
+            let moves = play_at_random(&mut machine, length, dice)?;
+            if machine.outcome()?.is_some() {
+                continue;
+            }
+            let change = (prospects(&self.knowledge, &mut machine)? - self.prospects).abs();
             if change < best.0 {
                 best = (change, moves);
             }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use zrf_game::Error;
 
-use crate::{Forfeit, Tally};
+use crate::{Forfeit, Score};
 
 const TICK: Duration = Duration::from_millis(100);
 
@@ -23,12 +23,12 @@ pub struct Harness<'a> {
 }
 
 pub enum Notice<'a> {
-    /// Comes some ten times a second. A match has standings.
+    /// Comes some ten times a second. In a match it has the first contender's score.
     Progress {
         task: &'a str,
         done: u64,
         games: u64,
-        standings: Option<&'a Tally>,
+        score: Option<Score>,
     },
     Forfeit(&'a Forfeit),
     /// One line of the talk with an outside engine.

@@ -10,15 +10,12 @@ use zrf_rules::Player;
 use zrf_syntax::excerpt;
 use zrf_vm::{Move, Outcome, Verdict};
 
-use crate::chance::{Dice, derived, new_seed};
+use crate::chance::{Dice, Purpose, derived, new_seed};
 use crate::clock::Clock;
 use crate::contender::{Ai, Kind};
-use crate::playtest::Venue;
+use crate::venue::Venue;
 use crate::xboard::{Engine, Halt, Transcript};
 use crate::{Ending, dice};
-
-/// The purpose for which the seed of the openings is derived.
-const OPENINGS: u64 = 0;
 
 pub(crate) struct Record {
     /// At its last position.
@@ -82,7 +79,7 @@ impl<'a> Referee<'a> {
         let (venue, playtest) = (self.venue, self.venue.playtest);
         let (round, seating) = venue.seating(number);
         let opening = (venue.openings.as_ref())
-            .map(|openings| openings.draw(&mut dice(derived(playtest.seed, OPENINGS), round)));
+            .map(|openings| openings.draw(&mut dice(derived(playtest.seed, Purpose::Openings), round)));
         let opening = opening.transpose().map_err(|fault| venue.start.fault(fault))?;
         let (mut chosen, mut moves) = (VecDeque::from(opening.unwrap_or_default()), Vec::new());
         let mut dice = dice(playtest.seed, number);
@@ -133,7 +130,7 @@ impl<'a> Referee<'a> {
             opponents.push(ai.zip(study.clone()).map(|(ai, study)| {
                 Opponent::new(study, Settings { seed: new_seed(dice), ..ai.settings.clone() })
             }));
-            let control = briefing.as_ref().map(|briefing| briefing.control).or(playtest.clock);
+            let control = playtest.time_control();
             let is_timed = contender.is_engine() || ai.is_some_and(|ai| ai.limit.is_none());
             clocks.push(control.filter(|_| is_timed).map(|control| Clock::new(control, playtest.grace)));
         }

@@ -89,13 +89,13 @@ impl From<Cause> for Ending {
 impl fmt::Display for Ending {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.pad(match self {
-            Ending::Goal => "a goal was met",
+            Ending::Goal => "a goal",
             Ending::Checkmate => "checkmate",
-            Ending::Stalemate => "no move left",
+            Ending::Stalemate => "having no move",
             Ending::Repetition => "repetition",
             Ending::Resignation => "resignation",
             Ending::Forfeit => "forfeit",
-            Ending::Stopped => "stopped at the cap",
+            Ending::Stopped => "the cap on moves",
         })
     }
 }
@@ -125,7 +125,7 @@ impl fmt::Display for Forfeit {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
     pub moves: u64,
-    /// Games that ended with no winner and with a draw for somebody.
+    /// Games that ended in a draw.
     pub drawn: u64,
     /// By contender, then seat.
     pub scores: Vec<Vec<Score>>,

@@ -1,0 +1,199 @@
+//! `zrf playtest` and `zrf merge`.
+
+mod summary;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use zrf_ai::Level;
+use zrf_game::{Error, Game};
+use zrf_package::{has_extension, write_atomically};
+use zrf_picture::{Choices, Gallery, View};
+use zrf_playtest::{Contender, Ladder, Outlines, Playtest, Results, TimeControl};
+
+use crate::args::{Common, GameArgs};
+use crate::output::{Failure, Outcome, counted};
+use crate::{interrupt, progress};
+
+/// For each rung, in a report.
+const LADDER_GAMES: u64 = 20;
+
+#[derive(Args)]
+pub struct PlaytestArgs {
+    #[command(flatten)]
+    game: GameArgs,
+    /// random, ai, ai:100ms or xboard:COMMAND: once for all, or once for each player in order of first turn
+    #[arg(long = "player", value_name = "PLAYER", default_value = "random")]
+    players: Vec<Contender>,
+    /// Games to play
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    games: u64,
+    /// Stop a game that is still going after this many moves
+    #[arg(long, value_name = "M", default_value_t = 1000)]
+    max_moves: u64,
+    /// Play this many turns at random at the start [default: 2 for each seat, if no player is random]
+    #[arg(long, value_name = "N")]
+    opening: Option<u64>,
+    /// Move the players on by one seat after each game; the games of one round share an opening
+    #[arg(long)]
+    rotate: bool,
+    /// Also count choices, and find unused pieces and rules [default unless all play at random]
+    #[arg(long)]
+    detail: bool,
+    /// Games for each step of the skill ladder [default: 20 with --report, else 0]
+    #[arg(long, value_name = "N")]
+    ladder: Option<u64>,
+    /// The computer's levels on the ladder
+    #[arg(long, value_name = "L,L,…", value_delimiter = ',', default_value = "2,4,6")]
+    levels: Vec<Level>,
+    #[command(flatten)]
+    files: Files,
+    /// Save each game in this folder
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
+    /// A clock for engines, and for each ai with no limit of its own [default with an engine: 10s+100ms]
+    #[arg(long, value_name = "BASE+INCREMENT")]
+    clock: Option<TimeControl>,
+    /// By how much a clock may be overdrawn before its player forfeits
+    #[arg(long, value_name = "TIME", default_value = "1s", value_parser = humantime::parse_duration)]
+    grace: Duration,
+    /// What engines call this game, if not what its `fen` section says
+    #[arg(long, value_name = "NAME")]
+    engine_variant: Option<String>,
+    /// Print all that is said to and by engines on standard error
+    #[arg(long)]
+    show_protocol: bool,
+}
+
+#[derive(Args)]
+pub struct MergeArgs {
+    /// What `playtest --results` wrote, each with another seed
+    #[arg(required = true, value_name = "FILE.json")]
+    runs: Vec<PathBuf>,
+    #[command(flatten)]
+    files: Files,
+}
+
+#[derive(Args)]
+struct Files {
+    /// Write a page with charts and a heat map of the board
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// Write the results in full, for `zrf merge`
+    #[arg(long, value_name = "FILE.json")]
+    results: Option<PathBuf>,
+}
+
+pub fn playtest(common: &Common, args: &PlaytestArgs) -> Outcome {
+    args.files.check()?;
+    let game = args.game.open(common)?;
+    let playtest = plan(common, args, &game)?;
+    if let Some(folder) = &args.save {
+        std::fs::create_dir_all(folder).map_err(|error| {
+            Error::new(format!("cannot make the folder {}: {error}", folder.display()), None)
+        })?;
+    }
+    let results = progress::of_games(common, args.show_protocol, |harness| playtest.run(&game, harness))?;
+    if interrupt::is_raised() {
+        eprintln!("Interrupted after {} of {}.", results.tally.games(), counted(args.games, "game"));
+    }
+    if game.rules().options.selection_screen {
+        let text = format!("{} is a selection screen, with no moves to play.", results.title);
+        return common.answer(summary::json(&results), text);
+    }
+    args.files.deliver(common, &results)
+}
+
+fn plan(common: &Common, args: &PlaytestArgs, game: &Game) -> Result<Playtest, Failure> {
+    let seats = game.rules().contestants().len();
+    if ![1, seats].contains(&args.players.len()) {
+        return Err(Failure::Usage(format!(
+            "give --player once for all, or once for each of this game's {}",
+            counted(seats, "player")
+        )));
+    }
+    let writes_files = args.files.report.is_some() || args.files.results.is_some();
+    let wants_detail = args.detail || writes_files || !args.players.iter().all(Contender::is_random);
+    let mut levels = args.levels.clone();
+    levels.sort();
+    levels.dedup();
+    let usual_ladder = if args.files.report.is_some() { LADDER_GAMES } else { 0 };
+    Ok(Playtest {
+        contenders: args.players.iter().cycle().take(seats).cloned().collect(),
+        rotates: args.rotate,
+        opening: args.opening,
+        games: args.games,
+        max_moves: args.max_moves,
+        seed: common.seed(),
+        clock: args.clock,
+        grace: args.grace,
+        engine_variant: args.engine_variant.clone(),
+        save_in: args.save.clone(),
+        detail: if writes_files { Some(outlines(common, game)?) } else { wants_detail.then(Vec::new) },
+        ladder: Ladder { levels, games: args.ladder.unwrap_or(usual_ladder) },
+    })
+}
+
+/// The board's picture decides which positions are hidden.
+fn outlines(common: &Common, game: &Game) -> Result<Outlines, Error> {
+    let gallery = Gallery::new(&common.loader()?.store, game, Choices { packs: &[], set: None })?;
+    let layout = View::default().layout(&gallery);
+    Ok(layout
+        .places()
+        .map(|(pos, place)| (pos, place.corners().iter().map(|it| [it.x, it.y]).collect()))
+        .collect())
+}
+
+pub fn merge(common: &Common, args: &MergeArgs) -> Outcome {
+    args.files.check()?;
+    let store = common.loader()?.store;
+    let read = |path: &Path| {
+        Results::from_file(&store.read(path)?.bytes)
+            .map_err(|why| Error::new(format!("cannot merge {}: {why}", path.display()), None))
+    };
+    let mut merged = read(&args.runs[0])?;
+    for path in &args.runs[1..] {
+        merged.merge(read(path)?).map_err(|why| {
+            let earlier =
+                if args.runs.len() == 2 { &args.runs[0].to_string_lossy() } else { "those before it" };
+            Error::new(format!("cannot merge {} with {earlier}: {why}", path.display()), None)
+        })?;
+    }
+    args.files.deliver(common, &merged)
+}
+
+impl Files {
+    /// Finds a bad name before the games are played. By its ending, no rules file can be overwritten.
+    fn check(&self) -> Outcome {
+        for (path, ending) in [(&self.report, "html"), (&self.results, "json")] {
+            let Some(path) = path else { continue };
+            if !has_extension(path, ending) {
+                return Err(Failure::Usage(format!("the name {} should end in .{ending}", path.display())));
+            }
+            if path.parent().is_some_and(|folder| !Path::new(".").join(folder).is_dir()) {
+                return Err(Error::new(
+                    format!("cannot write {}: its folder does not exist", path.display()),
+                    None,
+                )
+                .into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Each form of the results is delivered even if another fails.
+    fn deliver(&self, common: &Common, results: &Results) -> Outcome {
+        let write = |path: &Option<PathBuf>, text: fn(&Results) -> String| {
+            path.iter().try_for_each(|path| write_atomically(path, text(results).as_bytes()))
+        };
+        let written = write(&self.results, Results::to_file).and(write(&self.report, Results::to_page));
+        let mut text = summary::text(results);
+        for path in [&self.results, &self.report].into_iter().flatten().filter(|_| written.is_ok()) {
+            text += &format!("\nWrote {}.", path.display());
+        }
+        let printed = common.answer(summary::json(results), text);
+        written.map_err(Error::from)?;
+        printed
+    }
+}

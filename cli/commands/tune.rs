@@ -1,0 +1,160 @@
+//! `zrf tune`.
+
+use clap::{Args, value_parser};
+use serde_json::{Value, json};
+use zrf_playtest::words::{elo, listed, share};
+use zrf_playtest::{Estimate, Measure, Quantity, Score, Tuned, Tuning};
+use zrf_rules::Rules;
+use zrf_rules::hints::{Hints, Method};
+use zrf_rules::keywords::Keyword;
+
+use crate::args::{Common, GameArgs};
+use crate::output::{Outcome, counted};
+use crate::progress;
+
+#[derive(Args)]
+pub struct TuneArgs {
+    #[command(flatten)]
+    game: GameArgs,
+    /// Games of self-play; four times as many halve the error
+    #[arg(long, value_name = "N", default_value_t = 2000)]
+    games: u64,
+    /// Moves that are tried for each one that is played
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Count a game that is still going after this many moves as drawn
+    #[arg(long, value_name = "M", default_value_t = 300)]
+    max_moves: u64,
+    /// Games in which the new hints then play the old
+    #[arg(long, value_name = "N", default_value_t = 400)]
+    trial: u64,
+    /// Start from the opponent's own estimates, ignoring the hints in the rules file
+    #[arg(long)]
+    no_hints: bool,
+}
+
+pub fn tune(common: &Common, args: &TuneArgs) -> Outcome {
+    let game = args.game.open(common)?;
+    let (rules, seed) = (game.rules(), common.seed());
+    let tuning = Tuning {
+        hints: if args.no_hints { Hints::default() } else { rules.hints.clone() },
+        games: args.games,
+        nodes: args.nodes,
+        max_moves: args.max_moves,
+        trial_games: args.trial,
+        seed,
+    };
+    let mut tuned = progress::of_games(common, false, |harness| tuning.run(&game, harness))?;
+    tuned.measures.sort_by_key(|measure| match measure.quantity {
+        Quantity::Value(_) => measure.estimate.map_or(measure.before, |it| it.value as i32),
+        Quantity::Weight(_) => i32::MAX,
+    });
+    let heading = format!(
+        "{}: {} of self-play with seed {seed}, {}\n",
+        rules.about.title,
+        counted(tuned.games, "game"),
+        counted(tuned.positions, "quiet position")
+    );
+    common.answer(json(rules, &tuned, seed), heading + &text(rules, &tuned))
+}
+
+fn name(rules: &Rules, quantity: Quantity) -> &str {
+    match quantity {
+        Quantity::Value(piece) => &rules.piece_types[piece],
+        Quantity::Weight(aspect) => aspect.word(),
+    }
+}
+
+fn is_value(measure: &Measure) -> bool {
+    matches!(measure.quantity, Quantity::Value(_))
+}
+
+fn text(rules: &Rules, tuned: &Tuned) -> String {
+    let Some(unit) = tuned.unit else {
+        return "No piece and no part of the evaluation was shown to foretell the result. More --games may show one.".to_owned();
+    };
+    let (values, weights): (Vec<Measure>, Vec<Measure>) = tuned.measures.iter().partition(|it| is_value(it));
+    let width = tuned.measures.iter().map(|it| name(rules, it.quantity).chars().count()).max().unwrap_or(0);
+    let table = |heading: &str, measures: &[Measure]| {
+        let row = |Measure { quantity, before, estimate }: &Measure| {
+            let Estimate { value, low, high } = (*estimate)?;
+            let range =
+                if *quantity == unit { "the unit".to_owned() } else { format!("{low:.0} to {high:.0}") };
+            Some(format!("{:width$} {before:>8} {value:>9.0}   {range}\n", name(rules, *quantity)))
+        };
+        let rows: String = measures.iter().filter_map(row).collect();
+        (!rows.is_empty()).then(|| format!("{heading:width$}   before  measured   95% interval\n{rows}"))
+    };
+    let unmeasured: Vec<&str> =
+        values.iter().filter(|it| it.estimate.is_none()).map(|it| name(rules, it.quantity)).collect();
+    let paragraphs = [
+        table("Value", &values),
+        (!unmeasured.is_empty())
+            .then(|| format!("Too seldom unequal to be measured: {}.\n", listed(unmeasured, 10))),
+        table("Weight", &weights),
+        Some(match &tuned.hints {
+            Some(hints) => section(rules, hints) + "\n",
+            None => "The games show nothing wrong with what the opponent uses now.\n".to_owned(),
+        }),
+        tuned
+            .hints
+            .as_ref()
+            .filter(|it| !it.terms.is_empty())
+            .map(|_| "Keep your `term` hints as well.\n".to_owned()),
+        tuned.trial.filter(|score| score.games() > 0).map(verdict),
+        (tuned.method == Method::Mcts).then(|| {
+            "The opponent searches this game by MCTS, where values and weights count for little.\n".to_owned()
+        }),
+    ];
+    paragraphs.into_iter().flatten().map(|paragraph| format!("\n{paragraph}")).collect()
+}
+
+fn verdict(score: Score) -> String {
+    let points = score.points();
+    let advice = match (points.low > 0.5, points.high < 0.5) {
+        (true, _) => "They gain: paste them into the game.",
+        (_, true) => "They play worse: leave them out.",
+        _ => "That shows no gain. A longer --trial might.",
+    };
+    let games = counted(score.games(), "game");
+    format!(
+        "In {games} against the old, these hints score {}, or {}.\n{advice}\n",
+        share(points),
+        elo(points)
+    )
+}
+
+/// As it stands in a rules file.
+fn section(rules: &Rules, hints: &Hints) -> String {
+    let mut values = hints.values.clone();
+    values.sort_by_key(|&(_, value)| value);
+    let values = values.into_iter().map(|(piece, value)| {
+        let name = &rules.piece_types[piece];
+        let is_plain = !name.contains(|letter: char| letter.is_whitespace() || "();".contains(letter));
+        if is_plain { format!("(value {name} {value})") } else { format!("(value \"{name}\" {value})") }
+    });
+    let weights = hints.weights.iter().map(|(aspect, weight)| format!("(weight {} {weight})", aspect.word()));
+    let search = hints.method.map(|method| format!("(search {})", method.word()));
+    format!("(hints\n  {})", values.chain(weights).chain(search).collect::<Vec<_>>().join("\n  "))
+}
+
+fn json(rules: &Rules, tuned: &Tuned, seed: u64) -> Value {
+    let measures = |wants_values: bool| {
+        let wanted = tuned.measures.iter().filter(|measure| is_value(measure) == wants_values);
+        Value::from_iter(
+            wanted
+                .map(|it| (name(rules, it.quantity), json!({"before": it.before, "measured": it.estimate}))),
+        )
+    };
+    let trial = |score: Score| json!({"win": score.wins, "loss": score.losses, "draw": score.draws, "stopped": score.stopped, "score": score.points()});
+    json!({
+        "games": tuned.games,
+        "positions": tuned.positions,
+        "seed": seed,
+        "unit": tuned.unit.map(|unit| name(rules, unit)),
+        "values": measures(true),
+        "weights": measures(false),
+        "hints": tuned.hints.as_ref().map(|hints| section(rules, hints)),
+        "trial": tuned.trial.map(trial),
+    })
+}

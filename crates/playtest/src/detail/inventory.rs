@@ -1,0 +1,145 @@
+//! The parts of a game that are counted, described so that a report needs no rules file.
+
+use std::collections::HashMap;
+use std::hash::Hasher;
+
+use fnv::FnvHasher;
+use serde::{Deserialize, Serialize};
+use zrf_game::{Error, Game};
+use zrf_notation::write_position;
+use zrf_rules::{Id, PieceType, Pos};
+use zrf_syntax::{Form, Kind, Location, SourceMap, Span};
+
+/// In characters.
+const LONGEST_QUOTE: usize = 110;
+
+/// The corners of each position that is drawn.
+pub type Outlines = Vec<(Pos, Vec<[f32; 2]>)>;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Inventory {
+    /// Of the rules and the starting position.
+    fingerprint: String,
+    /// The types that can come into play, without dummies.
+    pub pieces: Vec<String>,
+    /// Each with an index into `pieces`. The blocks that one macro call makes are one entry.
+    pub moves: Vec<(usize, Quote)>,
+    pub goals: Vec<Quote>,
+    pub places: Vec<Place>,
+    #[serde(skip)]
+    pub index: Index,
+}
+
+/// From the ids of the rules to the entries of an inventory.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Index {
+    pub pieces: Vec<Option<usize>>,
+    /// By piece type: its moves, then its drops.
+    pub moves: Vec<Vec<usize>>,
+    pub places: Vec<Option<usize>>,
+}
+
+/// Some of the rules file, on one line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Quote {
+    pub text: String,
+    pub file: String,
+    pub line: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Place {
+    pub name: String,
+    pub corners: Vec<[f32; 2]>,
+}
+
+impl Inventory {
+    pub fn new(game: &Game, outlines: &Outlines) -> Result<Inventory, Error> {
+        let (rules, sources) = (game.rules(), game.sources());
+        let mut inventory = Inventory {
+            fingerprint: fingerprint(game)?,
+            goals: rules.end_conditions.iter().map(|goal| Quote::of(&sources.locate(goal.span))).collect(),
+            ..Inventory::default()
+        };
+        rules.piece_types.ids().for_each(|piece| inventory.add_piece(game, piece));
+        inventory.index.places = vec![None; rules.board.positions.len()];
+        for (pos, corners) in outlines {
+            inventory.index.places[pos.index()] = Some(inventory.places.len());
+            inventory
+                .places
+                .push(Place { name: rules.board.positions[*pos].to_owned(), corners: corners.clone() });
+        }
+        Ok(inventory)
+    }
+
+    fn add_piece(&mut self, game: &Game, id: PieceType) {
+        let (rules, sources, own) = (game.rules(), game.sources(), self.pieces.len());
+        let piece = rules.piece(id);
+        let is_listed = piece.appears && !piece.is_dummy;
+        self.index.pieces.push(is_listed.then_some(own));
+        self.pieces.extend(is_listed.then(|| rules.piece_types[id].to_owned()));
+        let mut entries = HashMap::new();
+        let blocks = piece.moves.iter().chain(&piece.drops).filter(|_| is_listed).map(|block| {
+            let location = as_in_section(sources, block.span, piece.span);
+            *entries.entry((location.source.path.clone(), location.bytes.start)).or_insert_with(|| {
+                self.moves.push((own, Quote::of(&location)));
+                self.moves.len() - 1
+            })
+        });
+        self.index.moves.push(blocks.collect());
+    }
+
+    /// Comments and layout may differ, and with them the line numbers.
+    pub fn matches(&self, other: &Inventory) -> bool {
+        let sizes = |it: &Inventory| [it.pieces.len(), it.moves.len(), it.goals.len(), it.places.len()];
+        self.fingerprint == other.fingerprint && sizes(self) == sizes(other)
+    }
+}
+
+/// What stands for a block in the text of its section: the block, or the macro call that made it.
+fn as_in_section(sources: &SourceMap, block: Span, section: Option<Span>) -> Location {
+    let depth = |span| sources.calls(span).count();
+    let calls_within = depth(block).saturating_sub(section.map_or(0, depth));
+    sources.calls(block).take(calls_within).last().unwrap_or_else(|| sources.locate(block))
+}
+
+impl Quote {
+    fn of(location: &Location) -> Quote {
+        let code = location.text().lines().map(|line| line.split(';').next().unwrap_or_default());
+        let mut text = code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ").replace(" )", ")");
+        if let Some((end, _)) = text.char_indices().nth(LONGEST_QUOTE) {
+            text.replace_range(end.., "…");
+        }
+        let file = location.source.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Quote { text, file, line: location.line_and_column().0 }
+    }
+
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.file, self.line)
+    }
+}
+
+/// Hashes the variant with its macros expanded, in a way that is the same on every machine and in every release.
+fn fingerprint(game: &Game) -> Result<String, Error> {
+    let mut hasher = FnvHasher::default();
+    for form in game.rules_file()?.expand(Some(game.variant())) {
+        hash(&form?, &mut hasher);
+    }
+    hasher.write(write_position(game.rules(), &game.machine().setup()).as_bytes());
+    Ok(format!("{:016x}", hasher.finish()))
+}
+
+/// A text is hashed by its words, since line ends differ between systems.
+fn hash(form: &Form, hasher: &mut FnvHasher) {
+    match &form.kind {
+        Kind::Atom(word) | Kind::Text(word) => {
+            word.split_whitespace().for_each(|it| hasher.write(it.as_bytes()))
+        }
+        Kind::List(items) => {
+            hasher.write(b"(");
+            items.iter().for_each(|item| hash(item, hasher));
+            hasher.write(b")");
+        }
+    }
+    hasher.write(b" ");
+}

@@ -1,0 +1,137 @@
+//! Plays the games of one playtest on many threads, and adds them up.
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use zrf_ai::Knowledge;
+use zrf_game::{Error, Game};
+use zrf_rules::Player;
+use zrf_vm::{Machine, Playout};
+
+use crate::contender::Kind;
+use crate::detail::{Counts, Inventory, Observer};
+use crate::opening::Openings;
+use crate::referee::{End, Record, Referee};
+use crate::tally::Seating;
+use crate::xboard::Briefing;
+use crate::{Contender, Ending, Forfeit, Harness, Notice, Playtest, Tally, dice};
+
+/// Random games are handed out in batches of at most this many, so that threads seldom meet.
+const LARGEST_BATCH: u64 = 2048;
+
+/// What all the games of a playtest share.
+pub(crate) struct Venue<'a> {
+    pub playtest: &'a Playtest,
+    pub harness: Harness<'a>,
+    pub start: &'a Game,
+    /// By seat.
+    pub players: Vec<Player>,
+    /// By contender, for each `ai`.
+    pub studies: Vec<Option<Arc<Knowledge>>>,
+    pub openings: Option<Openings>,
+    /// If an engine plays.
+    pub briefing: Option<Briefing>,
+}
+
+impl<'a> Venue<'a> {
+    pub fn new(playtest: &'a Playtest, start: &'a Game, harness: Harness<'a>) -> Result<Venue<'a>, Error> {
+        if let Some(report) = start.plug_in() {
+            return Err(report.clone().into());
+        }
+        let study = |contender: &Contender| {
+            let Kind::Ai(ai) = &contender.kind else { return None };
+            let hints = ai.hints.as_ref().unwrap_or(&start.rules().hints);
+            Some(Arc::new(Knowledge::study(start.machine(), hints.clone(), None)))
+        };
+        let turns = playtest.opening_turns();
+        let openings = (turns > 0).then(|| Openings::new(start.machine(), turns));
+        let has_engines = playtest.contenders.iter().any(Contender::is_engine);
+        Ok(Venue {
+            playtest,
+            harness,
+            start,
+            players: start.rules().contestants(),
+            studies: playtest.contenders.iter().map(study).collect(),
+            openings: openings.transpose().map_err(|fault| start.fault(fault))?,
+            briefing: has_engines.then(|| Briefing::new(playtest, start)).transpose()?,
+        })
+    }
+
+    /// With an inventory, it looks at every move.
+    pub fn play(&self, task: &str, inventory: Option<&Inventory>) -> Result<(Tally, Option<Counts>), Error> {
+        let (playtest, seats) = (self.playtest, self.players.len());
+        let is_quick = playtest.is_all_random() && playtest.save_in.is_none() && inventory.is_none();
+        let batch = if is_quick { (playtest.games / 256).clamp(1, LARGEST_BATCH) } else { 1 };
+        let blank = || (Tally::new(seats), inventory.map(|inventory| Counts::new(inventory, seats)));
+        let total = Mutex::new(blank());
+        let lock = || total.lock().unwrap_or_else(PoisonError::into_inner);
+        let new_worker = || {
+            let (mut machine, mut referee) = (self.start.machine().clone(), Referee::new(self));
+            let mut observer = inventory.map(|inventory| Observer::new(inventory, self.start.machine()));
+            move |numbers: Range<u64>| {
+                let (mut tally, mut counts) = blank();
+                for number in numbers.take_while(|_| !self.harness.is_stopped()) {
+                    if is_quick {
+                        self.play_out(&mut machine, number, &mut tally)?;
+                    } else if let Some(record) = referee.play(number)? {
+                        self.keep(&record, number, &mut tally)?;
+                        if let (Some(observer), Some(counts)) = (&mut observer, &mut counts) {
+                            observer.review(&record, counts)?;
+                        }
+                    }
+                }
+                let mut total = lock();
+                total.0.add(&tally);
+                total.1.iter_mut().zip(&counts).for_each(|(total, counts)| total.add(counts));
+                Ok(())
+            }
+        };
+        let is_match = playtest.contenders.iter().any(|other| other.name != playtest.contenders[0].name);
+        self.harness.spread(playtest.games, batch, new_worker, || {
+            let tally = lock().0.clone();
+            let (done, games, score) =
+                (tally.games(), playtest.games, is_match.then(|| tally.of_contender(0)));
+            (self.harness.listen)(Notice::Progress { task, done, games, score });
+        })?;
+        Ok(lock().clone())
+    }
+
+    /// Which round a game belongs to, and who sits where in it.
+    pub fn seating(&self, number: u64) -> (u64, Seating) {
+        let seats = self.players.len();
+        match self.playtest.rotates && seats > 0 {
+            true => (number / seats as u64, Seating { seats, shift: (number % seats as u64) as usize }),
+            false => (number, Seating { seats, shift: 0 }),
+        }
+    }
+
+    /// A random game that never leaves the VM's hot path.
+    fn play_out(&self, machine: &mut Machine, number: u64, tally: &mut Tally) -> Result<(), Error> {
+        let playout = machine.playout(self.playtest.max_moves, &mut dice(self.playtest.seed, number));
+        let Playout { moves, outcome } = playout.map_err(|fault| self.start.fault(fault))?;
+        let ending = outcome.map_or(Ending::Stopped, |outcome| outcome.cause.into());
+        tally.count(self.seating(number).1, moves, ending, |seat| Some(outcome?.verdict(self.players[seat])));
+        Ok(())
+    }
+
+    fn keep(&self, record: &Record, number: u64, tally: &mut Tally) -> Result<(), Error> {
+        let (seating, moves) = (self.seating(number).1, record.moves.len() as u64);
+        tally.count(seating, moves, record.end.ending(), |seat| record.end.verdict(seat, self.players[seat]));
+        if let End::Forfeit { seat, reason } = &record.end {
+            let contender = seating.contender(*seat);
+            let forfeit = Forfeit {
+                game: number + 1,
+                player: self.playtest.contenders[contender].name.clone(),
+                seat: self.start.rules().players[self.players[*seat]].to_owned(),
+                moves,
+                reason: reason.clone(),
+            };
+            (self.harness.listen)(Notice::Forfeit(&forfeit));
+            tally.forfeited[contender] += 1;
+            tally.forfeits.push(forfeit);
+        }
+        let Playtest { save_in: Some(folder), seed, games, .. } = self.playtest else { return Ok(()) };
+        let digits = games.to_string().len();
+        record.game.save(&folder.join(format!("seed-{seed}-game-{:0digits$}.zsg", number + 1)))
+    }
+}
