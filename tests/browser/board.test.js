@@ -54,7 +54,7 @@ test("a turn of Entrapment: a roamer, then a wall from the reserve", async (t) =
   await player.move("b2", "b4");
   await player.page.getByRole("button", { name: "Wall, 25 in reserve", disabled: false }).click();
   await player.move("cd5");
-  assert.deepEqual((await player.record()).slice(9, 11), ["Roamer b2 - b4", "White Wall cd5"]);
+  assert.deepEqual((await player.record()).slice(9, 11), ["Roamer b2 - b4", "Wall cd5"]);
   await player.page.getByRole("button", { name: "Wall, 24 in reserve" }).first().waitFor();
 });
 
@@ -67,12 +67,14 @@ test("an Alice move lands on the other board", async (t) => {
 
 test("a multiple jump in draughts", async (t) => {
   const position = "(position 1 (pieces Black Man c3 a1) (pieces White Man d4 f6 b8))";
-  const player = await play(t, ["english-draughts", "--position", position]);
+  const player = await play(t, ["english-draughts", "--position", position], { reducedMotion: "no-preference" });
   await player.move("c3", "e5");
   await player.sees("#headline", "moves on");
   await player.move("g7");
   assert.deepEqual((await player.record()).slice(1, 3), ["Man c3 - e5 x d4", "Man e5 - g7 x f6"]);
   assert.deepEqual([await player.look("d4"), await player.look("f6")], [["d4"], ["f6"]]);
+  // The pictures of the two that were taken fade away.
+  await player.page.waitForFunction(() => document.querySelectorAll("#pieces img").length === 3);
 });
 
 test("a roll in Ur, and the move that it allows", async (t) => {
@@ -85,10 +87,21 @@ test("a roll in Ur, and the move that it allows", async (t) => {
   assert.deepEqual(await player.look(entry), [entry, "White Man"]);
 });
 
+test("a forced pass is made for the player, and a move can be typed", async (t) => {
+  const position = "(position 1 (turn White) (pieces White Disc a1) (pieces Black Disc b1 a2) (reserve White Disc 9))";
+  const player = await play(t, ["reversi", "--position", position]);
+  await player.seat("Black", "person");
+  await player.page.fill("#typed", "c1");
+  await player.change(() => player.page.keyboard.press("Enter"));
+  await player.sees("#record", "Pass");
+  await player.sees("#headline", "White to move");
+});
+
 for (const puzzle of ["a-maze", "a-to-z"]) {
   test(`${puzzle}, to the win`, async (t) => {
     const player = await play(t, [puzzle]);
-    for (const move of JSON.parse(zrf("solve", puzzle, "--json").stdout).line) await player.move(positionsIn(move).at(-1));
+    for (const move of JSON.parse(zrf("solve", puzzle, "--json").stdout).line)
+      await player.move(positionsIn(move).at(-1));
     assert.equal(await player.page.textContent("#headline"), "Solved!");
   });
 }
@@ -108,7 +121,11 @@ test("dragging, a refusal, promotion, undo, a reload, and saving", async (t) => 
   assert.deepEqual(await player.look("b8"), ["b8", "White Rook"]);
 
   const [download] = await Promise.all([page.waitForEvent("download"), player.press("Save")]);
-  const saved = { name: download.suggestedFilename(), mimeType: "text/plain", buffer: readFileSync(await download.path()) };
+  const saved = {
+    name: download.suggestedFilename(),
+    mimeType: "text/plain",
+    buffer: readFileSync(await download.path()),
+  };
   await player.change(() => player.press("New game"));
   await player.change(() => page.setInputFiles("#files", saved));
   assert.deepEqual((await player.record()).slice(0, 2), ["Position edited", "Pawn b7 - b8 = Rook"]);
@@ -163,7 +180,10 @@ test("a selection screen, goals, translations, sounds, a stored solution and the
   await player.sees("#title", "Short walk");
   assert.deepEqual(await player.look("a1"), ["a1", "Walker Pion"]);
   assert.equal(await page.locator("#high-marks .goal").count(), 1);
-  assert.equal(await page.locator("#rules-pane p").first().textContent(), "<img src=x onerror=alert(1)> Walk to the far end.");
+  assert.equal(
+    await page.locator("#rules-pane p").first().textContent(),
+    "<img src=x onerror=alert(1)> Walk to the far end.",
+  );
 
   await player.press("Show the solution");
   await player.press("Play through");

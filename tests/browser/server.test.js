@@ -47,7 +47,10 @@ test("only pictures and sounds are served", async () => {
 
 test("a request that is too large is told the limit", async () => {
   assert.match((await ask(table, { body: " ".repeat(2 << 20) })).text, /limit of 1 MB/);
-  assert.match((await ask("/api/files/a.zip", { body: "", headers: { "Content-Length": 2 ** 40 } })).text, /limit of 128 MB/);
+  assert.match(
+    (await ask("/api/files/a.zip", { body: "", headers: { "Content-Length": 2 ** 40 } })).text,
+    /limit of 128 MB/,
+  );
   assert.match((await ask("/", { headers: { Cookie: "a".repeat(70_000) } })).text, /limit of 64 kB/);
 });
 

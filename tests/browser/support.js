@@ -40,7 +40,11 @@ export class Player {
 
   static async at(browser, url, options = {}) {
     const player = new Player();
-    player.page = await browser.newPage({ viewport: { width: 1100, height: 760 }, reducedMotion: "reduce", ...options });
+    player.page = await browser.newPage({
+      viewport: { width: 1100, height: 760 },
+      reducedMotion: "reduce",
+      ...options,
+    });
     player.page.setDefaultTimeout(PATIENCE);
     player.page.on("pageerror", (error) => player.faults.push(error.stack));
     player.page.on("console", (line) => line.text().includes("Content Security") && player.faults.push(line.text()));

@@ -62,7 +62,11 @@ export function icon(name) {
  * @param {number} chosen
  */
 export function offer(select, labels, chosen) {
-  if (hasChanged(select, labels)) fill(select, labels.map((label) => new Option(label)));
+  if (hasChanged(select, labels))
+    fill(
+      select,
+      labels.map((label) => new Option(label)),
+    );
   select.selectedIndex = chosen;
 }
 

@@ -30,7 +30,13 @@ function card({ key, title, source }) {
   picture.onerror = () => picture.replaceWith(make("span", {}, "?"));
   const onclick = () => open(key).catch(complain);
   const thumbnail = make("div", { className: "thumbnail" }, picture);
-  return make("button", { className: "game", onclick }, thumbnail, make("strong", {}, title), make("small", {}, source));
+  return make(
+    "button",
+    { className: "game", onclick },
+    thumbnail,
+    make("strong", {}, title),
+    make("small", {}, source),
+  );
 }
 
 /** @param {Library["unfinished"][number]} game */

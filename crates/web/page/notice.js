@@ -26,7 +26,10 @@ export function reportElement({ isError, message, hint, source }) {
 /** @param {import("./dom.js").Child[]} content */
 function show(content) {
   clearTimeout(timer);
-  fill(notice, [make("button", { className: "close", ariaLabel: "Close", onclick: dismiss }, icon("close")), ...content]);
+  fill(notice, [
+    make("button", { className: "close", ariaLabel: "Close", onclick: dismiss }, icon("close")),
+    ...content,
+  ]);
   notice.hidden = false;
 }
 

@@ -3,10 +3,10 @@
 /** @import {State, View} from "./types.js" */
 import { complain } from "./notice.js";
 import { preferences } from "./preferences.js";
-import { attempt, onChange, openSequel, redraw, send, view } from "./table.js";
+import { attempt, isHuman, onChange, openSequel, redraw, send, view } from "./table.js";
 
 /** In milliseconds: long enough to see one move before the next. */
-const DELAYS = { computer: 320, chance: 280, throw: 450, pass: 650, replay: 550, level: 2500 };
+const DELAYS = { computer: 320, chance: 280, throw: 450, pass: 700, skip: 250, replay: 550, level: 2500 };
 
 /** What the page is busy with, beyond what the state tells. */
 export const activity = { search: /** @type {"hint" | "solve" | null} */ (null), isReplaying: false };
@@ -20,8 +20,9 @@ export const isAtEnd = (state) => state.at === state.record.length;
 export const isHalted = (state) => state.isPaused || state.editing !== null || !isAtEnd(state);
 
 /** @param {View} view */
-export function hasNextLevel({ stage, state }) {
-  const isWon = state.outcome?.winners.some((player) => state.settings.humans[stage.contestants.indexOf(player)]);
+export function hasNextLevel(view) {
+  const { stage, state } = view;
+  const isWon = state.outcome?.winners.some((player) => isHuman(view, player));
   return stage.options.progressiveLevels && isWon && stage.variant + 1 < stage.variants.length;
 }
 
@@ -64,6 +65,7 @@ function nextEvent(now, before) {
   const isFreshWin = before && !before.state.outcome && state.record.length > before.state.record.length;
   if (isFreshWin && !state.editing && hasNextLevel(now)) return ["level", () => openNextLevel(now)];
   if (isHalted(state) || state.next === "person" || state.next === "nothing") return null;
+  if (state.next === "pass" && !isHuman(now, state.actor)) return ["skip", advance];
   return state.next === "throw" && !preferences.rollsDice ? null : [state.next, advance];
 }
 

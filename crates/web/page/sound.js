@@ -3,7 +3,7 @@
 /** @import {View} from "./types.js" */
 import { artUrl } from "./api.js";
 import { preferences } from "./preferences.js";
-import { onChange } from "./table.js";
+import { isHuman, onChange } from "./table.js";
 
 /** @type {Record<string, {pitches: number[], seconds: number} | undefined>} */
 const TONES = {
@@ -48,7 +48,11 @@ export async function sound(view, name) {
  */
 function recording(context, url) {
   const load = async () => context.decodeAudioData(await (await fetch(url)).arrayBuffer());
-  if (!recordings.has(url)) recordings.set(url, load().catch(() => null));
+  if (!recordings.has(url))
+    recordings.set(
+      url,
+      load().catch(() => null),
+    );
   return recordings.get(url);
 }
 
@@ -71,12 +75,12 @@ function tone(context, frequency, start, seconds) {
  * @param {View} view
  * @param {View} before
  */
-function soundOfMove({ stage, state }, before) {
+function soundOfMove(view, before) {
+  const { stage, state } = view;
   if (!state.motion?.sound) return null;
   if (state.outcome) {
-    const isHuman = (/** @type {number} */ player) => state.settings.humans[stage.contestants.indexOf(player)];
-    if (state.outcome.winners.some(isHuman)) return "win";
-    if (state.outcome.losers.some(isHuman)) return "loss";
+    if (state.outcome.winners.some((player) => isHuman(view, player))) return "win";
+    if (state.outcome.losers.some((player) => isHuman(view, player))) return "loss";
     return state.outcome.winners.length > 0 ? "win" : "draw";
   }
   if (stage.options.silentDice && stage.dice.includes(before.state.actor)) return null;

@@ -32,6 +32,12 @@ export function onProgress(listener) {
   progressListeners.push(listener);
 }
 
+/**
+ * @param {View} view
+ * @param {number} player
+ */
+export const isHuman = ({ stage, state }, player) => state.settings.humans[stage.contestants.indexOf(player)] === true;
+
 export function redraw() {
   for (const listener of listeners) if (view) listener(view, view);
 }

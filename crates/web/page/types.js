@@ -18,6 +18,7 @@
  * @property {number | null} to With none, it is made by a button.
  * @property {number | null} dropped
  * @property {(Kind & {area: Area}) | null} result The piece as it lands.
+ * @property {[number, number][]} slides
  * @property {number[]} takes
  */
 
@@ -95,6 +96,7 @@
  * @property {number} side Whose pieces move.
  * @property {boolean} isInChain
  * @property {boolean} isInCheck
+ * @property {number[]} royal The positions of the pieces that can be in check.
  * @property {"person" | "computer" | "throw" | "chance" | "pass" | "nothing"} next
  * @property {Move[]} moves
  * @property {number | null} hint

@@ -58,8 +58,8 @@ impl Hall {
         let mut hall = Hall { options, catalogue, uploads, first: None, tables };
         if let Some(game) = first {
             let set = set.map_or(Ok(0), |set| choose_set(game.rules(), set))?;
-            hall.first =
-                Some(hall.seat(Table::new(&hall.options, game, Settings { set, ..Settings::default() })?));
+            let settings = Settings { set, ..Settings::default() }.seated_for(&game);
+            hall.first = Some(hall.seat(Table::new(&hall.options, game, settings)?));
         }
         Ok(hall)
     }
@@ -109,7 +109,8 @@ impl Hall {
             }
         };
         let latest = self.tables().first().map(|latest| lock(&latest.table).settings.for_another_game());
-        Ok(Opened::Table(self.seat(Table::new(&self.options, game, latest.unwrap_or_default())?)))
+        let settings = latest.unwrap_or_default().seated_for(&game);
+        Ok(Opened::Table(self.seat(Table::new(&self.options, game, settings)?)))
     }
 
     /// A saved game that came through the browser has left its rules behind, so those of that name

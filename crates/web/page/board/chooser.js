@@ -25,7 +25,8 @@ function consider(move) {
  */
 export function choose(view, moves) {
   // Where the piece alone tells the moves apart, its picture and name say all.
-  const isByPiece = new Set(moves.map((move) => move.result?.piece)).size === moves.length && moves.every((move) => move.result);
+  const isByPiece =
+    new Set(moves.map((move) => move.result?.piece)).size === moves.length && moves.every((move) => move.result);
   return new Promise((resolve) => {
     const option = (/** @type {Move} */ move) => {
       const onclick = () => {
@@ -46,22 +47,30 @@ export function choose(view, moves) {
       consider(null);
     };
     dialog.showModal();
-    putBeside(view, moves[0].to);
+    putBeside(
+      view,
+      moves.flatMap((move) => (isByPiece ? [move.to] : [move.to, ...move.slides.flat(), ...move.takes])),
+    );
   });
 }
 
 /**
+ * Below or above those positions, so as not to hide them.
  * @param {View} view
- * @param {number | null} at
+ * @param {(number | null)[]} positions
  */
-function putBeside(view, at) {
+function putBeside(view, positions) {
   const { frame } = view.state.scene;
-  const spot = onScreen(view.places.get(at ?? -1)?.area ?? frame, frame);
+  const spots = positions.flatMap((at) => view.places.get(at ?? -1) ?? []).map(({ area }) => onScreen(area, frame));
+  const spot = spots.at(0) ?? onScreen(frame, frame);
+  const top = spots.reduce((least, it) => Math.min(least, it.top), spot.top);
+  const bottom = spots.reduce((most, it) => Math.max(most, it.bottom), spot.bottom);
   const { offsetWidth: width, offsetHeight: height } = dialog;
-  const within = (/** @type {number} */ value, /** @type {number} */ most) => `${Math.max(MARGIN, Math.min(value, most - MARGIN))}px`;
-  const fitsBelow = spot.bottom + height + 2 * MARGIN < innerHeight;
+  const within = (/** @type {number} */ value, /** @type {number} */ most) =>
+    `${Math.max(MARGIN, Math.min(value, most - MARGIN))}px`;
+  const fitsBelow = bottom + height + 2 * MARGIN < innerHeight;
   dialog.style.left = within(spot.x + (spot.width - width) / 2, innerWidth - width);
-  dialog.style.top = within(fitsBelow ? spot.bottom + MARGIN : spot.top - MARGIN - height, innerHeight - height);
+  dialog.style.top = within(fitsBelow ? bottom + MARGIN : top - MARGIN - height, innerHeight - height);
 }
 
 dialog.addEventListener("pointerdown", (event) => event.target === dialog && dialog.close());

@@ -15,7 +15,9 @@ let cursor = -1;
 /** @param {View} view */
 function current(view) {
   const first = ownMoves(view).at(0);
-  return view.places.get(cursor) ?? view.places.get(hand.from ?? first?.from ?? first?.to ?? -1) ?? view.stage.places.at(0);
+  return (
+    view.places.get(cursor) ?? view.places.get(hand.from ?? first?.from ?? first?.to ?? -1) ?? view.stage.places.at(0)
+  );
 }
 
 /**

@@ -144,5 +144,6 @@ export async function release(view, at) {
 }
 
 onChange((view, before) => {
-  if (before?.state.moment !== view.state.moment) Object.assign(hand, { from: onlyOrigin(view), reserve: null, blamed: [] });
+  if (before?.state.moment !== view.state.moment)
+    Object.assign(hand, { from: onlyOrigin(view), reserve: null, blamed: [] });
 });

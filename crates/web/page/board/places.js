@@ -13,6 +13,8 @@ const layer = find("places", SVGSVGElement);
 const preview = find("preview", HTMLImageElement);
 /** @type {Map<Element, Place>} */
 let places = new Map();
+/** @type {Map<Place | undefined, Element>} */
+let elements = new Map();
 /** @type {Place | undefined} */
 let pointed;
 
@@ -28,9 +30,13 @@ export function placeUnder(view, { clientX: x, clientY: y, pointerType }) {
   const targets = new Set(offeredMoves(view).map((move) => move.to));
   const isNear = (/** @type {Place} */ place) => {
     const { left, top, width, height } = box(place);
-    return Math.abs(left + width / 2 - x) < Math.max(width, FINGER) / 2 && Math.abs(top + height / 2 - y) < Math.max(height, FINGER) / 2;
+    return (
+      Math.abs(left + width / 2 - x) < Math.max(width, FINGER) / 2 &&
+      Math.abs(top + height / 2 - y) < Math.max(height, FINGER) / 2
+    );
   };
-  if (pointerType === "touch") hits.push(...view.stage.places.filter((place) => targets.has(place.at) && isNear(place)));
+  if (pointerType === "touch")
+    hits.push(...view.stage.places.filter((place) => targets.has(place.at) && isNear(place)));
   const cost = (/** @type {Place} */ place) => {
     const { left, top, width, height } = box(place);
     const rank = targets.has(place.at) || canMoveFrom(view, place.at) ? 0 : pieceAt(view, place.at) ? 1 : 2;
@@ -48,12 +54,11 @@ export function pointAt(view, place) {
   const piece = place && pieceAt(view, place.at);
   const type = piece && view.stage.pieces[piece.piece];
   const moves = offeredMoves(view).filter((move) => move.to === place?.at);
-  const isLive = moves.length > 0 || (place && canMoveFrom(view, place.at)) || type?.opens || (place && view.state.editing);
+  const isLive =
+    moves.length > 0 || (place && canMoveFrom(view, place.at)) || type?.opens || (place && view.state.editing);
   board.classList.toggle("live", Boolean(isLive || view.state.next === "throw"));
-  for (const [element, it] of places) {
-    element.classList.toggle("pointed", it === place);
-    element.classList.toggle("live", it === place && Boolean(isLive));
-  }
+  layer.querySelector(".pointed")?.removeAttribute("class");
+  elements.get(place)?.setAttribute("class", isLive ? "pointed live" : "pointed");
 
   const landing = hand.from === null && !piece && moves.length === 1 ? moves[0].result : null;
   preview.hidden = !landing;
@@ -62,11 +67,13 @@ export function pointAt(view, place) {
     lay(preview, landing.area, view.state.scene.frame);
   }
 
-  const name = piece && type && !type.isDummy && `${view.stage.players[piece.owner]} ${type.name}`;
+  const owner = piece && view.stage.contestants.includes(piece.owner) ? `${view.stage.players[piece.owner]} ` : "";
+  const name = type && !type.isDummy && owner + type.name;
+  const help = type?.help.slice(name && type.help.startsWith(`${type.name}:`) ? type.name.length + 1 : 0);
   fill(part("caption"), [
     place && make("b", {}, place.name),
     name && make("strong", {}, name),
-    (moves.length === 1 && moves[0].text) || type?.help,
+    (moves.length === 1 && moves[0].text) || help,
   ]);
 }
 
@@ -80,7 +87,10 @@ function size({ area, outline }) {
 onChange((view, before) => {
   if (view.stage !== before?.stage) {
     // One outline may lie inside another, so the smaller goes on top.
-    places = new Map([...view.stage.places].sort((a, b) => size(b) - size(a)).map((place) => [outline(place, false), place]));
+    places = new Map(
+      [...view.stage.places].sort((a, b) => size(b) - size(a)).map((place) => [outline(place, false), place]),
+    );
+    elements = new Map([...places].map(([element, place]) => [place, element]));
     for (const [element, place] of places) element.setAttribute("data-name", place.name);
     fill(layer, [...places.keys()]);
   }

@@ -94,7 +94,8 @@ function drawPieces(view, isAnimated) {
   for (const element of isMove && animateDrops !== false ? fresh : []) element.animate({ opacity: [0, 1] }, SLIDE);
   for (const { element } of unclaimed) {
     element.style.zIndex = "0";
-    if (isMove && animateCaptures !== false) element.animate({ opacity: [1, 0] }, SLIDE).onfinish = () => element.remove();
+    if (isMove && animateCaptures !== false)
+      element.animate({ opacity: [1, 0] }, SLIDE).onfinish = () => element.remove();
     else element.remove();
   }
 }

@@ -44,7 +44,9 @@ function swatch(view, kind) {
 
 /** @param {View} view */
 function kinds({ stage }) {
-  const all = stage.pieces.flatMap((type, piece) => (type.isDummy ? [] : type.owners.map((owner) => ({ owner, piece }))));
+  const all = stage.pieces.flatMap((type, piece) =>
+    type.isDummy ? [] : type.owners.map((owner) => ({ owner, piece })),
+  );
   return all.sort((a, b) => a.owner - b.owner);
 }
 
@@ -61,10 +63,18 @@ onChange((view, before) => {
   if (!state.editing) return;
   if (hasChanged(palette, [view.key, stage.edition])) {
     brush = kinds(view).at(0) ?? null;
-    fill(palette, [...kinds(view), null].map((kind) => swatch(view, kind)));
+    fill(
+      palette,
+      [...kinds(view), null].map((kind) => swatch(view, kind)),
+    );
   }
-  for (const button of palette.querySelectorAll("button")) button.ariaPressed = String(button.value === JSON.stringify(brush));
-  offer(turn, stage.turns.map((name, index) => `Turn ${index + 1}: ${name}`), state.turn);
+  for (const button of palette.querySelectorAll("button"))
+    button.ariaPressed = String(button.value === JSON.stringify(brush));
+  offer(
+    turn,
+    stage.turns.map((name, index) => `Turn ${index + 1}: ${name}`),
+    state.turn,
+  );
   part("held-row").hidden = !brush;
   held.valueAsNumber = state.reserves.find(isBrush)?.count ?? 0;
   part("show-fen").hidden = !state.editing.fen;

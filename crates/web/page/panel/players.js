@@ -6,9 +6,11 @@ import { centre } from "../board/geometry.js";
 import { hand, hold, ownMoves } from "../board/hand.js";
 import { pressReserve } from "../board/pointer.js";
 import { fill, hasChanged, make, part } from "../dom.js";
-import { onChange, set, view as latest } from "../table.js";
+import { isHuman, onChange, set, view as latest } from "../table.js";
 
 const LEVELS = ["Beginner", "Beginner", "Easy", "Easy", "Fair", "Fair", "Strong", "Strong", "Expert", "Best"];
+/** A reserve this large, or far larger than the board, is how a file says that the supply never ends, and is not shown. */
+const ENDLESS = 500;
 const players = part("players");
 const level = make("input", { type: "range", min: "1", max: "10", id: "level", ariaLabel: "Level" });
 const levelName = make("output");
@@ -23,11 +25,15 @@ let rows = new Map();
  */
 function emblem(view, owner) {
   const { stage, state } = view;
-  const all = [...state.scene.pieces, ...state.reserves].filter((it) => it.owner === owner && !stage.pieces[it.piece].isDummy);
+  const all = [...state.scene.pieces, ...state.reserves].filter(
+    (it) => it.owner === owner && !stage.pieces[it.piece].isDummy,
+  );
   const counts = stage.pieces.map(() => 0);
   for (const { piece } of all) counts[piece] += 1;
-  const piece = all.length > 0 ? counts.indexOf(Math.max(...counts)) : stage.pieces.findIndex((it) => it.owners.includes(owner));
-  return piece < 0 ? make("span", { className: "figure" }) : make("img", { className: "figure", src: pieceUrl(view, { owner, piece }), alt: "" });
+  const piece =
+    all.length > 0 ? counts.indexOf(Math.max(...counts)) : stage.pieces.findIndex((it) => it.owners.includes(owner));
+  if (piece < 0) return make("span", { className: "figure", ariaHidden: "true" }, stage.players[owner].slice(0, 1));
+  return make("img", { className: "figure", src: pieceUrl(view, { owner, piece }), alt: "" });
 }
 
 /**
@@ -64,7 +70,12 @@ function makeRow(view, player) {
 function stock(view, { owner, piece, count }, canDrop) {
   const { name } = view.stage.pieces[piece];
   const picture = make("img", { src: pieceUrl(view, { owner, piece }), alt: "", draggable: false });
-  const button = make("button", { title: name, ariaLabel: `${name}, ${count} in reserve`, disabled: !canDrop }, picture, make("span", {}, String(count)));
+  const button = make(
+    "button",
+    { title: name, ariaLabel: `${name}, ${count} in reserve`, disabled: !canDrop },
+    picture,
+    make("span", {}, String(count)),
+  );
   button.dataset.piece = String(piece);
   button.onclick = () => latest && hold(latest, null, hand.reserve === piece ? null : piece);
   if (canDrop) button.onpointerdown = (event) => pressReserve(event, piece, picture);
@@ -87,12 +98,19 @@ onChange((view, before) => {
   const droppable = new Set(ownMoves(view).map((move) => move.dropped));
   for (const [player, { row, seat, reserve }] of rows) {
     row.classList.toggle("to-move", player === state.actor && state.next !== "nothing");
-    seat.value = state.settings.humans[stage.contestants.indexOf(player)] ? "person" : "computer";
+    seat.value = isHuman(view, player) ? "person" : "computer";
     // A player may also drop the pieces of a side that has no row.
-    const isShown = (/** @type {number} */ owner) => owner === player || (player === state.actor && owner === state.side && !rows.has(owner));
-    const held = state.reserves.filter(({ owner }) => isShown(owner));
+    const isShown = (/** @type {number} */ owner) =>
+      owner === player || (player === state.actor && owner === state.side && !rows.has(owner));
+    const held = state.reserves.filter(
+      ({ owner, count }) => isShown(owner) && count < Math.min(ENDLESS, 50 + view.places.size),
+    );
     const canDrop = held.map(({ owner, piece }) => owner === state.side && droppable.has(piece));
-    if (hasChanged(reserve, [held, canDrop])) fill(reserve, held.map((it, index) => stock(view, it, canDrop[index])));
+    if (hasChanged(reserve, [held, canDrop]))
+      fill(
+        reserve,
+        held.map((it, index) => stock(view, it, canDrop[index])),
+      );
     for (const button of reserve.querySelectorAll("button")) {
       button.ariaPressed = String(!button.disabled && button.dataset.piece === String(hand.reserve));
     }

@@ -18,7 +18,7 @@ export function goTo(at) {
 }
 
 /**
- * A row for each round. Of several edits in a row only the last is listed.
+ * A row for each round. Of several edits or passes in a row only the last is listed.
  * @param {View} view
  */
 function rounds({ stage, state: { record } }) {
@@ -26,14 +26,17 @@ function rounds({ stage, state: { record } }) {
   const rows = [make("li", {}, make("span"), make("div", {}, start))];
   let [round, moves] = [0, make("div")];
   record.forEach((entry, index) => {
-    if (entry.text === null && record[index + 1]?.text === null) return;
+    if ((entry.text === null || entry.text === "Pass") && record[index + 1]?.text === entry.text) return;
     if (entry.round !== round) {
       [round, moves] = [entry.round, make("div")];
       rows.push(make("li", {}, make("span", {}, String(round)), moves));
     }
     const className = entry.text === null || entry.text === "Pass" || stage.dice.includes(entry.player) ? "minor" : "";
     const title = entry.text === null ? "" : `${stage.players[entry.player]}: ${entry.text}`;
-    moves.append(make("button", { value: String(index + 1), className, title, tabIndex: -1 }, entry.text ?? "Position edited"));
+    // A drop begins with its owner's name, which the column has no room for.
+    const owner = `${stage.players[entry.player]} `;
+    const text = entry.text?.slice(entry.text.startsWith(owner) ? owner.length : 0) ?? "Position edited";
+    moves.append(make("button", { value: String(index + 1), className, title, tabIndex: -1 }, text));
   });
   return rows;
 }
@@ -61,12 +64,18 @@ onChange((view, before) => {
   if (view === before) return;
   const { record, at } = view.state;
   if (hasChanged(list, [view.key, record])) fill(list, rounds(view));
-  for (const button of list.querySelectorAll("button")) {
-    button.ariaCurrent = Number(button.value) === at ? "step" : null;
+  const buttons = [...list.querySelectorAll("button")];
+  const current = buttons.findLast((button) => Number(button.value) <= at);
+  for (const button of buttons) {
+    button.ariaCurrent = button === current ? "step" : null;
     button.classList.toggle("undone", Number(button.value) > at);
   }
   // `scrollIntoView` would also scroll the page, and on a phone take the board away.
-  const current = list.querySelector("[aria-current]");
-  if (current instanceof HTMLElement) list.scrollTop = current.offsetTop - list.clientHeight / 2;
-  fill(part("legal"), ownMoves(view).slice(0, MOST_SUGGESTIONS).map((move) => new Option(move.text)));
+  if (current) list.scrollTop = current.offsetTop - list.clientHeight / 2;
+  fill(
+    part("legal"),
+    ownMoves(view)
+      .slice(0, MOST_SUGGESTIONS)
+      .map((move) => new Option(move.text)),
+  );
 });

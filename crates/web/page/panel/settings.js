@@ -19,7 +19,12 @@ for (const name of /** @type {const} */ (["showsMoves", "showsGoals", "smartMove
     redraw();
   };
   onChange(({ stage: { options } }) => {
-    const byRules = { smartMoves: options.smartMoves, showsGoals: options.highlightGoals || null, showsMoves: null, rollsDice: null }[name];
+    const byRules = {
+      smartMoves: options.smartMoves,
+      showsGoals: options.highlightGoals || null,
+      showsMoves: null,
+      rollsDice: null,
+    }[name];
     box.checked = byRules ?? preferences[name];
     box.disabled = byRules !== null;
     box.title = box.disabled ? "This game’s rules decide" : "";

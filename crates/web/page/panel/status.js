@@ -27,10 +27,11 @@ function headline(view) {
   const actor = stage.players[state.actor];
   if (state.editing) return "Editing the position";
   if (stage.isSelectionScreen) return "Choose on the board";
+  if (activity.isReplaying) return "Playing through";
   if (activity.search) return activity.search === "hint" ? "Looking for a good move" : "Solving";
   if (state.next === "nothing") return result(view) ?? "No move can be made";
   if (state.next === "throw") return "Roll the dice";
-  if (state.next === "chance") return "Rolling";
+  if (state.next === "chance" || (state.next === "pass" && stage.dice.includes(state.actor))) return "Rolling";
   if (state.next === "pass") return `${actor} must pass`;
   if (state.next === "computer" && !isHalted(state)) return `${actor} is thinking`;
   if (state.isInChain) return `${actor} moves on`;
@@ -39,13 +40,17 @@ function headline(view) {
 
 /** @param {View} view */
 function details({ stage, state }) {
-  if (state.editing) return ["Choose a piece below and click the board. Drag a piece to move it, or off the board to remove it."];
+  if (state.editing)
+    return ["Choose a piece below and click the board. Drag a piece to move it, or off the board to remove it."];
   const cause = state.outcome?.cause;
   const isOwnTurn = state.next === "person";
   return [
     cause && `${cause[0].toUpperCase()}${cause.slice(1)}.`,
     state.isInCheck && !state.outcome && "Check!",
-    isOwnTurn && state.side !== state.actor && `Moving for ${stage.players[state.side]}.`,
+    isOwnTurn &&
+      state.side !== state.actor &&
+      stage.contestants.includes(state.side) &&
+      `Moving for ${stage.players[state.side]}.`,
     isOwnTurn && hand.reserve !== null && `Click where the ${stage.pieces[hand.reserve].name} should go.`,
     state.hint !== null && `Try ${state.moves[state.hint].text}.`,
     state.note,
@@ -81,13 +86,25 @@ function offers(view) {
   }
   const loose = ownMoves(view).filter((move) => move.to === null);
   if (loose.length > MOST_BUTTONS) {
-    all.push(["Other moves…", (now) => play(now, now.state.moves.filter((move) => move.to === null))]);
+    all.push([
+      "Other moves…",
+      (now) =>
+        play(
+          now,
+          now.state.moves.filter((move) => move.to === null),
+        ),
+    ]);
   }
   for (const { text } of loose.length > MOST_BUTTONS ? [] : loose) {
-    const act = (/** @type {View} */ now) => play(now, now.state.moves.filter((move) => move.text === text));
-    all.push([text === "Pass" && state.isInChain ? "End the move" : text, act, text === "Pass"]);
+    const act = (/** @type {View} */ now) =>
+      play(
+        now,
+        now.state.moves.filter((move) => move.text === text),
+      );
+    all.push(text === "Pass" && state.isInChain ? ["End the move", act, true] : [text, act]);
   }
-  if (stage.hasSolution && isAtEnd(state) && !state.outcome?.winners.length) all.push(["Show the solution", () => openSequel("solution")]);
+  if (stage.hasSolution && isAtEnd(state) && !state.outcome?.winners.length)
+    all.push(["Show the solution", () => openSequel("solution")]);
   return all;
 }
 
@@ -102,7 +119,11 @@ onChange((view, before) => {
   const isBusy = activity.search !== null || (state.next === "computer" && !isHalted(state));
   status.dataset.mood = isBusy ? "busy" : state.editing ? "" : state.outcome ? "over" : state.isInCheck ? "check" : "";
   if (hasChanged(part("headline"), headline(view))) part("headline").textContent = headline(view);
-  if (hasChanged(part("details"), details(view))) fill(part("details"), details(view).map((line) => make("p", {}, line)));
+  if (hasChanged(part("details"), details(view)))
+    fill(
+      part("details"),
+      details(view).map((line) => make("p", {}, line)),
+    );
   const offered = offers(view);
   if (hasChanged(part("offers"), offered)) fill(part("offers"), offered.map(button));
   if (before?.state.moment !== state.moment) {

@@ -27,5 +27,9 @@ onChange(({ stage, state }, before) => {
   if (!before) isUsersChoice = false;
   if (isUsersChoice || before?.state.record.length === state.record.length) return;
   const hasMoves = state.record.some((entry) => !stage.dice.includes(entry.player));
-  showPane((stage.options.showMovesList ?? (hasMoves || !stage.description)) && !stage.isSelectionScreen ? "moves-pane" : "rules-pane");
+  showPane(
+    (stage.options.showMovesList ?? (hasMoves || !stage.description)) && !stage.isSelectionScreen
+      ? "moves-pane"
+      : "rules-pane",
+  );
 });

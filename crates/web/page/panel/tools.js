@@ -41,7 +41,8 @@ function actionOf({ key, ctrlKey, metaKey, shiftKey, altKey, target }) {
   const button = BUTTONS[key.toLowerCase()];
   if (button) return () => tool(button).click();
   const main = part("offers").querySelector(".main");
-  if (key === " " && main instanceof HTMLElement && !(target instanceof Element && target.closest("button, summary"))) return () => main.click();
+  if (key === " " && main instanceof HTMLElement && !(target instanceof Element && target.closest("button, summary")))
+    return () => main.click();
   return {
     ArrowLeft: () => goTo(now.state.at - 1),
     ArrowRight: () => isAtEnd(now.state) || goTo(now.state.at + 1),

@@ -19,7 +19,11 @@ fn area(Rect { x, y, width, height }: Rect) -> Value {
     json!([x, y, width, height])
 }
 
-/// A move with each name in it translated.
-fn translated(rules: &Rules, text: &str) -> String {
-    text.split(' ').map(|word| rules.about.translated(word)).collect::<Vec<_>>().join(" ")
+/// A move with each name in it translated. `partial N` is there only to tell it from one that ends the turn.
+fn worded(rules: &Rules, text: &str) -> String {
+    let words: Vec<&str> = text.split(' ').map(|word| rules.about.translated(word)).collect();
+    match &words[..] {
+        ["partial", _, rest @ ..] => format!("{}, and move on", rest.join(" ")),
+        _ => words.join(" "),
+    }
 }

@@ -42,6 +42,7 @@ impl Board<'_> {
             "result": becomes.zip(sprite).zip(place).map(|((piece, sprite), place)| {
                 json!({"owner": owner.index(), "piece": piece.index(), "area": area(sprite.area(place.area))})
             }),
+            "slides": slides(chosen).collect::<Vec<_>>(),
             "takes": taken.map(Id::index).collect::<Value>(),
         })
     }
@@ -68,13 +69,15 @@ impl Board<'_> {
     }
 }
 
+fn slides(chosen: &Move) -> impl Iterator<Item = [usize; 2]> {
+    let segments = chosen.actions().iter().filter_map(|action| action.segment());
+    segments.filter_map(|(from, to)| from.filter(|&from| from != to).map(|from| [from.index(), to.index()]))
+}
+
 /// The pieces that slide, and the kind of sound. Only the page knows whether one landed on another.
 pub fn motion(chosen: &Move, is_undone: bool) -> Value {
-    let segments = chosen.actions().iter().filter_map(|action| action.segment());
-    let slides: Vec<[usize; 2]> = segments
-        .filter_map(|(from, to)| from.filter(|&from| from != to).map(|from| [from.index(), to.index()]))
-        .map(|[from, to]| if is_undone { [to, from] } else { [from, to] })
-        .collect();
+    let slides: Vec<_> =
+        slides(chosen).map(|[from, to]| if is_undone { [to, from] } else { [from, to] }).collect();
     let has = |wanted: fn(&Action) -> bool| chosen.actions().iter().any(wanted);
     let sound = if chosen.is_pass() || is_undone {
         None

@@ -4,11 +4,12 @@ use serde_json::{Value, json};
 use zrf_game::{Error, Game};
 use zrf_notation::{Style, write_fen, write_position};
 use zrf_picture::{Layer, Scene, Snapshot};
+use zrf_rules::goal::Goal;
 use zrf_rules::{Id, PieceType, Player, Rules};
 use zrf_vm::{Cause, Machine, Move, Outcome, Setup, Verdict};
 
 use super::moves::{Board, motion};
-use super::{area, reports, stage, translated};
+use super::{area, reports, stage, worded};
 use crate::table::{Entry, Step, Table};
 
 /// What only running the rules can tell. That may fail, and the board should show all the same.
@@ -43,17 +44,16 @@ pub fn state(table: &mut Table) -> Value {
     let (moves, texts): (Vec<Move>, Vec<String>) = prospects.moves.into_iter().unzip();
     let board =
         Board { gallery: &art.gallery, layout: &view.layout(&art.gallery), setup: &setup, side: turn.side };
-    let legal =
-        moves.iter().zip(texts).map(|(chosen, text)| board.legal_move(chosen, translated(rules, &text)));
+    let legal = moves.iter().zip(texts).map(|(chosen, text)| board.legal_move(chosen, worded(rules, &text)));
     let reserve = |(&(owner, piece), count): (&(Player, PieceType), &u32)| {
         let is_shown = !rules.piece(piece).is_dummy;
         is_shown.then(|| json!({"owner": owner.index(), "piece": piece.index(), "count": count}))
     };
     let entry = |entry: &Entry| {
-        let text = matches!(entry.step, Step::Move(_)).then(|| translated(rules, &entry.text));
+        let text = matches!(entry.step, Step::Move(_)).then(|| worded(rules, &entry.text));
         json!({"player": entry.player.index(), "round": entry.round, "text": text})
     };
-    let last_move = table.record.game().last_move().and_then(Move::key_segment);
+    let last_move = table.record.last_move().and_then(Move::key_segment);
     json!({
         "revision": table.revision,
         "moment": table.moment,
@@ -68,6 +68,7 @@ pub fn state(table: &mut Table) -> Value {
         "side": turn.side.index(),
         "isInChain": setup.partial.is_some(),
         "isInCheck": prospects.is_in_check,
+        "royal": royal(rules, &setup, turn.side),
         "next": table.next(&moves),
         "moves": legal.collect::<Value>(),
         "hint": table.hint.as_ref().and_then(|hint| moves.iter().position(|legal| legal == hint)),
@@ -99,6 +100,19 @@ fn scene(scene: &Scene, setup: &Setup) -> Value {
         }
     }
     json!({"frame": area(scene.frame), "board": board, "pieces": pieces, "shapes": shapes})
+}
+
+/// Where the pieces stand that the player must not leave in check.
+fn royal(rules: &Rules, setup: &Setup, player: Player) -> Value {
+    let is_royal = |piece| {
+        let is_mate = |goal: &Goal| matches!(goal, Goal::Checkmated(types) if types.contains(&piece));
+        rules.end_conditions.iter().any(|it| it.applies_to(player) && it.goal.mentions(is_mate))
+    };
+    setup
+        .pieces()
+        .filter(|(_, it)| it.owner == player && is_royal(it.piece))
+        .map(|(pos, _)| pos.index())
+        .collect()
 }
 
 fn outcome(rules: &Rules, outcome: Outcome) -> Value {

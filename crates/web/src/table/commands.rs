@@ -84,11 +84,11 @@ impl Table {
                 self.is_paused = false;
             }
             Command::Advance { moment } => {
-                let mut moves = self.record.examined().legal_moves()?;
+                let moves = self.record.examined().legal_moves()?;
                 match self.next(&moves) {
                     Next::Computer => return Ok(Some((Task::Move, moment))),
                     Next::Throw | Next::Chance => self.roll()?,
-                    Next::Pass => self.play(moves.remove(0))?,
+                    Next::Pass => self.pass_while_forced()?,
                     Next::Person | Next::Nothing => {}
                 }
             }
@@ -146,6 +146,17 @@ impl Table {
             self.motion = Some((chosen.clone(), at < before));
         }
         Ok(())
+    }
+
+    /// Real files skip dozens of turns in this way, to give a player another move.
+    fn pass_while_forced(&mut self) -> Result<(), Error> {
+        loop {
+            let mut moves = self.record.examined().legal_moves()?;
+            if self.next(&moves) != Next::Pass {
+                return Ok(());
+            }
+            self.play(moves.remove(0))?;
+        }
     }
 
     fn roll(&mut self) -> Result<(), Error> {

@@ -78,6 +78,14 @@ impl Settings {
         }
     }
 
+    /// A game that is opened part of the way through waits for its opener's move.
+    pub fn seated_for(self, game: &Game) -> Settings {
+        let actor = game.machine().turn().actor;
+        let humans: Vec<bool> =
+            game.rules().contestants().into_iter().map(|player| player == actor).collect();
+        if humans.contains(&true) { Settings { humans, ..self } } else { self }
+    }
+
     pub fn view(&self) -> View {
         View { flip: self.flip, coordinates: self.coordinates, ..View::default() }
     }
@@ -93,7 +101,7 @@ pub enum Next {
     Throw,
     /// Dice that need nobody to throw them, as in a random set-up.
     Chance,
-    /// A person has no move but to pass.
+    /// There is no move but to pass.
     Pass,
     Nothing,
 }
@@ -154,12 +162,12 @@ impl Table {
         let game = self.record.game();
         match moves {
             [] => Next::Nothing,
-            _ if game.is_up_to_dice() && moves.len() > 1 && self.is_own_throw() => Next::Throw,
-            _ if game.is_up_to_dice() => Next::Chance,
-            _ if !self.is_human(game.machine().turn().actor) => Next::Computer,
             // Where nobody can do more than pass, passing for them would never end.
             [only] if only.is_pass() && !self.record.ends_in_passes(game.rules().turns.len()) => Next::Pass,
-            _ => Next::Person,
+            _ if game.is_up_to_dice() && moves.len() > 1 && self.is_own_throw() => Next::Throw,
+            _ if game.is_up_to_dice() => Next::Chance,
+            _ if self.is_human(game.machine().turn().actor) => Next::Person,
+            _ => Next::Computer,
         }
     }
 

@@ -72,6 +72,15 @@ impl Record {
         self.entries.iter().filter(|entry| entry.is_choice).count()
     }
 
+    /// The last one that was not a pass, since the position was last edited.
+    pub fn last_move(&self) -> Option<&Move> {
+        let mut played = self.entries[..self.at].iter().rev().map_while(|entry| match &entry.step {
+            Step::Move(chosen) => Some(chosen),
+            Step::Edit(_) => None,
+        });
+        played.find(|chosen| !chosen.is_pass())
+    }
+
     pub fn ends_in_passes(&self, count: usize) -> bool {
         let is_pass = |entry: &&Entry| matches!(&entry.step, Step::Move(chosen) if chosen.is_pass());
         self.entries[..self.at].iter().rev().take_while(is_pass).count() >= count
