@@ -145,8 +145,9 @@ fn rotation_gives_results_by_player_as_well_as_by_seat() {
 #[test]
 fn saved_games_replay_and_each_pair_shares_its_own_opening() {
     let folder = Folder::empty();
-    let options = ["--player", "ai:nodes=50", "--rotate", "--games", "4", "--max-moves", "10", "--seed", "1"];
-    folder.run(&[&["playtest", "chess", "--save", "games"][..], &options].concat()).succeeds();
+    let options = ["--rotate", "--games", "4", "--max-moves", "10", "--seed", "1"];
+    let players = ["--player", "ai:nodes=50", "--player", "ai:nodes=60"];
+    folder.run(&[&["playtest", "chess", "--save", "games"][..], &players, &options].concat()).succeeds();
     let openings = [1, 2, 3, 4].map(|game| {
         let name = format!("games/seed-1-game-{game}.zsg");
         assert_eq!(folder.json(&["replay", &name])["played"], 10);

@@ -43,7 +43,15 @@ impl Results {
             (_, true) => "It is the weaker.",
             _ => "These games do not show which is stronger.",
         };
-        Some(format!("Against {second}, {first} scores {}, or {}. {verdict}", share(score), elo(score)))
+        let forfeits =
+            self.conditions.players.iter().zip(&self.tally.forfeited).filter(|(_, count)| **count > 0);
+        let forfeits: String =
+            forfeits.map(|(name, count)| format!(" {name} forfeited {}.", counted(count, "game"))).collect();
+        Some(format!(
+            "Against {second}, {first} scores {}, or {}. {verdict}{forfeits}",
+            share(score),
+            elo(score)
+        ))
     }
 
     fn balance(&self) -> Option<String> {

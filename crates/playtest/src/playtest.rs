@@ -70,6 +70,10 @@ impl Playtest {
         self.contenders.iter().all(Contender::is_random)
     }
 
+    pub(crate) fn is_match(&self) -> bool {
+        self.contenders.iter().any(|other| other.name != self.contenders[0].name)
+    }
+
     /// A random player varies the games anyway, and random moves could spoil a puzzle.
     pub(crate) fn opening_turns(&self) -> u64 {
         let seats = self.contenders.len() as u64;

@@ -18,6 +18,8 @@ use crate::{Contender, Ending, Forfeit, Harness, Notice, Playtest, Tally, dice};
 
 /// Random games are handed out in batches of at most this many, so that threads seldom meet.
 const LARGEST_BATCH: u64 = 2048;
+/// The hot path cannot be interrupted, so a longer game is left to the referee.
+const LONGEST_PLAYOUT: u64 = 1 << 21;
 
 /// What all the games of a playtest share.
 pub(crate) struct Venue<'a> {
@@ -26,6 +28,8 @@ pub(crate) struct Venue<'a> {
     pub start: &'a Game,
     /// By seat.
     pub players: Vec<Player>,
+    /// Equal players who changed seats would only play the same game again.
+    rotates: bool,
     /// By contender, for each `ai`.
     pub studies: Vec<Option<Arc<Knowledge>>>,
     pub openings: Option<Openings>,
@@ -51,6 +55,7 @@ impl<'a> Venue<'a> {
             harness,
             start,
             players: start.rules().contestants(),
+            rotates: playtest.rotates && playtest.is_match(),
             studies: playtest.contenders.iter().map(study).collect(),
             openings: openings.transpose().map_err(|fault| start.fault(fault))?,
             briefing: has_engines.then(|| Briefing::new(playtest, start)).transpose()?,
@@ -71,9 +76,8 @@ impl<'a> Venue<'a> {
             move |numbers: Range<u64>| {
                 let (mut tally, mut counts) = blank();
                 for number in numbers.take_while(|_| !self.harness.is_stopped()) {
-                    if is_quick {
-                        self.play_out(&mut machine, number, &mut tally)?;
-                    } else if let Some(record) = referee.play(number)? {
+                    let is_done = is_quick && self.play_out(&mut machine, number, &mut tally)?;
+                    if !is_done && let Some(record) = referee.play(number)? {
                         self.keep(&record, number, &mut tally)?;
                         if let (Some(observer), Some(counts)) = (&mut observer, &mut counts) {
                             observer.review(&record, counts)?;
@@ -86,7 +90,7 @@ impl<'a> Venue<'a> {
                 Ok(())
             }
         };
-        let is_match = playtest.contenders.iter().any(|other| other.name != playtest.contenders[0].name);
+        let is_match = playtest.is_match();
         self.harness.spread(playtest.games, batch, new_worker, || {
             let tally = lock().0.clone();
             let (done, games, score) =
@@ -99,19 +103,23 @@ impl<'a> Venue<'a> {
     /// Which round a game belongs to, and who sits where in it.
     pub fn seating(&self, number: u64) -> (u64, Seating) {
         let seats = self.players.len();
-        match self.playtest.rotates && seats > 0 {
+        match self.rotates {
             true => (number / seats as u64, Seating { seats, shift: (number % seats as u64) as usize }),
             false => (number, Seating { seats, shift: 0 }),
         }
     }
 
-    /// A random game that never leaves the VM's hot path.
-    fn play_out(&self, machine: &mut Machine, number: u64, tally: &mut Tally) -> Result<(), Error> {
-        let playout = machine.playout(self.playtest.max_moves, &mut dice(self.playtest.seed, number));
+    /// A random game that never leaves the VM's hot path. Returns false if it is too long for that.
+    fn play_out(&self, machine: &mut Machine, number: u64, tally: &mut Tally) -> Result<bool, Error> {
+        let &Playtest { max_moves, seed, .. } = self.playtest;
+        let playout = machine.playout(max_moves.min(LONGEST_PLAYOUT), &mut dice(seed, number));
         let Playout { moves, outcome } = playout.map_err(|fault| self.start.fault(fault))?;
+        if outcome.is_none() && (LONGEST_PLAYOUT..max_moves).contains(&moves) {
+            return Ok(false);
+        }
         let ending = outcome.map_or(Ending::Stopped, |outcome| outcome.cause.into());
         tally.count(self.seating(number).1, moves, ending, |seat| Some(outcome?.verdict(self.players[seat])));
-        Ok(())
+        Ok(true)
     }
 
     fn keep(&self, record: &Record, number: u64, tally: &mut Tally) -> Result<(), Error> {
