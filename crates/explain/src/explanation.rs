@@ -19,6 +19,8 @@ pub struct Explanation {
 pub struct Point {
     /// Whole sentences, which make sense without the source.
     pub text: String,
+    /// The same for a player, who has never seen the rules file. `None` if it concerns only the author.
+    pub plain: Option<String>,
     /// The code that it is about, then the macro calls through which that came, innermost first.
     pub source: Vec<SourceLine>,
     /// The positions to look at: a blocker's, an attacker's.
@@ -30,6 +32,16 @@ pub struct Point {
 impl Point {
     pub(crate) fn new(text: impl Into<String>) -> Point {
         Point { text: text.into(), ..Point::default() }
+    }
+
+    /// One that a player understands as it is.
+    pub(crate) fn plain(text: impl Into<String>) -> Point {
+        let text = text.into();
+        Point::new(&text).plainly(text)
+    }
+
+    pub(crate) fn plainly(self, plain: impl Into<String>) -> Point {
+        Point { plain: Some(plain.into()), ..self }
     }
 
     pub(crate) fn quoting(self, source: Vec<SourceLine>) -> Point {

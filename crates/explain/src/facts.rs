@@ -16,6 +16,19 @@ pub(crate) fn tell(rules: &Rules, facts: &[Fact]) -> String {
     if facts.is_empty() { "the condition is a constant".to_owned() } else { clauses(rules, facts).join("; ") }
 }
 
+/// As [`tell`], if what settled the condition can be seen on the board: no flag, number or name from the rules.
+pub(crate) fn tell_plainly(rules: &Rules, facts: &[Fact]) -> Option<String> {
+    let is_visible = |fact: &Fact| match fact {
+        Fact::Tested { test: Test::State(query), at, occupant, .. } => {
+            let is_dummy = occupant.is_some_and(|occupant| rules.piece(occupant.piece).is_dummy);
+            !matches!(query, Query::Attribute(_)) && !is_dummy && !rules.board.is_dummy(*at)
+        }
+        _ => false,
+    };
+    let visible = facts.iter().rev().take_while(|fact| is_visible(fact)).count();
+    (visible > 0).then(|| tell(rules, &facts[facts.len() - visible..]))
+}
+
 fn clauses(rules: &Rules, facts: &[Fact]) -> Vec<String> {
     // What a number became says what it had been.
     let is_overwritten = |fact: &Fact, next: Option<&Fact>| matches!((fact, next), (Fact::Read(read, _), Some(Fact::Stored(stored, _))) if read == stored);

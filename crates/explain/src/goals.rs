@@ -40,7 +40,7 @@ pub(crate) fn ending(scene: &mut Scene) -> Result<Vec<Point>, Error> {
     };
     let condition = deciding_condition(&scene.game)?.map(|index| &scene.rules().end_conditions[index]);
     let source = condition.map(|condition| quote(&scene.game, condition.span));
-    Ok(vec![Point::new(format!("The game is over: {cause}.")).quoting(source.unwrap_or_default())])
+    Ok(vec![Point::plain(format!("The game is over: {cause}.")).quoting(source.unwrap_or_default())])
 }
 
 /// The index of the end condition by which a finished game has ended. Repetition and stalemate need none.

@@ -216,8 +216,13 @@ fn obstacles(scene: &mut Scene, run: &Run, miss: &Miss, is_another: bool) -> Res
         };
         let when = if step.is_looking_ahead { "after the move, " } else { "" };
         let text = format!("{lead} {what}: {when}{}.", facts::tell(rules, &seen));
+        // A player is told only of the nearest miss, since the others are about other ways of moving.
+        let plain = (count == 0 && !is_another).then(|| {
+            let reason = facts::tell_plainly(rules, &seen).map(|reason| format!(": {when}{reason}"));
+            format!("{} cannot go there now{}.", capitalised(&scene.mover(run)), reason.unwrap_or_default())
+        });
         points.push(
-            Point::new(text)
+            Point { plain, ..Point::new(text) }
                 .quoting(quote_within(&scene.game, step.span, run.piece))
                 .at(facts::positions(&seen)),
         );

@@ -41,14 +41,16 @@ pub(crate) fn barred(scene: &Scene, run: &Run) -> Option<Point> {
     };
     Some(match bar(scene, run)? {
         Bar::OtherPiece(at) => {
-            Point::new(format!("A chain is under way: only the piece on {} may go on.", scene.name(at)))
+            Point::plain(format!("A chain is under way: only the piece on {} may go on.", scene.name(at)))
                 .at([at])
         }
         Bar::ChainType(at, only) => {
             Point::new(format!("The `add-partial` that led to {} allows {}.", scene.name(at), mismatch(only)))
+                .plainly("The piece must go on with another kind of move.")
         }
         Bar::TurnType(only) => {
             Point::new(format!("Entry {} of the turn order allows {}.", scene.setup.turn + 1, mismatch(only)))
+                .plainly("This turn is for another kind of move.")
                 .quoting(quote_section(&scene.game, Section::TurnOrder, |_| true))
         }
     })
@@ -76,18 +78,24 @@ pub(crate) fn refusal(scene: &mut Scene, runs: &[Run], run: &Run, made: &Move) -
         };
         let text = format!("{shortfall}: {}.", scene.listed(&candidates));
         return Ok(vec![
-            Point::new(text).quoting(quote_option(&scene.game, "maximal captures")).at(origins(&candidates)),
+            Point::plain(text)
+                .quoting(quote_option(&scene.game, "maximal captures"))
+                .at(origins(&candidates)),
         ]);
     }
     if scene.inspect(|inspector| inspector.is_banned(made))? {
         let rule = quote_section(&scene.game, Section::Repetition, |_| true);
         return Ok(vec![
-            Point::new("It would bring back an earlier position, and the rules ban that.").quoting(rule),
+            Point::plain("It would bring back an earlier position, and the rules ban that.").quoting(rule),
         ]);
     }
     let mut points = checks(scene, made)?;
     if made.is_partial() {
-        points.insert(0, Point::new("No way of finishing this chain of partial moves ends out of check."));
+        points.insert(
+            0,
+            Point::new("No way of finishing this chain of partial moves ends out of check.")
+                .plainly("However this move goes on, it ends in check."),
+        );
     }
     Ok(points)
 }
@@ -110,6 +118,7 @@ fn outranked(scene: &mut Scene, runs: &[Run], run: &Run, higher: &[Move]) -> Res
         text += " They keep their priority although check rules them all out.";
     }
     Ok(Point::new(text)
+        .plainly(format!("Another move must be played instead: {}.", scene.listed(higher)))
         .quoting(quote_section(&scene.game, Section::MovePriorities, |_| true))
         .at(origins(higher)))
 }
@@ -119,7 +128,7 @@ fn checks(scene: &mut Scene, made: &Move) -> Result<Vec<Point>, Error> {
     let attacks = scene.inspect(|inspector| inspector.checks_after(made))?;
     let (rules, actor) = (scene.rules(), scene.game.machine().turn().actor);
     let attacked = attacks.iter().take(MOST_ATTACKERS).map(|attack| {
-        Point::new(format!("After it, {}.", facts::threat(rules, attack)))
+        Point::plain(format!("After it, {}.", facts::threat(rules, attack)))
             .quoting(
                 attack.block.map(|block| quote_within(&scene.game, block, attack.piece)).unwrap_or_default(),
             )
@@ -130,6 +139,7 @@ fn checks(scene: &mut Scene, made: &Move) -> Result<Vec<Point>, Error> {
     });
     let rule = goal.map(|goal| {
         Point::new("No turn may end in check, since the game has `checkmated`.")
+            .plainly("No turn may end in check.")
             .quoting(quote(&scene.game, goal.span))
     });
     Ok(attacked.chain(rule).collect())
@@ -138,6 +148,7 @@ fn checks(scene: &mut Scene, made: &Move) -> Result<Vec<Point>, Error> {
 /// What allows a pass, or forbids it.
 pub(crate) fn pass(scene: &mut Scene, legal: &[Move]) -> Result<Vec<Point>, Error> {
     let (options, is_legal) = (scene.rules().options, legal.iter().any(Move::is_pass));
+    let verdict = if is_legal { "The rules allow a pass here." } else { "The rules allow no pass here." };
     let (text, option) = match (scene.setup.partial, scene.rules().may_pass, options.pass_turn) {
         (Some(_), ..) if !options.pass_partial => {
             ("A chain of partial moves must be finished, since \"pass partial\" is not set.", "pass partial")
@@ -148,7 +159,7 @@ pub(crate) fn pass(scene: &mut Scene, legal: &[Move]) -> Result<Vec<Point>, Erro
             let (holds, seen) = question::answer(&trace);
             let text = format!("`may-pass` is {holds}: {}.", facts::tell(scene.rules(), seen));
             let source = quote(&scene.game, scene.rules().formulas[formula.index()].span);
-            return Ok(vec![Point::new(text).quoting(source).at(facts::positions(seen))]);
+            return Ok(vec![Point::new(text).plainly(verdict).quoting(source).at(facts::positions(seen))]);
         }
         (None, None, PassTurn::Never) => {
             ("The rules allow no pass, since \"pass turn\" is not set.", "pass turn")
@@ -160,5 +171,5 @@ pub(crate) fn pass(scene: &mut Scene, legal: &[Move]) -> Result<Vec<Point>, Erro
         (Some(_), ..) => ("A chain of partial moves may be broken off.", "pass partial"),
         (None, ..) => ("The rules allow a pass at any turn.", "pass turn"),
     };
-    Ok(vec![Point::new(text).quoting(quote_option(&scene.game, option))])
+    Ok(vec![Point::new(text).plainly(verdict).quoting(quote_option(&scene.game, option))])
 }

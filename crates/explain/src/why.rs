@@ -30,7 +30,7 @@ pub fn why(game: &Game, text: &str) -> Result<Explanation, Error> {
         let mut inquiry = Inquiry::new(&game)?;
         let misread = match inquiry.scene.game.find(&rest) {
             Ok(chain) if hops.is_empty() => return legal(game, &chain),
-            Ok(_) => return Ok(refused(vec![Point::new("The turn ends before the last of these hops.")])),
+            Ok(_) => return Ok(refused(vec![Point::plain("The turn ends before the last of these hops.")])),
             Err(error) => error,
         };
         let wishes = read_wishes(game.rules(), &inquiry.scene.setup, &rest);
@@ -56,7 +56,7 @@ pub fn why(game: &Game, text: &str) -> Result<Explanation, Error> {
         }
         let mut points = inquiry.reasons(&wishes, Some(&rest))?;
         if !hops.is_empty() {
-            points.insert(0, Point::new(format!("It begins well, with {}.", hops.join(", then "))));
+            points.insert(0, Point::plain(format!("It begins well, with {}.", hops.join(", then "))));
         }
         return Ok(refused(points));
     }
@@ -173,7 +173,7 @@ impl Inquiry {
     /// Why no legal move meets the wishes, or fits the text. With no wishes it is about a pass.
     fn reasons(&mut self, wishes: &[Wish], text: Option<&str>) -> Result<Vec<Point>, Error> {
         if self.scene.rules().options.selection_screen {
-            return Ok(vec![Point::new("This is a selection screen, which has no moves.")]);
+            return Ok(vec![Point::plain("This is a selection screen, which has no moves.")]);
         }
         // With no move left, the reason for each is still worth knowing.
         let mut points = goals::ending(&mut self.scene)?;
@@ -207,7 +207,7 @@ impl Inquiry {
                 "No move does just that. The legal ones that go there: {}.",
                 self.scene.listed(alike)
             );
-            return Ok(vec![Point::new(text)]);
+            return Ok(vec![Point::plain(text)]);
         }
         if made.is_empty() {
             let (mut points, mut is_certain) = (Vec::new(), true);
@@ -247,26 +247,29 @@ impl Inquiry {
         let drop = wishes
             .iter()
             .find_map(|wish| if let Wish::Drop { piece, .. } = *wish { Some(piece) } else { None });
-        let (text, is_related): (String, &dyn Fn(&Move) -> bool) = match (drop, &origins[..]) {
+        let (reason, is_related): (Point, &dyn Fn(&Move) -> bool) = match (drop, &origins[..]) {
             (Some(piece), _) => (self.no_drop(piece, to), &|legal| {
                 legal.key_segment().is_some_and(|(from, _)| from.is_none())
             }),
             (None, &[from]) => {
-                let text = match scene.setup.at(from) {
-                    None => format!("There is nothing to move: {} is empty.", scene.name(from)),
+                let reason = match scene.setup.at(from) {
+                    None => Point::plain(format!("There is nothing to move: {} is empty.", scene.name(from))),
                     held @ Some(occupant) if occupant.owner != scene.side() => {
-                        format!("It is {side}'s pieces that move now, but {}.", contents(rules, from, held))
+                        let held = contents(rules, from, held);
+                        Point::plain(format!("It is {side}'s pieces that move now, but {held}."))
                     }
                     Some(occupant) => {
-                        let piece = &rules.piece_types[occupant.piece];
-                        format!("No block of the {piece} {leads} from {} to {to}{however}.", scene.name(from))
+                        let (piece, from) = (&rules.piece_types[occupant.piece], scene.name(from));
+                        Point::new(format!("No block of the {piece} {leads} from {from} to {to}{however}."))
+                            .plainly(format!("The {piece} does not move that way."))
                     }
                 };
-                (text, &|legal| legal.key_segment().is_some_and(|(from, _)| from == Some(origins[0])))
+                (reason, &|legal| legal.key_segment().is_some_and(|(from, _)| from == Some(origins[0])))
             }
             (None, _) => {
                 let names = list(origins.iter().map(|&from| scene.name(from).to_owned()), ", ");
-                (format!("No block {leads} to {to} from any of {names}{however}."), &|_| false)
+                let reason = Point::new(format!("No block {leads} to {to} from any of {names}{however}."));
+                (reason.plainly(format!("No such piece can go to {to}.")), &|_| false)
             }
         };
         let ends = self.legal.iter().filter(|legal| is_related(legal)).filter_map(Move::key_segment);
@@ -274,22 +277,24 @@ impl Inquiry {
         ends.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
         let ends = list(ends, ", ");
         let lead = if drop.is_some() { "A piece can be dropped on" } else { "It can go to" };
-        let instead = (!ends.is_empty()).then(|| Point::new(format!("{lead} {ends}.")));
-        [Point::new(text)].into_iter().chain(instead).collect()
+        let instead = (!ends.is_empty()).then(|| Point::plain(format!("{lead} {ends}.")));
+        [reason].into_iter().chain(instead).collect()
     }
 
-    fn no_drop(&self, wanted: Option<PieceType>, to: &str) -> String {
+    fn no_drop(&self, wanted: Option<PieceType>, to: &str) -> Point {
         let (rules, side) = (self.scene.rules(), self.scene.side());
         let noun = wanted.map_or("piece", |piece| &rules.piece_types[piece]);
         let mut types = rules.piece_types.ids().filter(|&piece| {
             wanted.is_none_or(|wanted| wanted == piece) && !rules.piece(piece).drops.is_empty()
         });
         if types.clone().next().is_none() {
-            format!("No {noun} has `drops`.")
+            Point::new(format!("No {noun} has `drops`."))
+                .plainly(format!("No {noun} can be put on the board in this game."))
         } else if types.any(|piece| self.scene.setup.reserves.contains_key(&(side, piece))) {
-            format!("No block drops a {noun} on {to}: none starts there, or comes to it.")
+            Point::new(format!("No block drops a {noun} on {to}: none starts there, or comes to it."))
+                .plainly(format!("No {noun} can be put on {to}."))
         } else {
-            format!("{} has no {noun} in reserve to drop.", &rules.players[side])
+            Point::plain(format!("{} has no {noun} in reserve to drop.", &rules.players[side]))
         }
     }
 }

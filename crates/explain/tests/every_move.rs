@@ -2,13 +2,17 @@
 
 use std::path::Path;
 
-use zrf_explain::{why_drop, why_shift};
+use zrf_explain::{why, why_drop, why_shift};
 use zrf_game::{Game, Loader};
 use zrf_vm::inspect::Detour;
 
-fn each_position(name: &str, length: usize, mut check: impl FnMut(&mut Game, usize)) {
+fn open(name: &str) -> Game {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../rules").join(name).with_extension("zrf");
-    let mut game = Loader::default().open(&path, None).unwrap();
+    Loader::default().open(&path, None).unwrap()
+}
+
+fn each_position(name: &str, length: usize, mut check: impl FnMut(&mut Game, usize)) {
+    let mut game = open(name);
     for count in 0..length {
         check(&mut game, count);
         let mut moves = game.legal_moves().unwrap();
@@ -47,5 +51,32 @@ fn a_dragged_piece_gets_the_verdict_of_play_and_a_reason() {
                 assert!(!found.points.is_empty(), "{name}: {found}");
             }
         });
+    }
+}
+
+#[test]
+fn a_player_gets_a_reason_without_the_words_of_the_rules_file() {
+    let cases: [(&str, &[&str], &str, &str); 5] = [
+        ("chess", &[], "a1-a3", "The Rook on a1 cannot go there now: a2 holds White's Pawn."),
+        ("chess", &[], "pass", "The rules allow no pass here."),
+        (
+            "chess",
+            &["e4", "e5", "Qh5"],
+            "f7-f6",
+            "After it, the White Queen on h5 could take the Black King on e8.",
+        ),
+        (
+            "english-draughts",
+            &["c3-d4", "f6-e5"],
+            "a3-b4",
+            "Another move must be played instead: Man d4 - f6 x e5.",
+        ),
+        ("tic-tac-toe", &[], "a1-a2", "There is nothing to move: a1 is empty."),
+    ];
+    for (name, moves, refused, reason) in cases {
+        let mut game = open(name);
+        moves.iter().for_each(|text| game.play_text(text).unwrap());
+        let lead = why(&game, refused).unwrap().points.into_iter().find_map(|point| point.plain);
+        assert_eq!(lead.as_deref(), Some(reason));
     }
 }

@@ -45,8 +45,13 @@ export function complain(error) {
 
 /** @param {Explanation} explanation */
 export function explain({ summary, points }) {
-  const source = points.flatMap((point) => quoted(point.source));
+  const reasons = points.flatMap(({ plain }) => (plain === null ? [] : [make("p", {}, plain)]));
+  // What speaks of the rules file waits for whoever asks.
+  const source = points.flatMap(({ text, plain, source }) => [
+    ...(text === plain ? [] : [make("p", {}, text)]),
+    ...quoted(source),
+  ]);
   const code = make("details", {}, make("summary", {}, "Where the rules say so"), ...source);
-  show([make("strong", {}, summary), ...points.map(({ text }) => make("p", {}, text)), source.length > 0 && code]);
+  show([make("strong", {}, summary), ...reasons, source.length > 0 && code]);
   timer = setTimeout(() => code.open || notice.matches(":hover, :focus-within") || dismiss(), READING_TIME);
 }

@@ -6,7 +6,8 @@
 /** @typedef {Kind & {at: number, area: Area}} Piece */
 /** @typedef {{place: string, code: string}} SourceLine */
 /** @typedef {{isError: boolean, message: string, hint: string | null, source: SourceLine[]}} Report */
-/** @typedef {{summary: string, points: {text: string, source: SourceLine[], positions: number[]}[]}} Explanation */
+/** @typedef {{text: string, plain: string | null, source: SourceLine[], positions: number[]}} Point */
+/** @typedef {{summary: string, points: Point[]}} Explanation */
 /** @typedef {{key: string, title: string, source: string}} Listed */
 /** @typedef {{unfinished: {table: string, title: string, moves: number}[], own: Listed[], builtIn: Listed[]}} Library */
 /** @typedef {{table: string} | {games: Listed[]}} Opened */

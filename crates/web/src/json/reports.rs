@@ -39,6 +39,7 @@ pub fn explanation(explanation: &Explanation) -> Value {
     let point = |point: &Point| {
         json!({
             "text": point.text,
+            "plain": point.plain,
             "source": point.source.iter().map(source_line).collect::<Value>(),
             "positions": point.positions.iter().map(|pos| pos.index()).collect::<Value>(),
         })
