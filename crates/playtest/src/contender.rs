@@ -52,7 +52,7 @@ impl FromStr for Contender {
             ("random", "") => Kind::Random,
             ("ai", options) => Kind::Ai(options.parse()?),
             ("xboard", command) => Kind::Engine(
-                (shlex::split(command).filter(|words| !words.is_empty()))
+                (split_command(command, cfg!(windows)).filter(|words| !words.is_empty()))
                     .ok_or("`xboard:` needs a command, with its quotes closed, as in `xboard:fairymax`")?,
             ),
             _ => return Err("a player is `random`, `ai`, `ai:OPTIONS` or `xboard:COMMAND`".to_owned()),
@@ -94,4 +94,15 @@ impl FromStr for Ai {
         }
         Ok(Ai { limit: (budget != Budget::default()).then_some(budget), settings, hints })
     }
+}
+
+/// Splits at spaces outside quotes. On Windows a backslash is part of a path, and escapes nothing.
+fn split_command(command: &str, is_windows: bool) -> Option<Vec<String>> {
+    if is_windows { shlex::split(&command.replace('\\', r"\\")) } else { shlex::split(command) }
+}
+
+#[test]
+fn a_windows_path_keeps_its_backslashes() {
+    let words = split_command(r#""C:\Program Files\max.exe" data\fmax.ini"#, true).unwrap();
+    assert_eq!(words, [r"C:\Program Files\max.exe", r"data\fmax.ini"]);
 }
