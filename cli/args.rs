@@ -81,6 +81,10 @@ pub enum Command {
         #[command(flatten)]
         start: Start,
     },
+    /// Print a script that completes these commands in a shell
+    Completions(crate::commands::CompletionsArgs),
+    /// Print the manual page
+    Man(crate::commands::ManArgs),
 }
 
 #[derive(Args, Clone)]

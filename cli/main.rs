@@ -25,6 +25,8 @@ use crate::output::Failure;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    // The older console of Windows shows colour only when asked to.
+    _ = anstyle_query::windows::enable_ansi_colors();
     let Cli { command, common } = Cli::parse();
     let outcome = match command {
         Command::List { game } => commands::list(&common, game.as_deref()),
@@ -52,6 +54,8 @@ fn main() -> ExitCode {
         Command::Play(args) => repl::play(&common, &args),
         Command::Serve(args) => commands::serve(&common, &args),
         Command::Repl { game, start } => repl::run(&common, game.as_deref(), &start),
+        Command::Completions(args) => commands::completions(&common, &args),
+        Command::Man(args) => commands::man(&common, &args),
     };
     match outcome {
         Ok(()) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,

@@ -13,7 +13,7 @@ from functools import partial
 from timing import ROOT, ZRF, Run, build, installed, run
 
 ROUNDS = 3
-SHAKMATY = ROOT / "target" / "peer" / "release" / "peer"
+SHAKMATY = ROOT / "target" / "peer" / "release" / "examples" / "peer"
 # Our name, Fairy-Stockfish's name, and the depth.
 PERFTS = [
     ("chess", "chess", 6),
@@ -111,7 +111,7 @@ def main() -> None:
     parser.add_argument("--only", choices=parts, action="append", help="run just this part")
     only = parser.parse_args().only
     build()
-    peer = ["cargo", "build", "--release", "--quiet", "--target-dir", str(SHAKMATY.parents[1])]
+    peer = ["cargo", "build", "--release", "--examples", "--quiet", "--target-dir", str(SHAKMATY.parents[1])]
     subprocess.run(peer, cwd=ROOT / "tools" / "peer", check=True)
     for name in only or parts:
         parts[name]()

@@ -4,38 +4,22 @@ use std::fmt;
 use std::path::Path;
 
 use zrf_game::Loader;
-use zrf_notation::Style;
 use zrf_package::Store;
+use zrf_rules::Rules;
+use zrf_vm::Outcome;
 
-use crate::{Error, built_in};
+use crate::{Error, Move, built_in};
 
 /// A game in progress. Clones share the compiled rules, so give each thread its own.
+///
+/// Players, positions and types of piece go by their names in the rules. If a method fails, the game is
+/// left as it was.
 #[derive(Clone)]
 pub struct Game {
-    inner: zrf_game::Game,
+    pub(crate) inner: zrf_game::Game,
     moves: Vec<Move>,
-    outcome: Option<zrf_vm::Outcome>,
-}
-
-/// A legal move of one position. It displays in the notation of saved games.
-///
-/// Each step of a chain of partial moves is a move, and so is a pass.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Move {
-    inner: zrf_vm::Move,
-    text: String,
-}
-
-/// A piece on the board, by the names in the rules file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Piece<'a> {
-    /// The position that it stands on.
-    pub at: &'a str,
-    /// The player whom it belongs to.
-    pub owner: &'a str,
-    /// Its type.
-    pub name: &'a str,
+    outcome: Option<Outcome>,
+    has_rules_file: bool,
 }
 
 /// What the end of a game means for one player.
@@ -49,22 +33,54 @@ pub enum Verdict {
     Draw,
 }
 
+impl Verdict {
+    pub(crate) fn of(player: &str, rules: &Rules, outcome: Outcome) -> Option<Verdict> {
+        let player = rules.players.find(player).filter(|player| rules.contestants().contains(player))?;
+        Some(match outcome.verdict(player) {
+            zrf_vm::Verdict::Win => Verdict::Win,
+            zrf_vm::Verdict::Loss => Verdict::Loss,
+            zrf_vm::Verdict::Draw => Verdict::Draw,
+        })
+    }
+}
+
+fn loader() -> Loader {
+    Loader { store: Store::new(built_in::files(), None), ..Loader::default() }
+}
+
 impl Game {
     /// Opens a built-in game by name, a rules file or a package at its default variant, or a saved
     /// game at its last position.
     pub fn open(game: impl AsRef<Path>) -> Result<Game, Error> {
-        Game::load(game.as_ref(), None)
+        Game::new(loader().open(game.as_ref(), None), true)
     }
 
     /// Opens one variant, given its title, the start of its title, or its number from 1.
     pub fn open_variant(game: impl AsRef<Path>, variant: &str) -> Result<Game, Error> {
-        Game::load(game.as_ref(), Some(variant))
+        Game::new(loader().open(game.as_ref(), Some(variant)), true)
     }
 
-    fn load(game: &Path, variant: Option<&str>) -> Result<Game, Error> {
-        let loader = Loader { store: Store::new(built_in::files(), None), ..Loader::default() };
+    /// Opens the text of a rules file at its default variant. No file is read: the text may include only
+    /// what is built in.
+    ///
+    /// ```
+    /// let game = zrf::Game::from_rules(r#"(include "janus.zrf")"#)?;
+    /// assert_eq!(game.title(), "Janus Chess");
+    /// # Ok::<(), zrf::Error>(())
+    /// ```
+    pub fn from_rules(text: &str) -> Result<Game, Error> {
+        Game::new(loader().open_text(text, None), false)
+    }
+
+    /// As [`from_rules`](Self::from_rules), at a variant that is named as for
+    /// [`open_variant`](Self::open_variant).
+    pub fn from_rules_variant(text: &str, variant: &str) -> Result<Game, Error> {
+        Game::new(loader().open_text(text, Some(variant)), false)
+    }
+
+    fn new(opened: Result<zrf_game::Game, zrf_game::Error>, has_rules_file: bool) -> Result<Game, Error> {
         let mut game =
-            Game { inner: loader.open(game, variant).map_err(Error)?, moves: Vec::new(), outcome: None };
+            Game { inner: opened.map_err(Error)?, moves: Vec::new(), outcome: None, has_rules_file };
         game.refresh().map(|()| game)
     }
 
@@ -79,23 +95,13 @@ impl Game {
         rules.contestants().into_iter().map(|player| &rules.players[player]).collect()
     }
 
-    /// The player who chooses the next move. A name that begins with `?` stands for dice.
+    /// The player who chooses the next move: one of [`players`](Self::players), or
+    /// [the dice](Self::is_up_to_dice). Turns need not alternate.
     pub fn to_move(&self) -> &str {
         self.inner.to_move()
     }
 
-    /// The pieces on the board.
-    pub fn pieces(&self) -> Vec<Piece<'_>> {
-        let rules = self.inner.rules();
-        let named = |(at, piece): (_, zrf_vm::Occupant)| Piece {
-            at: &rules.board.positions[at],
-            owner: &rules.players[piece.owner],
-            name: &rules.piece_types[piece.piece],
-        };
-        self.inner.machine().setup().pieces().map(named).collect()
-    }
-
-    /// The distinct legal moves. A finished game has none.
+    /// The distinct legal moves. A finished game has none, and nor has a package's selection screen.
     pub fn moves(&self) -> &[Move] {
         &self.moves
     }
@@ -103,9 +109,9 @@ impl Game {
     /// Plays one of [`moves`](Self::moves). Any other is refused.
     pub fn play(&mut self, chosen: &Move) -> Result<(), Error> {
         if !self.moves.contains(chosen) {
-            return Err(Error(zrf_game::Error::new(format!("`{chosen}` is not a legal move here"), None)));
+            return Err(Error::new(format!("`{chosen}` is not a legal move here")));
         }
-        self.play_all(vec![chosen.inner.clone()])
+        self.play_all([chosen.content().clone()])
     }
 
     /// Plays a move, or a chain of partial moves, written in full or in a short form such as `e2-e4`,
@@ -117,11 +123,13 @@ impl Game {
 
     /// Takes back one move, and returns whether there was one.
     pub fn undo(&mut self) -> Result<bool, Error> {
-        let undone = self.inner.undo().is_some();
-        self.refresh().map(|()| undone)
+        let Some(undone) = self.inner.undo() else { return Ok(false) };
+        // A saved game can lead through a position in which the rules fail.
+        self.refresh().map(|()| true).inspect_err(|_| _ = self.inner.play(undone))
     }
 
-    /// Replaces the position with FEN or position text. Earlier moves can no longer be taken back.
+    /// Replaces the position with FEN or [position text](Self::position_text). Earlier moves can no longer
+    /// be taken back.
     pub fn set_position(&mut self, text: &str) -> Result<(), Error> {
         let mut changed = self.clone();
         changed.inner.set_position(text).map_err(Error)?;
@@ -135,22 +143,24 @@ impl Game {
 
     /// How the game ended for one of [`players`](Self::players), once it has.
     pub fn verdict(&self, player: &str) -> Option<Verdict> {
-        let rules = self.inner.rules();
-        let player = rules.players.find(player).filter(|player| rules.contestants().contains(player))?;
-        Some(match self.outcome?.verdict(player) {
-            zrf_vm::Verdict::Win => Verdict::Win,
-            zrf_vm::Verdict::Loss => Verdict::Loss,
-            zrf_vm::Verdict::Draw => Verdict::Draw,
-        })
+        Verdict::of(player, self.inner.rules(), self.outcome?)
     }
 
-    /// Writes a `.zsg` file that [`open`](Self::open) reads back to the same state.
+    /// Writes a `.zsg` file that [`open`](Self::open) reads back to the same state. A saved game names its
+    /// rules file, so this fails for a game [from text](Self::from_rules).
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        if !self.has_rules_file {
+            return Err(Error::new("a game can be saved only if its rules are in a file, or built in"));
+        }
         self.inner.save(path.as_ref()).map_err(Error)
     }
 
-    /// If the rules fail on the way, the game is left as it was.
-    fn play_all(&mut self, chain: Vec<zrf_vm::Move>) -> Result<(), Error> {
+    /// One of [`moves`](Self::moves), as the engine has it.
+    pub(crate) fn listed(&self, content: &zrf_vm::Move) -> Option<Move> {
+        self.moves.iter().find(|legal| legal.content() == content).cloned()
+    }
+
+    fn play_all(&mut self, chain: impl IntoIterator<Item = zrf_vm::Move>) -> Result<(), Error> {
         let mut played = 0;
         let outcome = chain.into_iter().try_for_each(|step| self.inner.play(step).map(|()| played += 1));
         outcome.map_err(Error).and_then(|()| self.refresh()).inspect_err(|_| {
@@ -159,9 +169,9 @@ impl Game {
     }
 
     fn refresh(&mut self) -> Result<(), Error> {
-        let moves = self.inner.written_moves(Style::Saved).map_err(Error)?;
+        let moves = Move::all(&mut self.inner).map_err(Error)?;
         self.outcome = if moves.is_empty() { self.inner.outcome().map_err(Error)? } else { None };
-        self.moves = moves.into_iter().map(|(inner, text)| Move { inner, text }).collect();
+        self.moves = moves;
         Ok(())
     }
 }
@@ -172,11 +182,5 @@ impl fmt::Debug for Game {
             .field("title", &self.title())
             .field("to_move", &self.to_move())
             .finish_non_exhaustive()
-    }
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.pad(&self.text)
     }
 }

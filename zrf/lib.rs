@@ -18,33 +18,67 @@
 //! # Ok::<(), zrf::Error>(())
 //! ```
 //!
-//! Or choose among the legal moves:
+//! Choose among the legal [moves](Move), or ask the built-in [`Opponent`]:
 //!
 //! ```
-//! let mut game = zrf::Game::open("janus")?;
+//! use zrf::{Game, Limit, Opponent};
+//!
+//! let mut game = Game::open("tic-tac-toe")?;
 //! let first = game.moves()[0].clone();
 //! game.play(&first)?;
-//! assert_eq!(game.to_move(), "Black");
+//!
+//! if let Some(reply) = Opponent::new().choose(&game, Limit::Nodes(1000))? {
+//!     game.play(&reply)?;
+//! }
+//! assert_eq!(game.pieces().len(), 2);
 //! # Ok::<(), zrf::Error>(())
 //! ```
+//!
+//! [`Game::playout`] plays random games at the full speed of the engine. The default feature, `cli`, only
+//! builds the `zrf` command: depend on this crate with `default-features = false`.
 
-#![warn(missing_docs)]
+#![warn(missing_docs, missing_debug_implementations)]
 
 mod built_in;
+mod chance;
 mod game;
+mod moves;
+mod opponent;
+mod position;
 
 use std::fmt;
 
-pub use game::{Game, Move, Piece, Verdict};
+pub use chance::{Playout, Random};
+pub use game::{Game, Verdict};
+pub use moves::Move;
+pub use opponent::{Limit, Opponent};
+pub use position::{Piece, Reserve};
 
 /// Why a game could not be opened, or a move not be played. It displays the cause and the place.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Error(zrf_game::Error);
+
+impl Error {
+    fn new(message: impl ToString) -> Error {
+        Error(zrf_game::Error::new(message, None))
+    }
+}
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(out)
+        fmt::Display::fmt(&self.0, out)
+    }
+}
+
+/// The message too, since this is what `unwrap` and a failing `main` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, out)
     }
 }
 
 impl std::error::Error for Error {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

@@ -1,7 +1,6 @@
 //! `zrf serve`.
 
 use std::path::PathBuf;
-use std::sync::mpsc;
 
 use clap::Args;
 use serde_json::json;
@@ -10,7 +9,7 @@ use zrf_web::{Options, Server};
 
 use crate::args::{Common, Start};
 use crate::output::Outcome;
-use crate::reports;
+use crate::{interrupt, reports};
 
 #[derive(Args)]
 pub struct ServeArgs {
@@ -42,13 +41,10 @@ pub fn serve(common: &Common, args: &ServeArgs) -> Outcome {
     };
     let server = Server::start(options, first.transpose()?, common.pieces.as_deref())?;
 
-    // Ctrl-C comes back here, so that the server can delete its temporary files. Without the handler
-    // it still ends the process.
-    let (interrupt, interrupted) = mpsc::channel();
-    let handler = interrupt.clone();
-    _ = ctrlc::set_handler(move || _ = handler.send(()));
+    // A request to stop comes back here, so that the server can delete its temporary files.
+    let wait = interrupt::await_stop();
     common.answer(json!({"url": server.url()}), server.url())?;
     reports::say("Open that address in a browser. Ctrl-C stops the server.");
-    _ = interrupted.recv();
+    wait();
     Ok(())
 }

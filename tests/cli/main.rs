@@ -30,6 +30,8 @@ mod referee;
 mod render;
 mod reports;
 mod saved_games;
+mod shell;
+mod shown_commands;
 mod solve;
 mod support;
 mod terminal;

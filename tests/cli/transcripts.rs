@@ -4,13 +4,25 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::support::{Folder, Run, edited};
+use crate::support::{Folder, Run, edited, sorted};
 
 const TYPED: &str = "> ";
 
+/// The tutorial has a test of its own, which writes the reader's file as it goes.
 #[test]
-fn the_page_on_the_prompt_shows_what_is_printed() {
-    check_transcripts("docs/prompt.md", |_, _| {});
+fn every_page_shows_what_is_printed() {
+    let has_transcript = |name: &String| fs::read_to_string(project(name)).unwrap().contains("```console");
+    let mut names: Vec<String> = pages().into_iter().filter(has_transcript).collect();
+    names.retain(|name| name != "docs/tutorial.md");
+    assert!(!names.is_empty());
+    names.iter().for_each(|name| check_transcripts(name, |_, _| {}));
+}
+
+/// The README, and the pages in docs/.
+pub fn pages() -> Vec<String> {
+    let files = fs::read_dir(project("docs")).unwrap().map(|file| file.unwrap().file_name());
+    let files = files.map(|name| format!("docs/{}", name.display())).filter(|name| name.ends_with(".md"));
+    sorted(files.chain(["README.md".to_owned()]).collect())
 }
 
 pub fn project(path: &str) -> PathBuf {
@@ -65,6 +77,7 @@ fn transcript(folder: &Folder, block: &str) -> String {
         } else if let Some(input) = line.strip_prefix(TYPED) {
             typed.extend([input, "\n"]);
         } else {
+            assert!(!line.starts_with("$ "), "only `zrf` can be run, not: {line}");
             continue;
         }
         // A session is run again for each line, which shows what that line added.
@@ -77,7 +90,7 @@ fn transcript(folder: &Folder, block: &str) -> String {
 }
 
 /// Splits a command at spaces, but not within double quotes.
-fn arguments(command: &str) -> Vec<&str> {
+pub fn arguments(command: &str) -> Vec<&str> {
     let parts = command.split('"').enumerate();
     parts
         .flat_map(|(index, part)| part.split(move |letter| index % 2 == 0 && letter == ' '))

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use zrf_package::{Store, has_extension};
+use zrf_package::{BuiltInFiles, Store, has_extension};
 use zrf_rules::RulesFile;
+use zrf_syntax::File;
 use zrf_vm::{Machine, Program, Tier};
 
 use crate::catalogue::titled;
@@ -28,20 +29,26 @@ impl Loader {
             return replayed.map(|(game, _)| game).map_err(|(error, _)| error);
         }
         let path = self.main_file(&path)?;
-        let file = self.read_game(&path)?;
-        let variant =
-            variant.map_or(Ok(file.default_variant()), |wanted| choose_variant(file.variants(), wanted))?;
-        self.start(&path, file, variant)
+        self.start_named(&path, self.read_game(&path)?, variant)
+    }
+
+    /// Opens rules that are in no file. They can include only built-in files.
+    pub fn open_text(&self, text: &str, variant: Option<&str>) -> Result<Game, Error> {
+        let path = Path::new("<rules>");
+        let main = File { path: path.to_owned(), bytes: text.into() };
+        let file = RulesFile::read(main, &BuiltInFiles(&self.store))?;
+        self.start_named(path, with_game(file, path)?, variant)
     }
 
     /// Reads a rules file that must have a game in it.
     pub fn read_game(&self, path: &Path) -> Result<RulesFile, Error> {
-        let file = self.read_rules(path)?;
-        if file.variants().is_empty() {
-            let hint = "if it only holds macros, open the file that includes it".to_owned();
-            return Err(Error::new(format!("{} has no `game`", path.display()), hint));
-        }
-        Ok(file)
+        with_game(self.read_rules(path)?, path)
+    }
+
+    fn start_named(&self, path: &Path, file: RulesFile, variant: Option<&str>) -> Result<Game, Error> {
+        let variant =
+            variant.map_or(Ok(file.default_variant()), |wanted| choose_variant(file.variants(), wanted))?;
+        self.start(path, file, variant)
     }
 
     pub(crate) fn start(&self, path: &Path, mut file: RulesFile, variant: usize) -> Result<Game, Error> {
@@ -61,4 +68,12 @@ impl Loader {
         }
         Ok(game)
     }
+}
+
+fn with_game(file: RulesFile, path: &Path) -> Result<RulesFile, Error> {
+    if file.variants().is_empty() {
+        let hint = "if it only holds macros, open the file that includes it".to_owned();
+        return Err(Error::new(format!("{} has no `game`", path.display()), hint));
+    }
+    Ok(file)
 }

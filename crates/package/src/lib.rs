@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 pub use bundle::{Bundle, Spot};
 pub use disk::write_atomically;
 pub use paths::{file_name, has_extension, relative_path, steps};
-pub use store::{BuiltIn, Package, Store};
+pub use store::{BuiltIn, BuiltInFiles, Package, Store};
 
 /// Members in one archive.
 pub const ARCHIVE_MEMBERS: usize = 50_000;

@@ -186,3 +186,15 @@ impl Files for Package<'_> {
         self.store.read(&path).map_err(|error| error.to_string())
     }
 }
+
+/// The files that rules can reach if they are in no file themselves.
+pub struct BuiltInFiles<'a>(pub &'a Store);
+
+impl Files for BuiltInFiles<'_> {
+    fn include(&self, name: &str, _: &Path) -> Result<File, String> {
+        let path: PathBuf = [BUILT_IN].into_iter().chain(paths::steps(name)).collect();
+        let file =
+            self.0.built_in_file(&path).ok_or("rules that are in no file can include only built-in files")?;
+        Ok(File { path: Path::new(BUILT_IN).join(file.path), bytes: file.bytes.to_vec() })
+    }
+}

@@ -1,0 +1,68 @@
+//! `zrf completions` and `zrf man`: the command line, described for shells and for `man`.
+
+use std::fs;
+use std::path::PathBuf;
+
+use clap::{Args, Command, CommandFactory};
+use clap_complete::Shell;
+use clap_mangen::Man;
+use serde_json::json;
+use zrf_game::Error;
+use zrf_package::write_atomically;
+
+use crate::args::{Cli, Common};
+use crate::output::{Failure, Outcome, counted};
+
+#[derive(Args)]
+pub struct CompletionsArgs {
+    /// The shell that will load the script
+    shell: Shell,
+}
+
+#[derive(Args)]
+pub struct ManArgs {
+    /// Write it to this folder, with a page for each command
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+}
+
+pub fn completions(common: &Common, args: &CompletionsArgs) -> Outcome {
+    // Written straight to a pipe that has closed, it would panic.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut command_line(), env!("CARGO_BIN_NAME"), &mut script);
+    let script = String::from_utf8_lossy(&script);
+    common.answer(json!(script), &script)
+}
+
+pub fn man(common: &Common, args: &ManArgs) -> Outcome {
+    let mut root = command_line();
+    root.build();
+    let Some(folder) = &args.output else {
+        let (_, text) = page(&root)?;
+        return common.answer(json!(text), &text);
+    };
+    fs::create_dir_all(folder)
+        .map_err(|error| Error::new(format!("cannot make {}: {}", folder.display(), error.kind()), None))?;
+    let (mut commands, mut files) = (vec![&root], Vec::new());
+    while let Some(command) = commands.pop() {
+        commands.extend(command.get_subcommands().filter(|inner| !inner.is_hide_set()));
+        let (name, text) = page(command)?;
+        write_atomically(&folder.join(&name), text.as_bytes()).map_err(Error::from)?;
+        files.push(name);
+    }
+    files.sort();
+    let summary = format!("Wrote {} to {}", counted(files.len() as u64, "page"), folder.display());
+    common.answer(json!({"files": files}), summary)
+}
+
+/// `help` would repeat every command.
+fn command_line() -> Command {
+    Cli::command().disable_help_subcommand(true)
+}
+
+/// The name of a page's file, and its text.
+fn page(command: &Command) -> Result<(String, String), Failure> {
+    let (page, mut text) = (Man::new(command.clone()), Vec::new());
+    page.render(&mut text).map_err(Failure::from_writing)?;
+    Ok((page.get_filename(), String::from_utf8_lossy(&text).into_owned()))
+}
