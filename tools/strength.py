@@ -8,7 +8,7 @@ import statistics
 import subprocess
 from typing import Any, NamedTuple
 
-from timing import ZRF, build, installed
+from timing import ROOT, ZRF, build, installed
 
 ENGINES = {
     "fairymax": ["chess", "janus"],
@@ -71,10 +71,30 @@ def against_random(args: argparse.Namespace) -> None:
     print(f"mean of {len(scores)} games: {statistics.mean(scores):.1%}")
 
 
+def janus_for_sjaak() -> str:
+    """Sjaak II does not come with Janus. The values are the usual ones for a board of ten files."""
+    leap, diagonal, straight = "Move: leap (2,1)", "Move: slide (D,A)", "Move: slide (H,V)"
+    officers = [("Knight", "N", 300, [leap]), ("Bishop", "B", 350, [diagonal]), ("Rook", "R", 500, [straight])]
+    officers += [("Janus", "J", 850, [leap, diagonal]), ("Queen", "Q", 950, ["Move: slide (D,A,H,V)"])]
+    start = f"rjnbkqbnjr/{'p' * 10}/10/10/10/10/{'P' * 10}/RJNBKQBNJR w KQkq -"
+    lines = ["Variant: janus (10x8)", "Board: 10x8", f'FEN: "{start}"', 'XBoard pieces: "PNBRQ..JKpnbrq..jk"']
+    lines += [f"Zone: row{rank} = " + ",".join(f"{file}{rank}" for file in "abcdefghij") for rank in (1, 2, 7, 8)]
+    for name, letter, value, moves in officers:
+        lines += [f"Piece: {name}", *moves, f'Symbol: "{letter}", "{letter},{letter.lower()}"', f"Value: {value}"]
+    lines += ["Piece: King", "Move: leap (0,1)|(1,1)", 'Symbol: "K", "K,k"', "Flags: royal"]
+    for side, rank in ("white", 1), ("black", 8):
+        lines += [f"Castle: {side} e{rank}-{king}{rank} with {rook}{rank}" for king, rook in ("ij", "ba")]
+    lines += ["Piece: Pawn", "Move: step N", "Capture: step NE,NW", "Special: row2, row7, step 2N", 'Symbol: " ", "P,p"']
+    lines += ["Flags: set_ep,take_ep", 'Promotion: row8, row1, "QJRBN"', "Value: 100"]
+    return "\n".join([*lines, "Rule: checkmate = win", "Rule: stalemate = draw", "Rule: repeat3 = draw", ""])
+
+
 def against_engines(args: argparse.Namespace) -> None:
+    variants = ROOT / "target" / "sjaak-janus.txt"
+    variants.write_text(janus_for_sjaak())
     for engine, games in ENGINES.items():
         for game in games if not args.only or engine in args.only else []:
-            theirs = f"xboard:{installed(engine)}"
+            theirs = f"xboard:{installed(engine)}" + (f" '{variants}'" if (engine, game) == ("sjaakii", "janus") else "")
             record = match(game, args.player, theirs, args.games, "--clock", args.clock, "--max-moves", 400)
             print(f"{record}  {game} against {engine}", flush=True)
 
