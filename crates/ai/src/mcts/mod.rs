@@ -18,8 +18,8 @@ use crate::{Feature, Judgement, Thought};
 const REPORT_EVERY: Duration = Duration::from_millis(400);
 /// A tree is kept for a position that is no more than this many moves on.
 const REUSE_WITHIN: usize = 12;
-/// A move with fewer visits is too much a matter of luck to be shown in a line.
-const SHOWN_VISITS: u32 = 8;
+/// A move with fewer visits owes them too much to luck.
+const TELLING_VISITS: u32 = 8;
 
 /// What is kept from one search to the next.
 #[derive(Default)]
@@ -101,6 +101,8 @@ fn follow(tree: &Tree, mut machine: Machine, keys: &[u64]) -> Option<NodeId> {
 struct Votes {
     visits: u32,
     wins: f32,
+    /// The mean result when played later, which decides where there was no time for visits.
+    promise: f32,
     proof: Option<Proof>,
 }
 
@@ -112,6 +114,7 @@ fn conclude(task: &Task, trees: &[Tree]) -> Thought {
             *votes = Votes {
                 visits: votes.visits + child.visits,
                 wins: votes.wins + child.wins,
+                promise: votes.promise + child.later_wins / child.later_visits,
                 proof: votes.proof.or(child.proof),
             };
         }
@@ -120,10 +123,16 @@ fn conclude(task: &Task, trees: &[Tree]) -> Thought {
     let is_behind = !votes
         .iter()
         .any(|votes| votes.proof.is_none() && votes.visits > 0 && 2.0 * votes.wins > votes.visits as f32);
+    let is_settled = votes.iter().any(|votes| votes.visits >= TELLING_VISITS);
     let merit = |index: &usize| {
-        let Votes { visits, wins, proof } = votes[*index];
+        let Votes { visits, wins, promise, proof } = votes[*index];
         let appeal = proof.map_or(0, |proof| proof.appeal(player));
-        (appeal, is_behind && proof.is_some(), u64::from(visits) + (2.0 * wins) as u64)
+        (
+            appeal,
+            is_behind && proof.is_some(),
+            (u64::from(visits) + (2.0 * wins) as u64) * u64::from(is_settled),
+            (promise * 1e6) as u32,
+        )
     };
     let best = (0..votes.len()).max_by_key(merit).unwrap_or_default();
     let mut line = vec![task.machine.generated(task.moves, best)];
@@ -132,7 +141,7 @@ fn conclude(task: &Task, trees: &[Tree]) -> Thought {
         line.push(Move::new(tree.actions(next)));
         node = Some(next);
     }
-    let Votes { visits, wins, proof } = votes[best];
+    let Votes { visits, wins, proof, .. } = votes[best];
     let judgement = match proof.map(|proof| (proof.outcome.verdict(player), u32::from(proof.moves) + 1)) {
         Some((Verdict::Win, moves)) => Judgement::WinIn(moves),
         Some((Verdict::Loss, moves)) => Judgement::LossIn(moves),
@@ -155,6 +164,6 @@ fn expected_after(tree: &Tree, node: NodeId) -> Option<NodeId> {
             tree.children(node).find(|&child| tree.nodes[child].proof == Some(next))
         }
         None => (tree.children(node).max_by_key(|&child| tree.nodes[child].visits))
-            .filter(|&child| tree.nodes[child].visits >= SHOWN_VISITS),
+            .filter(|&child| tree.nodes[child].visits >= TELLING_VISITS),
     }
 }

@@ -34,7 +34,11 @@ impl Effort {
     pub fn on<T>(&mut self, machine: &mut Machine, task: impl FnOnce(&mut Machine) -> T) -> T {
         let before = machine.work();
         let result = task(machine);
-        self.left -= OVERHEAD + machine.work().saturating_sub(before) as i64;
+        self.spend(machine.work().saturating_sub(before), 1);
         result
+    }
+
+    pub fn spend(&mut self, work: u64, tasks: usize) {
+        self.left -= OVERHEAD * tasks as i64 + work as i64;
     }
 }

@@ -6,6 +6,7 @@ mod effort;
 pub(crate) mod geometry;
 pub(crate) mod movement;
 mod probe;
+mod trial;
 pub(crate) mod values;
 
 use std::sync::{Arc, OnceLock};
@@ -27,9 +28,10 @@ use crate::kinds::{Kind, Kinds};
 
 /// In instructions. Each takes some tens of milliseconds at most.
 const PROBE_WORK: i64 = 1_500_000;
+const TRIAL_WORK: i64 = 1_500_000;
 const SURVEY_WORK: i64 = 3_000_000;
 /// A random game that costs more than this gives too few samples to judge moves by.
-const DEAREST_PLAYOUT: u64 = 1_500_000;
+const DEAREST_PLAYOUT: u64 = 1_400_000;
 
 /// All that is known of one game. It is the same each time, and opponents share it.
 pub struct Knowledge {
@@ -46,6 +48,8 @@ pub struct Knowledge {
     pub(crate) values: Vec<f32>,
     pub(crate) knows_reaches: bool,
     pub(crate) playout_cap: usize,
+    /// Whether a trial has shown the evaluation to be no guide.
+    is_misled: bool,
     /// By the player whose point of view it takes.
     models: Vec<OnceLock<Model>>,
 }
@@ -70,7 +74,8 @@ impl Knowledge {
         for &(piece, value) in &hints.values {
             rules.players.ids().for_each(|owner| values[kinds.of(owner, piece)] = value as f32);
         }
-        Knowledge {
+        let mut knowledge = Knowledge {
+            is_misled: false,
             contestants: rules.contestants(),
             geometry: Geometry::new(&rules),
             knows_reaches: machine.knows_reaches(),
@@ -84,7 +89,16 @@ impl Knowledge {
             probe,
             movements,
             values,
+        };
+        if knowledge.method() == Method::AlphaBeta
+            && knowledge.can_judge()
+            && !knowledge.is_about_force()
+            && knowledge.hints.terms.is_empty()
+        {
+            let effort = &mut Effort::new(TRIAL_WORK, deadline(1));
+            knowledge.is_misled = trial::evaluation_misleads(&knowledge, &machine, &mut generator, effort);
         }
+        knowledge
     }
 
     /// What each piece that is in play is worth, in hundredths of the commonest. Royal pieces are left out.
@@ -103,24 +117,25 @@ impl Knowledge {
     /// otherwise MCTS, provided that random games end and are cheap enough.
     pub fn method(&self) -> Method {
         let probe = &self.probe;
-        let playouts_tell = 2 * probe.decided >= probe.games.max(1) || self.ends_by_passing();
-        let is_cheap = probe.work / u64::from(probe.games.max(1)) < DEAREST_PLAYOUT || self.ends_by_passing();
+        // A board on which pieces are only placed fills up, even if the probe did not get that far.
+        let playouts_tell = self.only_places() && probe.games <= 2
+            || self.ends_by_passing()
+            || 2 * probe.decided >= probe.games.max(1)
+                && probe.work / u64::from(probe.games.max(1)) < DEAREST_PLAYOUT;
         let has_dice = self.rules.turns.iter().any(|turn| self.rules.is_random(turn.actor));
         let is_plain_duel = self.contestants.len() == 2 && !has_dice;
         let suits_mcts = playouts_tell
-            && is_cheap
             && !self.aims.is_royal.contains(&true)
-            && (!self.can_judge() || !is_plain_duel && self.aims.patterns.is_empty());
+            && (self.is_misled || !self.can_judge() || !is_plain_duel && self.aims.patterns.is_empty());
         self.hints.method.unwrap_or(if suits_mcts { Method::Mcts } else { Method::AlphaBeta })
     }
 
     /// Whether the evaluation has some measure of progress.
     fn can_judge(&self) -> bool {
         let aims = &self.aims;
-        let moves_are_taken = self.probe.captures > 0 && self.movements.iter().any(Movement::is_mobile);
         let arrivals = aims.destinations.iter().flat_map(|destination| &destination.kinds);
         !self.hints.terms.is_empty()
-            || moves_are_taken && !aims.is_misere
+            || self.is_about_force()
             || aims.counts_pieces && self.probe.flips > 0
             || !aims.patterns.is_empty()
             || aims
@@ -129,6 +144,11 @@ impl Knowledge {
                 .any(|(_, it)| self.probe.tallies > 0 || !matches!(it, Quantity::Counter(_)))
             || aims.needs_moves > 0.0 && self.movements.iter().any(Movement::is_mobile)
             || arrivals.into_iter().any(|&kind| self.movements[kind].is_mobile())
+    }
+
+    /// Whether pieces that move are won and lost, where more of them can hardly be a handicap.
+    fn is_about_force(&self) -> bool {
+        self.is_about_material() && self.movements.iter().any(Movement::is_mobile)
     }
 
     /// Whether pieces are only ever placed, until the players choose to pass.

@@ -11,7 +11,7 @@ use crate::Generator;
 use crate::kinds::{Kind, Kinds};
 
 const GAMES: u32 = 24;
-/// A game is stopped after this many moves, and two for each position.
+/// A game is stopped after this many moves and two for each position, or more where dice or several moves make a turn.
 const SHORTEST_CAP: usize = 200;
 /// Positions are kept after these numbers of moves.
 const SAMPLED: [usize; 3] = [8, 24, 56];
@@ -62,7 +62,9 @@ impl Probe {
     }
 
     pub fn cap(machine: &Machine) -> usize {
-        SHORTEST_CAP + 2 * machine.rules().board.positions.len()
+        let rules = machine.rules();
+        let turns_per_player = (rules.turns.len() - rules.repeat_from) / rules.contestants().len().max(1);
+        (SHORTEST_CAP + 2 * rules.board.positions.len()) * turns_per_player.clamp(1, 6)
     }
 
     fn play(
