@@ -202,6 +202,13 @@ impl State {
         self.owned::<S>(owner, page) & self.typed::<S>(piece, page)
     }
 
+    /// An owner's pieces of one type, on the first two pages.
+    #[inline(always)]
+    pub fn narrow_set(&self, owner: Player, piece: PieceType) -> u128 {
+        let high = if self.pages > 1 { self.pieces::<General>(owner, piece, 1) } else { 0 };
+        u128::from(high) << 64 | u128::from(self.pieces::<General>(owner, piece, 0))
+    }
+
     /// The pieces on the board, of one owner or type where that is given.
     #[inline(always)]
     pub fn count<S: Shape>(&self, owner: Option<Player>, piece: Option<PieceType>) -> u32 {

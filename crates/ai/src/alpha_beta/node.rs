@@ -64,7 +64,7 @@ impl Searcher<'_> {
         {
             return entry.score;
         }
-        let in_check = self.is_in_check();
+        let in_check = self.is_in_check(ply);
         let evaluation = entry.map_or_else(|| self.evaluate(key), |entry| entry.evaluation);
         self.frames[ply].evaluation = evaluation;
         let is_improving = !in_check && ply >= 2 && evaluation > self.frames[ply - 2].evaluation;
@@ -117,7 +117,7 @@ impl Searcher<'_> {
         }
         let left = depth - 4 - depth / 4 - ((estimate - beta) / 200).min(3);
         self.position.skip_turn();
-        self.frames[ply + 1].arrival = 0;
+        (self.frames[ply + 1].arrival, self.frames[ply + 1].in_check) = (0, Some(false));
         let score = -self.search(-beta, 1 - beta, left, ply + 1);
         self.position.undo();
         (score >= beta).then_some(if is_decisive(score) { beta } else { score })
@@ -220,7 +220,7 @@ impl Searcher<'_> {
         let machine = &self.position.machine;
         let (goes_on, has_ended) = (machine.partial().is_some(), machine.goal_outcome().is_some());
         let is_quiet = candidate.gain == 0 && !goes_on && !has_ended;
-        let gives_check = self.position.is_my_turn() != was_my_turn && self.is_in_check();
+        let gives_check = self.position.is_my_turn() != was_my_turn && self.is_in_check(ply + 1);
         let is_futile = self.licence.futility
             && depth <= SHALLOW
             && node.evaluation + FUTILITY_MARGIN * (depth + 1) <= alpha;

@@ -1,5 +1,7 @@
 //! Beyond the horizon: following captures and other sharp moves until a position can be judged.
 
+use zrf_vm::Action;
+
 use super::exchange::gains_at_least;
 use super::ordering::bring_forward;
 use super::scale::{INFINITE, is_decisive};
@@ -34,7 +36,7 @@ impl Searcher<'_> {
         if is_outclassing
             && self.position.is_told_at_a_glance()
             && !self.licence.minds_stalemate
-            && !self.is_in_check()
+            && !self.is_in_check(ply)
         {
             return beta;
         }
@@ -49,7 +51,7 @@ impl Searcher<'_> {
         if machine.is_up_to_dice() || !in_chain && (turns >= LONGEST || turns > 0 && !licence.quiescence) {
             return evaluation;
         }
-        let may_stand = !in_chain && !self.is_in_check();
+        let may_stand = !in_chain && !self.is_in_check(ply);
         let needs_moves = !may_stand || licence.has_forced_moves || licence.minds_stalemate && turns == 0;
         let score = match !needs_moves && (evaluation >= beta || !licence.quiescence) {
             true => evaluation,
@@ -66,6 +68,14 @@ impl Searcher<'_> {
     fn follow_sharp_moves(&mut self, leaf: Leaf, mut alpha: i32, lists: &mut Lists) -> i32 {
         let (mut has_quiet, mut has_pass) = (false, false);
         for index in 0..lists.moves.len() {
+            let is_plainly_quiet = || {
+                matches!(*self.position.machine.actions(&lists.moves, index),
+                [Action::Shift { to, .. }] if self.position.value_at(to) == 0)
+            };
+            if self.licence.skips_quiet_moves && leaf.may_stand && is_plainly_quiet() {
+                has_quiet = true;
+                continue;
+            }
             let mut candidate = self.candidate(&lists.moves, index);
             has_quiet |= candidate.gain == 0;
             has_pass |= candidate.segment.is_none();

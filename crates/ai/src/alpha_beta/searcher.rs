@@ -29,6 +29,8 @@ pub(super) struct Frame {
     pub evaluation: i32,
     /// Of the move that led here, or 0 after a skipped turn.
     pub arrival: u16,
+    /// Once that has been asked.
+    pub in_check: Option<bool>,
 }
 
 #[derive(Default)]
@@ -116,7 +118,7 @@ impl<'a> Searcher<'a> {
         let played = self.position.play(moves, candidate.index as usize);
         self.meter.count(&self.position.machine);
         played.ok()?;
-        self.frames[ply + 1].arrival = candidate.arrival;
+        (self.frames[ply + 1].arrival, self.frames[ply + 1].in_check) = (candidate.arrival, None);
         let length = self.trail.len();
         let mut is_circular = false;
         if self.is_puzzle || self.position.machine.partial().is_some() {
@@ -184,8 +186,9 @@ impl<'a> Searcher<'a> {
     }
 
     #[inline(always)]
-    pub fn is_in_check(&mut self) -> bool {
-        self.licence.has_check && self.position.machine.in_check().unwrap_or(false)
+    pub fn is_in_check(&mut self, ply: usize) -> bool {
+        let test = || self.position.machine.in_check().unwrap_or(false);
+        self.licence.has_check && *self.frames[ply].in_check.get_or_insert_with(test)
     }
 
     #[inline(always)]

@@ -1,54 +1,47 @@
-//! The terms that depend on where pieces bear: their freedom, threats, attacks on royal pieces, and
-//! *runners*, which only go forward and promote, with nothing in their way.
+//! The terms that depend on where pieces bear: their freedom, threats, and attacks on royal pieces.
 
 use zrf_rules::hints::Aspect;
-use zrf_rules::{Id, Player, Pos};
+use zrf_rules::{Id, PieceType, Player, Pos};
 use zrf_vm::{Machine, Reach};
 
-use super::placement::promotion_prospects;
+use super::runners::{Runners, Structure, Structures, is_runner};
 use super::score::{Estimate, Score, score};
-use crate::kinds::{Kind, Kinds};
+use super::sets::{members, set_of};
+use crate::kinds::Kind;
 use crate::study::Knowledge;
-use crate::study::movement::Movement;
 
 /// For the square root of a piece's number of safe moves.
 const FREEDOM: Estimate = score(19.0, 20.0);
 const CHASED_BY_RUNNER: Score = score(-45, -35);
 const UNDEFENDED: Score = score(-22, -18);
 const SHELTER: Estimate = score(16.0, 0.0);
-const RUNNER_SUPPORTED: Score = score(7, 9);
-const RUNNER_DOUBLED: Score = score(-10, -20);
-/// The share of what promotion gains, one move before it, for a runner that no enemy runner can stop.
-const RUNNER_FREE: Estimate = score(0.09, 0.17);
 /// For each step between a piece and the enemy's royal piece.
 const REMOTENESS: Score = score(-2, -2);
 /// A royal piece that has no more positions than this is in a palace, all of which is its ring.
 const PALACE: usize = 12;
+/// The lead with which a royal piece should come and help to finish the job.
+const WINNING: i32 = 350;
 
-#[derive(Clone, Default)]
-enum Role {
-    #[default]
-    Still,
-    /// The worth of each number of safe moves.
-    Officer(Box<[Score; 32]>),
-    /// By position.
-    Runner(Vec<Course>),
-    /// By position, the ring in which attacks count against it.
-    Royal(Vec<u128>),
+/// One player's types of piece, by their parts.
+struct Ranks {
+    player: Player,
+    officers: Vec<PieceType>,
+    /// By type, the worth of each number of safe moves.
+    freedoms: Vec<[Score; 32]>,
+    royals: Vec<(PieceType, Vec<Court>)>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Course {
-    path: u128,
-    /// Where an enemy runner could yet block it or take it.
-    stoppers: u128,
-    if_free: Score,
+/// The surroundings of a royal piece on one position.
+#[derive(Clone, Copy)]
+struct Court {
+    attacks: u128,
+    /// Where attacks count against it.
+    ring: u128,
 }
 
 pub(super) struct Activity {
-    players: [Player; 2],
-    kinds: Kinds,
-    roles: Vec<Role>,
+    sides: [Ranks; 2],
+    runners: Runners,
     /// By pair of positions.
     steps: Vec<[u8; 128]>,
     shelter: Score,
@@ -56,40 +49,38 @@ pub(super) struct Activity {
     danger: i32,
 }
 
+/// Buffers that one position's evaluations share.
+#[derive(Default)]
+pub(super) struct Scratch {
+    reaches: [Vec<Reach>; 2],
+    structures: Structures,
+}
+
 /// One player's pieces, taken together.
 #[derive(Clone, Copy, Default)]
 struct Army {
     pieces: u128,
+    commoners: u128,
     attacks: u128,
-    runners: u128,
-    runner_attacks: u128,
-    royal: Option<Pos>,
+    royal: Option<usize>,
     ring: u128,
-}
-
-fn set_of(positions: impl IntoIterator<Item = Pos>) -> u128 {
-    positions.into_iter().fold(0, |set, at| set | 1 << at.index())
 }
 
 impl Activity {
     pub fn new(knowledge: &Knowledge, player: Player) -> Option<Activity> {
-        let (rules, kinds) = (&knowledge.rules, knowledge.kinds);
+        let rules = &knowledge.rules;
         if !knowledge.knows_reaches || knowledge.contestants.len() != 2 || !knowledge.is_about_material() {
             return None;
         }
-        let mut roles = kinds.table(Role::Still);
-        for kind in kinds.all().filter(|&kind| knowledge.movements[kind].is_mobile()) {
-            roles[kind] = Role::new(knowledge, kind);
-        }
+        let players = [player, rules.rival(player)];
+        let sides = players.map(|player| Ranks::new(knowledge, player));
         let step = |from, to: usize| {
             let to = Some(Pos::new(to)).filter(|to| to.index() < rules.board.positions.len());
             to.and_then(|to| knowledge.geometry.between(from, to)).map_or(6, |steps| steps.min(12) as u8)
         };
-        let has_work = roles.iter().any(|role| matches!(role, Role::Officer(_) | Role::Royal(_)));
-        has_work.then(|| Activity {
-            players: [player, rules.rival(player)],
-            kinds,
-            roles,
+        sides.iter().any(|side| side.officers.len() + side.royals.len() > 0).then(|| Activity {
+            sides,
+            runners: Runners::new(knowledge, players),
             steps: rules.board.positions.ids().map(|from| std::array::from_fn(|to| step(from, to))).collect(),
             shelter: (SHELTER * knowledge.weight(Aspect::Safety)).rounded(),
             danger: (100.0 * knowledge.weight(Aspect::Safety)) as i32,
@@ -97,71 +88,51 @@ impl Activity {
     }
 
     /// `lead` is the player's lead by the other terms.
-    pub fn of(&self, machine: &mut Machine, reaches: &mut [Vec<Reach>; 2], lead: i32) -> Score {
-        let armies = [0, 1].map(|side| {
-            machine.reaches(self.players[side], &mut reaches[side]);
-            self.army(self.players[side], &reaches[side])
-        });
-        self.of_side(0, &reaches[0], &armies, lead) - self.of_side(1, &reaches[1], &armies, -lead)
-    }
-
-    #[inline(always)]
-    fn army(&self, owner: Player, reaches: &[Reach]) -> Army {
-        let mut army = Army::default();
-        for reach in reaches {
-            let bit = 1 << (reach.at.index() % 128);
-            army.pieces |= bit;
-            army.attacks |= reach.attacks;
-            match &self.roles[self.kinds.of(owner, reach.piece)] {
-                Role::Runner(_) => {
-                    army.runners |= bit;
-                    army.runner_attacks |= reach.attacks;
-                }
-                Role::Royal(rings) => (army.royal, army.ring) = (Some(reach.at), rings[reach.at.index()]),
-                _ => {}
-            }
+    pub fn of(
+        &self,
+        machine: &mut Machine,
+        Scratch { reaches, structures }: &mut Scratch,
+        lead: i32,
+    ) -> Score {
+        let structure = self.runners.structure(machine, structures);
+        let mut armies = [Army::default(); 2];
+        for (side, ranks) in self.sides.iter().enumerate() {
+            machine.reaches(ranks.player, &ranks.officers, &mut reaches[side]);
+            armies[side] =
+                ranks.muster(machine, &reaches[side], (structure.pieces[side], structure.attacks[side]));
         }
-        army
+        self.runners.worth(machine, structure, armies[0].pieces | armies[1].pieces)
+            + self.of_side(0, &reaches[0], (&armies, structure), lead)
+            - self.of_side(1, &reaches[1], (&armies, structure), -lead)
     }
 
     #[inline(always)]
-    fn of_side(&self, side: usize, reaches: &[Reach], armies: &[Army; 2], lead: i32) -> Score {
-        let (own, enemy) = (&armies[side], &armies[1 - side]);
-        let remoteness = |at: Pos| {
-            enemy.royal.map_or(0, |royal| i32::from(self.steps[royal.index()][at.index() % 128]) - 5)
-        };
+    fn of_side(
+        &self,
+        side: usize,
+        reaches: &[Reach],
+        (armies, structure): (&[Army; 2], &Structure),
+        lead: i32,
+    ) -> Score {
+        let (own, enemy, guarded) = (&armies[side], &armies[1 - side], structure.attacks[1 - side]);
+        let steps = enemy.royal.map_or(&[5; 128], |royal| &self.steps[royal]);
+        let remoteness = |at: usize| i32::from(steps[at % 128]) - 5;
         let (mut total, mut attackers, mut pressure) = (Score::default(), 0, 0);
         for reach in reaches {
-            let bit = 1 << (reach.at.index() % 128);
-            match &self.roles[self.kinds.of(self.players[side], reach.piece)] {
-                Role::Officer(freedom) => {
-                    let safe = (reach.moves | reach.attacks & enemy.pieces) & !enemy.runner_attacks;
-                    total +=
-                        freedom[(safe.count_ones() as usize).min(31)] + REMOTENESS * remoteness(reach.at);
-                    if reach.attacks & enemy.ring != 0 {
-                        attackers += 1;
-                        pressure += 11 + 5 * (reach.attacks & enemy.ring).count_ones() as i32;
-                    }
-                    total += CHASED_BY_RUNNER * i32::from(enemy.runner_attacks & bit != 0);
-                }
-                Role::Runner(courses) => {
-                    let course = &courses[reach.at.index()];
-                    if course.path & own.runners != 0 {
-                        total += RUNNER_DOUBLED;
-                    } else if course.stoppers & enemy.runners == 0 {
-                        let is_blocked = reach.moves == 0;
-                        total += score(course.if_free.early, course.if_free.late >> u8::from(is_blocked));
-                    }
-                    total += RUNNER_SUPPORTED * i32::from(own.runner_attacks & bit != 0);
-                }
-                // The side that is winning needs its royal piece to finish the job.
-                Role::Royal(_) if lead > 350 => total.late -= 9 * remoteness(reach.at),
-                _ => {}
+            let safe = (reach.moves | reach.attacks & enemy.pieces) & !guarded;
+            total += self.sides[side].freedoms[reach.piece.index()][(safe.count_ones() as usize).min(31)];
+            total += REMOTENESS * remoteness(reach.at.index());
+            if reach.attacks & enemy.ring != 0 {
+                attackers += 1;
+                pressure += 11 + 5 * up_to(8, reach.attacks & enemy.ring);
             }
         }
-        let royal = own.royal.map_or(0, |at| 1 << (at.index() % 128));
-        total += UNDEFENDED * (own.pieces & !royal & enemy.attacks & !own.attacks).count_ones().min(3) as i32;
-        total += self.shelter * (own.ring & own.runners).count_ones().min(3) as i32;
+        if let Some(royal) = own.royal.filter(|_| lead > WINNING) {
+            total.late -= 9 * remoteness(royal);
+        }
+        total += CHASED_BY_RUNNER * up_to(3, own.commoners & !structure.pieces[side] & guarded);
+        total += UNDEFENDED * up_to(3, own.commoners & enemy.attacks & !own.attacks);
+        total += self.shelter * up_to(3, own.ring & structure.pieces[side]);
         if attackers > 1 {
             let danger = (pressure * pressure / 40).min(600) * self.danger / 100;
             total += score(danger, danger / 5);
@@ -170,69 +141,58 @@ impl Activity {
     }
 }
 
-impl Role {
-    fn new(knowledge: &Knowledge, kind: Kind) -> Role {
-        let (board, movement) = (&knowledge.rules.board, &knowledge.movements[kind]);
-        if knowledge.aims.is_royal[kind] {
-            let palace = set_of(movement.spots.keys().copied().filter(|_| movement.spots.len() <= PALACE));
-            let steps =
-                |at: Pos| movement.spots.get(&at).map_or(0, |spot| set_of(spot.contact.iter().copied()));
-            return Role::Royal(board.positions.ids().map(|at| palace | steps(at) | set_of([at])).collect());
+#[inline(always)]
+fn up_to(most: u32, set: u128) -> i32 {
+    set.count_ones().min(most) as i32
+}
+
+impl Ranks {
+    fn new(knowledge: &Knowledge, player: Player) -> Ranks {
+        let types =
+            || knowledge.rules.piece_types.ids().map(|piece| (piece, knowledge.kinds.of(player, piece)));
+        let mobile = || types().filter(|&(_, kind)| knowledge.movements[kind].is_mobile());
+        let is_officer =
+            |&(_, kind): &(PieceType, Kind)| !knowledge.aims.is_royal[kind] && !is_runner(knowledge, kind);
+        let royals = mobile().filter(|&(_, kind)| knowledge.aims.is_royal[kind]);
+        Ranks {
+            player,
+            officers: mobile().filter(is_officer).map(|(piece, _)| piece).collect(),
+            freedoms: types().map(|(_, kind)| freedoms(knowledge, kind)).collect(),
+            royals: royals.map(|(piece, kind)| (piece, courts(knowledge, kind))).collect(),
         }
-        if is_runner(knowledge, kind) {
-            let prospects = promotion_prospects(knowledge, kind);
-            return Role::Runner(
-                board
-                    .positions
-                    .ids()
-                    .map(|at| Course::new(knowledge, kind, at, prospects[at.index()]))
-                    .collect(),
-            );
-        }
-        let usual = 0.75 * movement.strength().unwrap_or(0.0);
-        let weight = knowledge.weight(Aspect::Mobility) * (knowledge.values[kind] / 300.0).min(1.0);
-        let worth = |count: usize| (FREEDOM * ((count as f32).sqrt() - usual.sqrt()) * weight).rounded();
-        Role::Officer(Box::new(std::array::from_fn(worth)))
     }
-}
 
-fn is_runner(knowledge: &Knowledge, kind: Kind) -> bool {
-    let movement = &knowledge.movements[kind];
-    movement.is_one_way() && movement.strength().is_some_and(|strength| strength < 3.0)
-}
-
-/// The positions that a piece can walk to from `from` on an empty board.
-fn path(movement: &Movement, from: Pos) -> u128 {
-    let (mut path, mut open) = (0, vec![from]);
-    while let Some(at) = open.pop() {
-        for &to in movement.spots.get(&at).map_or(&[][..], |spot| spot.open()) {
-            if path & set_of([to]) == 0 {
-                path |= set_of([to]);
-                open.push(to);
+    #[inline(always)]
+    fn muster(&self, machine: &Machine, reaches: &[Reach], (runners, runner_attacks): (u128, u128)) -> Army {
+        let mut army = Army { commoners: runners, attacks: runner_attacks, ..Army::default() };
+        for reach in reaches {
+            army.commoners |= 1 << (reach.at.index() % 128);
+            army.attacks |= reach.attacks;
+        }
+        army.pieces = army.commoners;
+        for (piece, courts) in &self.royals {
+            for at in members(machine.pieces(self.player, *piece)) {
+                (army.royal, army.ring) = (Some(at), courts[at].ring);
+                army.pieces |= 1 << at;
+                army.attacks |= courts[at].attacks;
             }
         }
+        army
     }
-    path
 }
 
-impl Course {
-    fn new(knowledge: &Knowledge, kind: Kind, at: Pos, prospect: f32) -> Course {
-        let (kinds, own) = (knowledge.kinds, path(&knowledge.movements[kind], at));
-        // A runner that fans out has no file of its own.
-        if own.count_ones() > 12 || prospect == 0.0 {
-            return Course::default();
-        }
-        let rival = kinds.of(knowledge.rules.rival(kinds.owner(kind)), kinds.piece(kind));
-        let enemy = &knowledge.movements[rival];
-        let attacking = enemy
-            .spots
-            .iter()
-            .filter(|(_, spot)| set_of(spot.contact.iter().copied()) & (own | set_of([at])) != 0);
-        let stoppers = own | set_of(attacking.map(|(at, _)| *at));
-        Course {
-            path: own,
-            stoppers,
-            if_free: (RUNNER_FREE * prospect * knowledge.weight(Aspect::Promotion)).rounded(),
-        }
-    }
+fn freedoms(knowledge: &Knowledge, kind: Kind) -> [Score; 32] {
+    let usual = 0.75 * knowledge.movements[kind].strength().unwrap_or(0.0);
+    let weight = knowledge.weight(Aspect::Mobility) * (knowledge.values[kind] / 300.0).min(1.0);
+    std::array::from_fn(|count| (FREEDOM * ((count as f32).sqrt() - usual.sqrt()) * weight).rounded())
+}
+
+fn courts(knowledge: &Knowledge, kind: Kind) -> Vec<Court> {
+    let spots = &knowledge.movements[kind].spots;
+    let palace = set_of(spots.keys().filter(|_| spots.len() <= PALACE));
+    let court = |at: Pos| {
+        let attacks = spots.get(&at).map_or(0, |spot| set_of(&spot.contact));
+        Court { attacks, ring: palace | attacks | set_of([&at]) }
+    };
+    knowledge.rules.board.positions.ids().map(court).collect()
 }

@@ -5,7 +5,9 @@ mod model;
 mod patterns;
 mod placement;
 mod position;
+mod runners;
 mod score;
+mod sets;
 
 pub(crate) use model::Model;
 pub(crate) use position::Position;

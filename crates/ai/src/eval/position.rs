@@ -1,8 +1,9 @@
 //! A machine with its evaluation, which is kept up as moves are played and taken back.
 
 use zrf_rules::{Id, Player, Pos};
-use zrf_vm::{Fault, Machine, Moves, Reach};
+use zrf_vm::{Fault, Machine, Moves};
 
+use super::activity::Scratch;
 use super::model::Model;
 use super::score::{OPENING, Score};
 use crate::kinds::Kind;
@@ -52,7 +53,7 @@ pub(crate) struct Position<'a> {
     /// For each move: the totals before it, and the length of `trail`.
     earlier: Vec<(Totals, usize)>,
     trail: Vec<(Pos, u32)>,
-    reaches: [Vec<Reach>; 2],
+    scratch: Scratch,
 }
 
 impl<'a> Position<'a> {
@@ -65,7 +66,7 @@ impl<'a> Position<'a> {
             pattern_counts: vec![0; model.patterns.count],
             earlier: Vec::new(),
             trail: Vec::new(),
-            reaches: Default::default(),
+            scratch: Scratch::default(),
         };
         position.catch_up();
         position
@@ -210,7 +211,7 @@ impl<'a> Position<'a> {
         let mut terms = Terms { placement: squares.at(phase), patterns, holdings, ..Terms::default() };
         let lead = terms.placement + patterns + holdings;
         if let Some(activity) = &model.activity {
-            terms.activity = activity.of(&mut self.machine, &mut self.reaches, lead).at(phase);
+            terms.activity = activity.of(&mut self.machine, &mut self.scratch, lead).at(phase);
         }
         for &(player, weight) in &model.freedoms {
             terms.activity += (weight * (self.machine.count_moves_of(player)? as f32).sqrt()) as i32;

@@ -166,12 +166,19 @@ impl Machine {
         self.program.tables.is_some() && self.program.pages <= 2
     }
 
-    /// Replaces `reaches` with one for each of a player's pieces. Moves that no table holds are left out.
-    pub fn reaches(&mut self, player: Player, reaches: &mut Vec<Reach>) {
+    /// A bit for each of the first 128 positions that holds such a piece.
+    #[inline(always)]
+    pub fn pieces(&self, owner: Player, piece: PieceType) -> u128 {
+        self.state.narrow_set(owner, piece)
+    }
+
+    /// Replaces `reaches` with one for each of a player's pieces of some types. Moves that no table holds are left out.
+    pub fn reaches(&mut self, player: Player, types: &[PieceType], reaches: &mut Vec<Reach>) {
         reaches.clear();
         if self.knows_reaches() {
             let Machine { program, state, scratch, .. } = self;
-            with_shape!(program, |shape| Runner { program, state, scratch, shape }.reaches(player, reaches));
+            with_shape!(program, |shape| Runner { program, state, scratch, shape }
+                .reaches(player, types, reaches));
         }
     }
 

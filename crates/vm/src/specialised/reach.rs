@@ -5,7 +5,6 @@ use zrf_rules::{Id, PieceType, Player, Pos};
 use super::tables::{Clause, Coverage, EMPTY, ENEMY, Tables};
 use crate::plain::Source;
 use crate::runner::Runner;
-use crate::sets::members;
 use crate::shape::{General, Shape};
 use crate::state::State;
 
@@ -22,7 +21,7 @@ pub struct Reach {
 
 impl<S: Shape> Runner<'_, S> {
     #[inline(always)]
-    pub fn reaches(&self, side: Player, reaches: &mut Vec<Reach>) {
+    pub fn reaches(&self, side: Player, types: &[PieceType], reaches: &mut Vec<Reach>) {
         self.shape.enter(
             #[inline(always)]
             || {
@@ -30,16 +29,20 @@ impl<S: Shape> Runner<'_, S> {
                 let occupied =
                     [0, 1].map(|page| if page < pages { self.state.occupied::<S>(page) } else { 0 });
                 let join = |[low, high]: [u64; 2]| u128::from(low) | u128::from(high) << 64;
-                for page in 0..pages {
-                    for at in members(page, self.state.owned::<S>(side, page)) {
-                        let piece = self.state.cell(at).piece();
+                for &piece in types {
+                    let Coverage::Planned(first) = *tables.coverage(side, piece, Source::Moves) else {
+                        continue;
+                    };
+                    let mut pieces = self.state.narrow_set(side, piece);
+                    while pieces != 0 {
+                        let at = Pos::new(pieces.trailing_zeros() as usize);
+                        pieces &= pieces - 1;
                         let (mut moves, mut attacks) = ([0; 2], [0; 2]);
-                        if let Coverage::Planned(first) = tables.coverage(side, piece, Source::Moves) {
-                            for group in
-                                &tables.groups[tables.plans[*first as usize + at.index()].groups.range()]
-                            {
-                                let keys = self.open_keys(tables, group, occupied);
-                                let page = S::page(group.page as usize) % 2;
+                        for group in &tables.groups[tables.plans[first as usize + at.index()].groups.range()]
+                        {
+                            let keys = self.open_keys(tables, group, occupied);
+                            for page in 0..if S::PAGES == 1 { 1 } else { 2 } {
+                                let keys = if usize::from(group.page) == page { keys } else { 0 };
                                 moves[page] |= if group.onto & EMPTY != 0 { keys } else { 0 };
                                 attacks[page] |= if group.onto & ENEMY != 0 { keys } else { 0 };
                             }
