@@ -104,6 +104,7 @@ impl Searcher<'_> {
             if self.meter.is_over {
                 break;
             }
+            debug_assert!(depth > 1 || next > 0 || self.position.is_up_to_date());
             best = best.max(score.unwrap_or(-INFINITE));
             if best > alpha {
                 alpha = best;

@@ -84,6 +84,12 @@ impl<'a> Position<'a> {
         self.totals.holdings = self.holdings();
     }
 
+    /// Whether what was kept up move by move is what would be worked out afresh.
+    pub fn is_up_to_date(&self) -> bool {
+        let fresh = Position::new(self.machine.clone(), self.model);
+        (fresh.totals, &fresh.pattern_counts) == (self.totals, &self.pattern_counts)
+    }
+
     #[inline(always)]
     pub fn kind_at(&self, at: Pos) -> Kind {
         self.board[at.index()] as Kind

@@ -62,5 +62,6 @@ fn play(
         position.play(&moves, chosen)?;
         effort.spend(position.machine.work().saturating_sub(before), compared + 1);
     }
+    debug_assert!(position.is_up_to_date());
     Ok(position.machine.outcome()?.map(|outcome| outcome.verdict(player)))
 }
