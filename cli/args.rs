@@ -56,7 +56,7 @@ pub enum Command {
     /// Print a rules file with its includes and macros expanded
     Expand { file: PathBuf },
     /// Print a game's bytecode
-    Disasm(GameArgs),
+    Disasm(crate::commands::DisasmArgs),
     /// Ask the computer for its move
     Best(crate::commands::BestArgs),
     /// Draw a position as PNG or SVG, or a saved game as GIF

@@ -50,7 +50,7 @@ fn main() -> ExitCode {
         Command::Tune(args) => commands::tune(&common, &args),
         Command::Generate(args) => commands::generate(&common, &args),
         Command::Expand { file } => commands::expand(&common, &file),
-        Command::Disasm(game) => commands::disasm(&common, &game),
+        Command::Disasm(args) => commands::disasm(&common, &args),
         Command::Play(args) => repl::play(&common, &args),
         Command::Serve(args) => commands::serve(&common, &args),
         Command::Repl { game, start } => repl::run(&common, game.as_deref(), &start),

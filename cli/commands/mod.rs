@@ -35,5 +35,5 @@ pub use render::{RenderArgs, render};
 pub use serve::{ServeArgs, serve};
 pub use shell::{CompletionsArgs, ManArgs, completions, man};
 pub use solve::{SolveArgs, SolveOptions, solve, solve_game};
-pub use source::{disasm, expand};
+pub use source::{DisasmArgs, disasm, expand};
 pub use tune::{TuneArgs, tune};

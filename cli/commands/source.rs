@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use clap::Args;
 use serde_json::json;
 use zrf_game::{Error, choose_variant};
 
@@ -24,7 +25,22 @@ pub fn expand(common: &Common, file: &Path) -> Outcome {
     common.answer(json!(text), text)
 }
 
-pub fn disasm(common: &Common, args: &GameArgs) -> Outcome {
-    let text = args.open(common)?.machine().program().listing();
+#[derive(Args)]
+pub struct DisasmArgs {
+    #[command(flatten)]
+    pub game: GameArgs,
+    /// Say instead how fast each block runs, and which code keeps it from running faster
+    #[arg(long)]
+    pub explain: bool,
+}
+
+pub fn disasm(common: &Common, args: &DisasmArgs) -> Outcome {
+    let game = args.game.open(common)?;
+    let text = if args.explain {
+        let (summary, points) = zrf_explain::speed(&game);
+        points.iter().fold(summary, |text, point| format!("{text}\n\n{point}"))
+    } else {
+        game.machine().program().listing()
+    };
     common.answer(json!(text), text)
 }

@@ -123,6 +123,19 @@ fn disasm_speaks_in_the_names_of_the_rules() {
     Folder::with_game(RACE).run(&["disasm", "game.zrf"]).succeeds().prints(&["Man", "empty?", "add"]);
 }
 
+#[test]
+fn disasm_explains_what_keeps_each_block_from_the_tables() {
+    let blocks = "(step n) (step e)\n(n (verify (piece? Man)) add)\n((go last-to) add)";
+    let run = Folder::with_game(race_moving(blocks)).run(&["disasm", "game.zrf", "--explain"]);
+    run.succeeds().prints(&[
+        "tables 2, graph 1, quick code 1.",
+        "[tables] Man moves 1-2",
+        "[graph] Man move 3\n  Not faster, because it tests `piece? Man`",
+        "game.zrf:13  (verify (piece? Man))",
+        "[quick code] Man move 4\n  Not faster, because it goes to where the last move was.\n    game.zrf:14  (go last-to)",
+    ]);
+}
+
 /// Every command that answers and exits, run on `game.zrf` or a saved game of it.
 const COMMANDS: [&[&str]; 10] = [
     &["list", "game.zrf"],

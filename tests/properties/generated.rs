@@ -44,9 +44,20 @@ const IDIOMS: &[&str] = &[
     "D (verify not-friend?) (after (for-each neighbours (if (and enemy? lonely?) capture)) add)",
     "D (verify not-friend?) (after E (verify empty?) add)",
     "D (verify (> (height from) height)) (add-to-counter score 1) add",
+    "(go last-to) D (while (not-piece? P) D) (verify (not-friend? E)) add",
+    "(go last-from) (while (on-board? D) D (if enemy? (flip E) (set-position-flag seen true))) (verify empty?) add",
+    "(go last-to) (while (on-board? E) E (if (piece? P) capture)) back D (verify empty?) add",
+    "(go last-to) (verify (or (piece? Tower D) (piece? Types D) (piece? P D) (piece? Man D))) back E add",
+    "(go last-to) (if (piece? King) D else (if (piece? P) E else (if (piece? Types) else (if (piece? Man) add)))) add",
+    "D (verify empty?) (for-each Man (if (and guarded? (not-guarded? E)) capture)) add",
 ];
-const DROP_IDIOMS: &[&str] =
-    &["(verify empty?) add", "far (verify not-friend?) add", "(verify (and empty? (not-empty? D))) add"];
+const DROP_IDIOMS: &[&str] = &[
+    "(verify empty?) (set-flag f false) D (while enemy? flip (set-flag f true) D) back (verify (flag? f)) add",
+    "(verify empty?) to (go last-to) (while (friend? D) (opposite E)) (verify not-marked?) add",
+    "(verify empty?) add",
+    "far (verify not-friend?) add",
+    "(verify (and empty? (not-empty? D))) add",
+];
 const TESTS: &[&str] = &[
     "empty?",
     "friend?",
@@ -72,6 +83,7 @@ const TESTS: &[&str] = &[
     "(defended? T)",
     "goal-position?",
     "(lonely? D)",
+    "(guarded? D)",
     "(can? D (verify empty?) E)",
     "(can? (after (verify not-in-check?)))",
     "(any? far enemy?)",
@@ -205,6 +217,7 @@ pub fn rules() -> impl Strategy<Value = RulesText> {
     (zone (name far) (players Black) (positions a1 b1 c2)))
   (counter score per-player)
   (condition lonely? (not-any? neighbours empty?))
+  (condition guarded? (as owner (or (friend? n) (can? (set-flag g (empty? e)) s (verify (flag? g))))))
   (piece (name Types) (moves (move-type walk) (move-type take)))
   (board-setup (White (King c1) (Man off 2) (King off 1)) (Black (King c4) (Tower off 2))",
                     labels((0..files).map(file).collect()),

@@ -3,6 +3,7 @@
 
 #[path = "../../zrf/built_in.rs"]
 mod built_in;
+mod draws;
 mod generated;
 mod play;
 

@@ -81,6 +81,11 @@ fn tiers_agree(games: &mut [Game; 3]) {
                     "a playout and the list differ in {position}"
                 );
             }
+            for last in [false, true] {
+                if let Ok(Some(drawn)) = machine.random_move(&mut |count| if last { count - 1 } else { 0 }) {
+                    assert!(moves.contains(&drawn), "{drawn:?} is drawn but not listed in {position}");
+                }
+            }
             Ok((moves, weighted, count, machine.outcome()?, machine.in_check()?, facts(machine)))
         });
         (position, answers.unwrap())

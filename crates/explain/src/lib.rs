@@ -10,6 +10,7 @@ mod overruled;
 mod question;
 mod quote;
 mod scene;
+mod speed;
 mod trace;
 mod why;
 
@@ -18,5 +19,6 @@ pub use explanation::{Explanation, Point};
 pub use goals::{deciding_condition, goals};
 pub use question::ask;
 pub use quote::SourceLine;
+pub use speed::speed;
 pub use trace::{blocks, trace};
 pub use why::{why, why_drop, why_shift};

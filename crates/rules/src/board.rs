@@ -67,16 +67,28 @@ impl Board {
         self.links[direction.index()][from.index()]
     }
 
+    /// Where a link leads back from, with no symmetry applied.
+    #[inline]
+    pub fn back_link(&self, from: Pos, direction: Direction) -> Option<Pos> {
+        self.back_links[direction.index()][from.index()]
+    }
+
+    /// The direction that `player` means by one.
+    #[inline]
+    pub fn seen_by(&self, player: Player, direction: Direction) -> Direction {
+        self.symmetry[player.index()][direction.index()]
+    }
+
     /// A step in the direction as `player` sees it.
     #[inline]
     pub fn step(&self, player: Player, from: Pos, direction: Direction) -> Option<Pos> {
-        self.link(from, self.symmetry[player.index()][direction.index()])
+        self.link(from, self.seen_by(player, direction))
     }
 
     /// The step of `(opposite direction)`.
     #[inline]
     pub fn step_back(&self, player: Player, from: Pos, direction: Direction) -> Option<Pos> {
-        self.back_links[self.symmetry[player.index()][direction.index()].index()][from.index()]
+        self.back_link(from, self.seen_by(player, direction))
     }
 
     /// The positions that some link leads to. One may come more than once.

@@ -23,6 +23,7 @@ mod shape;
 mod specialised;
 mod state;
 mod survey;
+mod treatment;
 
 pub use cell::Occupant;
 pub use fault::Fault;
@@ -32,3 +33,4 @@ pub use moves::{Action, Move, victims};
 pub use program::{Program, Tier};
 pub use setup::{Partial, Setup};
 pub use specialised::Reach;
+pub use treatment::{Treatment, Way};

@@ -3,13 +3,12 @@
 use std::fmt::{self, Write};
 use std::ops::Range;
 
+use zrf_rules::MoveType;
 use zrf_rules::code::{Effect, End, Place, Query, Set, Starts, Test, Then, Who};
 use zrf_rules::keywords::Keyword;
-use zrf_rules::{MoveType, PieceType};
 
 use crate::Program;
 use crate::plain::{Extension, Op, Quantity, Source};
-use crate::specialised::{Coverage, Refusal, Tables};
 
 impl Program {
     /// Every block of every piece, one instruction to a line.
@@ -22,11 +21,12 @@ impl Program {
     fn write_listing(&self, out: &mut String) -> fmt::Result {
         let rules = &self.rules;
         for (index, ops) in self.code.formulas.iter().enumerate() {
-            writeln!(out, "{}  [plain]", self.formula_name(index))?;
+            writeln!(out, "{}", self.formula_name(index))?;
             self.write_ops(ops, out)?;
         }
         for piece in rules.piece_types.ids() {
             for (source, noun) in [(Source::Moves, "move"), (Source::Drops, "drop")] {
+                let treatments = self.treatments_of(piece, source);
                 for (index, block) in self.code.list(piece, source).blocks.iter().enumerate() {
                     write!(out, "{}, {noun} block {}", &rules.piece_types[piece], index + 1)?;
                     if let Some(move_type) = block.kind.move_type() {
@@ -37,9 +37,7 @@ impl Program {
                         Starts::At(pos) => write!(out, ", on {}", &rules.board.positions[pos])?,
                         Starts::In(zone) => write!(out, ", in {}", &rules.board.zones[zone])?,
                     }
-                    let tier =
-                        self.tables.as_ref().map(|tables| self.treatment(tables, piece, source, index));
-                    writeln!(out, "  [{}]", tier.unwrap_or("plain"))?;
+                    writeln!(out, "  [{}]", treatments[index].way.word())?;
                     self.write_ops(&block.ops, out)?;
                 }
             }
@@ -67,34 +65,6 @@ impl Program {
             .names()
             .nth(index)
             .map_or_else(|| format!("formula {}", index + 1), |name| format!("condition {name}"))
-    }
-
-    /// The slowest way in which a block runs, for any side and start.
-    fn treatment(&self, tables: &Tables, piece: PieceType, source: Source, block: usize) -> &'static str {
-        let count = if source == Source::Moves { self.rules.board.positions.len() } else { 1 };
-        let mut slowest = None;
-        for side in self.rules.players.ids() {
-            match *tables.coverage(side, piece, source) {
-                Coverage::Plain => return "plain: a block of this list reads a flag that another leaves set",
-                Coverage::OnDemand(_) => return "graph, made on first use: the game is past its budget",
-                Coverage::NoBlocks => {}
-                Coverage::Planned(first) => {
-                    let residuals = tables.plans[first as usize..][..count]
-                        .iter()
-                        .filter_map(|plan| plan.residual.as_ref());
-                    let runs = residuals.flat_map(|residual| &residual.runs).filter(|run| run.block == block);
-                    slowest = slowest.max(runs.map(|run| run.refusal()).max());
-                }
-            }
-        }
-        match slowest {
-            None => "tables",
-            Some(None) => "graph: some of its moves need more than a table can test",
-            Some(Some(Refusal::TooLarge)) => "plain: it has too many ways to run",
-            Some(Some(Refusal::Circular)) => "plain: only the pieces on the board end one of its loops",
-            Some(Some(Refusal::FollowsLastMove)) => "plain: it goes to where the last move was",
-            Some(Some(Refusal::ReadsState)) => "plain: it reads a number, seeks out pieces or changes sides",
-        }
     }
 
     fn instruction(&self, op: &Op, ops: &Range<usize>) -> String {
@@ -143,7 +113,7 @@ impl Program {
     fn extension(&self, extension: Extension, address: impl Fn(u32) -> usize) -> String {
         let rules = &self.rules;
         match extension {
-            Extension::Save => "save".into(),
+            Extension::Save | Extension::Recall(_) => "save".into(),
             Extension::Restore { with_draft } => {
                 if with_draft { "restore all" } else { "restore place" }.into()
             }
@@ -238,7 +208,7 @@ impl Program {
         }
     }
 
-    fn test(&self, test: Test) -> String {
+    pub(crate) fn test(&self, test: Test) -> String {
         let rules = &self.rules;
         match test {
             Test::OnBoard => "on-board?".into(),

@@ -92,7 +92,7 @@ impl Program {
         let mut program = Program {
             tier,
             pages: rules.board.positions.len().div_ceil(64).max(1),
-            turns: (0..rules.turns.len()).map(|turn| TurnInfo::new(&rules, &players, turn)).collect(),
+            turns: (0..rules.turns.len()).map(|turn| TurnInfo::new(&rules, &code, &players, turn)).collect(),
             players,
             goal_positions: goal_positions(&rules),
             droppable: rules
@@ -180,7 +180,7 @@ impl PlayerInfo {
 }
 
 impl TurnInfo {
-    fn new(rules: &Rules, players: &[PlayerInfo], index: usize) -> TurnInfo {
+    fn new(rules: &Rules, code: &Bytecode, players: &[PlayerInfo], index: usize) -> TurnInfo {
         let turn = rules.turns[index];
         let later = std::iter::successors(Some(index), |&turn| Some(rules.turn_after(turn))).skip(1);
         let mut later_actors = later.take(rules.turns.len()).map(|turn| rules.turns[turn].actor);
@@ -194,7 +194,7 @@ impl TurnInfo {
             next: rules.turn_after(index) as u32,
             is_random: players[turn.actor.index()].is_random,
             guards_royals,
-            lone_drop: LoneDrop::of(rules, turn),
+            lone_drop: LoneDrop::of(rules, code, turn),
         }
     }
 }

@@ -7,16 +7,18 @@ use crate::moves::{Handle, MoveList, MoveTypes};
 use crate::plain::Registers;
 use crate::program::TurnInfo;
 use crate::shape::{General, Portable, Shape};
-use crate::specialised::Tables;
+use crate::specialised::{Tables, Urn};
 use crate::state::State;
 use crate::{Action, Program};
 
 /// Buffers that are reused, so that the hot path does not allocate. They are pools because move
 /// generation is re-entrant.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Scratch {
     lists: Vec<MoveList>,
-    pub registers: Vec<Registers>,
+    #[expect(clippy::vec_box, reason = "they are taken out for every run, and are large")]
+    pub registers: Vec<Box<Registers>>,
+    pub urn: Urn,
     /// The keys and indexes of moves, while duplicates are merged.
     pub keys: Vec<(u64, u32)>,
     /// The states passed while following chains, and the steps taken.
@@ -54,12 +56,20 @@ pub(crate) struct Request {
     pub allowed: MoveTypes,
     /// Those of them whose moves are wanted now.
     pub wanted: MoveTypes,
+    /// Whether runs that no table holds are put in the urn, where they can be, and not walked.
+    pub defers: bool,
 }
 
 impl Request {
     #[inline(always)]
     pub fn new(side: Player, move_types: MoveTypes) -> Request {
-        Request { side, only: None, allowed: move_types, wanted: move_types }
+        Request { side, only: None, allowed: move_types, wanted: move_types, defers: false }
+    }
+
+    /// The blocks of a list that have to run: those that are not wanted may still set flags.
+    #[inline(always)]
+    pub fn running(&self, carries_flags: bool) -> MoveTypes {
+        if carries_flags { self.allowed } else { self.wanted }
     }
 }
 

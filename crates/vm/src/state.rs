@@ -173,6 +173,11 @@ impl State {
     }
 
     #[inline(always)]
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    #[inline(always)]
     pub fn pages<S: Shape>(&self) -> usize {
         if S::PAGES == 0 { self.pages } else { S::PAGES }
     }

@@ -182,11 +182,16 @@ impl<S: Shape> Runner<'_, S> {
     /// The same, not spelt out. Returns their number.
     #[inline(always)]
     pub fn prioritised_in_batches(&mut self, list: &mut MoveList) -> Result<usize> {
+        self.generate_in_batches(&self.request(), list)
+    }
+
+    /// The same for the highest rank of any request that has a move.
+    #[inline(always)]
+    pub fn generate_in_batches(&mut self, request: &Request, list: &mut MoveList) -> Result<usize> {
         self.shape.enter(
             #[inline(always)]
             || {
-                let count = self.generate_top_rank::<false>(self.request(), &Safety::default(), list)?
-                    as usize
+                let count = self.generate_top_rank::<false>(*request, &Safety::default(), list)? as usize
                     + list.len();
                 self.scratch.work += GENERATION_WORK + count as u64;
                 Ok(count)
@@ -213,7 +218,7 @@ impl<S: Shape> Runner<'_, S> {
         safety: &Safety,
         list: &mut MoveList,
     ) -> Result<u64> {
-        let mut ranks = request.allowed;
+        let mut ranks = request.wanted;
         loop {
             let lower;
             (request.wanted, lower) = ranks.split_top_rank(self.program.rules.priorities);
@@ -296,6 +301,15 @@ impl<S: Shape> Runner<'_, S> {
         };
         self.state.rewind::<S>(&before);
         Ok(is_safe)
+    }
+
+    /// Whether a move has a handle that comes after an identical move's, and is not a random player's,
+    /// whose duplicates weight its dice.
+    #[inline(always)]
+    pub fn is_repeat(&self, list: &MoveList, index: usize) -> bool {
+        let Some(&handle) = list.handles.get(index).filter(|_| !self.turn().is_random) else { return false };
+        let actions = self.actions(list, handle);
+        list.handles[..index].iter().any(|&earlier| self.actions(list, earlier) == actions)
     }
 
     /// Keeps the first of each set of identical moves.

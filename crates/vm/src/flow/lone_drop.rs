@@ -2,13 +2,13 @@
 //! block only there. Each has at most one move, so all legal moves stay equally likely.
 
 use smallvec::SmallVec;
-use zrf_rules::code::{self, Block, Condition, Instruction, Place, Query, Starts, Test};
+use zrf_rules::code::{Block, Condition, Instruction, Starts, Statement, Then};
 use zrf_rules::{MaximalCaptures, PieceType, Pos, Rules, Turn};
 
 use crate::Action;
 use crate::fault::Result;
 use crate::moves::{Handle, Kind, MoveList, MoveTypes};
-use crate::plain::{Context, Source};
+use crate::plain::{Bytecode, Context, Outline, Source};
 use crate::runner::Runner;
 use crate::sets::{bit_of, members, page_of};
 use crate::shape::Shape;
@@ -26,7 +26,7 @@ pub(crate) struct LoneDrop {
 }
 
 impl LoneDrop {
-    pub fn of(rules: &Rules, turn: Turn) -> Option<LoneDrop> {
+    pub fn of(rules: &Rules, code: &Bytecode, turn: Turn) -> Option<LoneDrop> {
         let is_allowed = |block: &Block| MoveTypes::only(turn.move_type).contains(Kind::of(block.move_type));
         let mut drops = rules.piece_types.ids().flat_map(|piece| {
             let numbered = rules.piece(piece).drops.iter().enumerate();
@@ -35,25 +35,23 @@ impl LoneDrop {
         let ((piece, index, block), None) = (drops.next()?, drops.next()) else { return None };
         let is_alone = !rules.piece_types.ids().any(|piece| rules.piece(piece).moves.iter().any(is_allowed));
         // Flags could pass from one position's run to the next.
-        let is_usual = rules.flags.is_empty()
+        let is_usual = !code.list(piece, Source::Drops).carries_flags
             && rules.options.maximal_captures == MaximalCaptures::Off
             && !rules.options.selection_screen;
-        let [first, between @ .., last] = &block.body[..] else { return None };
-        let needs_empty = matches!(
-            first.instruction,
-            Instruction::Verify(Condition::Test(Test::State(Query::Empty), Place::Here))
+        if !is_alone || !is_usual || block.starts != Starts::Anywhere {
+            return None;
+        }
+        let is_bare = matches!(
+            &block.body[..],
+            [
+                Statement { instruction: Instruction::Verify(Condition::Test(..)), .. },
+                Statement { instruction: Instruction::Add { promotions, then: Then::EndTurn, .. }, .. },
+            ] if promotions.is_empty()
         );
-        let adds_once = matches!(
-            &last.instruction,
-            Instruction::Add { promotions, then: code::Then::EndTurn, .. } if promotions.is_empty()
-        );
-        let mut stays_put = block.starts == Starts::Anywhere;
-        code::walk(between, &mut |instruction| {
-            use Instruction::{Add, Cascade, Go, GoLast, To};
-            stays_put &= !matches!(instruction, Add { .. } | Cascade | Go(_) | GoLast(_) | To);
-        });
-        let drop = LoneDrop { piece, block: index.try_into().ok()?, is_bare: between.is_empty() };
-        (is_alone && is_usual && needs_empty && adds_once && stays_put).then_some(drop)
+        let drop = LoneDrop { piece, block: index.try_into().ok()?, is_bare };
+        (code.list(piece, Source::Drops).blocks[index].outline
+            == Outline { most_moves: Some(1), needs_empty: true })
+        .then_some(drop)
     }
 }
 
@@ -81,7 +79,7 @@ impl<S: Shape> Runner<'_, S> {
         while count > 0 {
             self.scratch.work += DRAW_WORK;
             let index = choose(count + passes);
-            let Some(to) = nth(&untried, index).filter(|_| index < count) else {
+            let Some(to) = nth(self.shape, &untried, index).filter(|_| index < count) else {
                 if self.pass_is_legal()? {
                     return Ok(Some(Handle::PASS));
                 }
@@ -132,11 +130,11 @@ impl<S: Shape> Runner<'_, S> {
 }
 
 #[inline(always)]
-fn nth(set: &[u64], mut index: usize) -> Option<Pos> {
+fn nth(shape: impl Shape, set: &[u64], mut index: usize) -> Option<Pos> {
     for (page, &bits) in set.iter().enumerate() {
         match index.checked_sub(bits.count_ones() as usize) {
             Some(rest) => index = rest,
-            None => return members(page, bits).nth(index),
+            None => return members(page, shape.nth_bit(bits, index)).next(),
         }
     }
     None

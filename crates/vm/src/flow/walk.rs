@@ -115,21 +115,28 @@ impl<S: Shape> Runner<'_, S> {
         self.shape.enter(
             #[inline(always)]
             || {
-                let turn = self.turn();
-                if let Some(drop) = turn.lone_drop.filter(|_| self.state.header.partial.is_none()) {
+                let is_specialised = self.program.tables.is_some();
+                if let Some(drop) =
+                    self.turn().lone_drop.filter(|_| is_specialised && self.state.header.partial.is_none())
+                {
                     let drawn = self.draw_lone_drop(drop, list, choose)?;
                     if let Some(handle) = drawn {
                         self.play(list, handle)?;
                     }
                     return Ok(drawn);
                 }
-                // A random player's duplicate moves weight its dice.
-                let duplicates = if turn.is_random { Duplicates::Keep } else { Duplicates::Merge };
-                let mut count = self.unchecked_in_batches(duplicates, list)?;
+                if self.should_draw_lots() {
+                    return self.draw_lots(list, choose);
+                }
+                let mut count = self.unchecked_in_batches(Duplicates::Keep, list)?;
                 let mut passes = usize::from(self.program.has_free_passes);
                 while count > 0 {
-                    match list.remove(self.shape, choose(count + passes)) {
-                        Some(handle) if self.play_if_legal(list, handle)? => return Ok(Some(handle)),
+                    let index = choose(count + passes);
+                    let is_repeat = self.is_repeat(list, index);
+                    match list.remove(self.shape, index) {
+                        Some(handle) if !is_repeat && self.play_if_legal(list, handle)? => {
+                            return Ok(Some(handle));
+                        }
                         Some(_) => count -= 1,
                         None if self.pass_if_legal()? => return Ok(Some(Handle::PASS)),
                         None => passes = 0,
@@ -141,7 +148,7 @@ impl<S: Shape> Runner<'_, S> {
     }
 
     #[inline(never)]
-    fn pass_if_legal(&mut self) -> Result<bool> {
+    pub fn pass_if_legal(&mut self) -> Result<bool> {
         let is_legal = self.pass_is_legal()?;
         if is_legal {
             self.general().play_actions(&[])?;

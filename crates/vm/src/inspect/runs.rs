@@ -1,12 +1,11 @@
 //! Blocks one at a time: what each makes, and how.
 
-use zrf_rules::code::Starts;
 use zrf_rules::{FormulaId, Id, MoveType, PieceType, Player, Pos};
 use zrf_syntax::Span;
 
 use super::{Inspector, Trace};
 use crate::fault::Result;
-use crate::moves::{Kind, MoveList};
+use crate::moves::MoveList;
 use crate::plain::{Block, Context, Mover, Registers, Source, Tracer};
 use crate::runner::{Request, Runner};
 use crate::shape::General;
@@ -86,7 +85,7 @@ impl Inspector {
             let (program, index) = (runner.program, formula.index());
             let context = Context { program, side, piece: PieceType::new(0), source: Source::Moves };
             let (ops, span) = (program.code.formulas[index].clone(), program.rules.formulas[index].span);
-            let block = Block { ops, kind: Kind::of(None), starts: Starts::Anywhere, span };
+            let block = Block::of_formula(ops, span);
             runner.traced(
                 Tracer::new(context, &block, Detour { most_work: usize::MAX, ..Detour::NONE }),
                 at,

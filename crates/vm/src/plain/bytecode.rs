@@ -3,9 +3,12 @@
 use std::ops::Range;
 
 use zrf_rules::code::{Comparison, Effect, End, Operator, Place, Set, Starts, Test, Then, Who};
-use zrf_rules::{CounterId, Flag, Id, PieceType, Player, Pos, PositionFlag, Rules, Table, Variable};
+use zrf_rules::{
+    CounterId, Flag, FormulaId, Id, PieceType, Player, Pos, PositionFlag, Rules, Table, Variable,
+};
 use zrf_syntax::Span;
 
+use super::Outline;
 use crate::inspect::Asker;
 use crate::moves::Kind;
 use crate::survey::{SurveyId, Surveys};
@@ -53,6 +56,8 @@ pub(crate) enum Op {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Extension {
     Save,
+    /// The `Save` that begins the call of a named condition, whose answer the specialised tier may know.
+    Recall(FormulaId),
     /// Returns to the current position, mark and side of the last `Save`, or to all of its move too.
     Restore {
         with_draft: bool,
@@ -169,9 +174,14 @@ pub(crate) struct Block {
     pub kind: Kind,
     pub starts: Starts,
     pub span: Span,
+    pub outline: Outline,
 }
 
 impl Block {
+    pub fn of_formula(ops: Range<usize>, span: Span) -> Block {
+        Block { ops, kind: Kind::of(None), starts: Starts::Anywhere, span, outline: Outline::default() }
+    }
+
     /// Where a drop block runs.
     pub fn drop_starts<'a>(&'a self, rules: &'a Rules, side: Player) -> impl Iterator<Item = Pos> + 'a {
         let (everywhere, listed) = match &self.starts {

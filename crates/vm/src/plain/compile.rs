@@ -7,7 +7,7 @@ use zrf_rules::code::{self, Condition, Effect, Formula, FormulaBody, Instruction
 use zrf_syntax::Span;
 
 use super::bytecode::{Add, Extension, Fork};
-use super::{Block, BlockList, Bytecode, Op, flags};
+use super::{Block, BlockList, Bytecode, Op, Outline, Source, flags};
 use crate::inspect::Asker;
 use crate::moves::Kind;
 use crate::survey::Surveys;
@@ -22,10 +22,16 @@ impl Bytecode {
         code.formulas =
             rules.formulas.iter().map(|formula| Assembler::formula(rules, &mut code, formula)).collect();
         for piece in rules.piece_types.ids().map(|piece| rules.piece(piece)) {
-            let lists = [&piece.moves, &piece.drops].map(|blocks| BlockList {
-                blocks: blocks.iter().map(|block| Assembler::block(rules, &mut code, block)).collect(),
-                carries_flags: false,
-            });
+            let lists =
+                [(&piece.moves, Source::Moves), (&piece.drops, Source::Drops)].map(|(blocks, source)| {
+                    BlockList {
+                        blocks: blocks
+                            .iter()
+                            .map(|block| Assembler::block(rules, &mut code, block, source))
+                            .collect(),
+                        carries_flags: false,
+                    }
+                });
             code.lists.push(lists);
         }
         for op in &mut code.ops {
@@ -76,9 +82,15 @@ impl Assembler<'_> {
         first..code.ops.len()
     }
 
-    fn block(rules: &Rules, code: &mut Bytecode, block: &code::Block) -> Block {
+    fn block(rules: &Rules, code: &mut Bytecode, block: &code::Block, source: Source) -> Block {
         let ops = Assembler::assemble(rules, code, block.span, Op::Stop, |code| code.statements(&block.body));
-        Block { ops, kind: Kind::of(block.move_type), starts: block.starts, span: block.span }
+        Block {
+            ops,
+            kind: Kind::of(block.move_type),
+            starts: block.starts,
+            span: block.span,
+            outline: Outline::of(block, source),
+        }
     }
 
     /// A number is left on the stack.

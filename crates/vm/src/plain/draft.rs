@@ -47,6 +47,7 @@ impl Draft {
         self.captures.truncate(extent.captures);
     }
 
+    #[inline(always)]
     pub fn queue(&mut self, effect: Effect, at: Pos, side: Player) {
         self.changes.push(match effect {
             Effect::Capture => return self.captures.push(at),
@@ -89,6 +90,17 @@ impl Draft {
         promotion: Option<PieceType>,
         actions: &mut Vec<Action>,
     ) {
+        if self.segments.is_empty() && promotion.is_none() && add.then == Then::EndTurn {
+            let (from, to) = last;
+            actions.push(match context.source {
+                Source::Drops => Action::Drop { piece: context.piece, to },
+                Source::Moves if add.copy => Action::Copy { from, to },
+                Source::Moves => Action::Shift { from, to },
+            });
+            // There are too few for a call to copy them to pay.
+            self.changes.iter().for_each(|&change| actions.push(change));
+            return self.captures.iter().for_each(|&at| actions.push(Action::Capture { at }));
+        }
         let segments = || self.segments.iter().chain([&last]);
         for (index, &(from, to)) in segments().enumerate() {
             let is_last = index == self.segments.len();

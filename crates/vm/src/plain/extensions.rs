@@ -95,6 +95,11 @@ impl Registers {
         self.work.looks().next().is_some()
     }
 
+    /// Makes the call that an [`Event::Recall`] began.
+    pub fn go_on_calling(&mut self) {
+        self.save(None);
+    }
+
     pub fn push_number(&mut self, number: i32) {
         self.work.numbers.push(number);
     }
@@ -120,10 +125,12 @@ impl Registers {
         self.work.stack.push(pos.index() as u32);
     }
 
+    #[inline(always)]
     pub(super) fn extension(&mut self, context: &Context, extension: Extension) -> Option<Event> {
         let rules = &*context.program.rules;
         match extension {
             Extension::Save => self.save(None),
+            Extension::Recall(formula) => return Some(Event::Recall(formula)),
             Extension::Restore { with_draft } => self.pop_frame(with_draft),
             Extension::Enter { took } => {
                 self.save(Some(took));

@@ -1,14 +1,16 @@
 //! Runs blocks against the position.
 
-use zrf_rules::code::{Formula, FormulaBody, Query, Starts};
+use zrf_rules::code::{Formula, FormulaBody, Query};
 use zrf_rules::{FormulaId, Id, PieceType, Player, Pos};
 
+use super::compile_extensions::AFTER_RECALL;
 use super::{Add, Block, Context, Event, Looks, Op, Registers, Source};
 use crate::fault::{Result, fault};
-use crate::moves::{Kind, MoveList};
+use crate::moves::MoveList;
 use crate::runner::{Request, Runner};
 use crate::sets::members;
 use crate::shape::General;
+use crate::specialised::{Conditions, is_firm};
 use crate::state::State;
 use crate::{Action, limits};
 
@@ -38,7 +40,7 @@ impl<'a> Runner<'a, General> {
         let program = self.program;
         let context = Context { program, side: request.side, piece: mover.piece, source: mover.source() };
         let list = program.code.list(mover.piece, context.source);
-        let running = if list.carries_flags { request.allowed } else { request.wanted };
+        let running = request.running(list.carries_flags);
         let mut registers = self.take_registers();
         for block in list.blocks.iter().filter(|block| running.contains(block.kind)) {
             let before = moves.len();
@@ -64,13 +66,28 @@ impl<'a> Runner<'a, General> {
         start: Pos,
         moves: &mut MoveList,
     ) -> Result<()> {
-        let mut registers = self.take_registers();
-        self.run(context, block, start, &mut registers, moves)?;
-        self.scratch.registers.push(registers);
-        Ok(())
+        self.interpret_with_flags(context, block, start, 0, moves).map(drop)
     }
 
-    fn take_registers(&mut self) -> Registers {
+    /// Returns the flags as the run leaves them.
+    pub fn interpret_with_flags(
+        &mut self,
+        context: &Context,
+        block: &Block,
+        start: Pos,
+        flags: u128,
+        moves: &mut MoveList,
+    ) -> Result<u128> {
+        let mut registers = self.take_registers();
+        registers.flags = flags;
+        self.run(context, block, start, &mut registers, moves)?;
+        let flags = registers.flags;
+        self.scratch.registers.push(registers);
+        Ok(flags)
+    }
+
+    #[inline]
+    fn take_registers(&mut self) -> Box<Registers> {
         let mut registers = self.scratch.registers.pop().unwrap_or_default();
         registers.flags = 0;
         registers
@@ -82,7 +99,7 @@ impl<'a> Runner<'a, General> {
         let context = Context { program, side, piece: PieceType::new(0), source: Source::Moves };
         let (ops, Formula { body, span }) =
             (program.code.formulas[formula.index()].clone(), &program.rules.formulas[formula.index()]);
-        let block = Block { ops, kind: Kind::of(None), starts: Starts::Anywhere, span: *span };
+        let block = Block::of_formula(ops, *span);
         let mut registers = self.take_registers();
         let holds = self.run(&context, &block, at, &mut registers, &mut MoveList::default())?;
         let value =
@@ -100,7 +117,14 @@ impl<'a> Runner<'a, General> {
         registers: &mut Registers,
         moves: &mut MoveList,
     ) -> Result<bool> {
-        self.run_watched(context, block, start, registers, moves, |_, _, _| {})
+        let program = self.program;
+        let Some(tables) = &program.tables else {
+            return self.run_watched(context, block, start, registers, moves, |_, _, _| {});
+        };
+        let quick = tables.quick(program);
+        let hurry =
+            |registers: &mut Registers, state: &State, _: &MoveList| quick.hurry(program, state, registers);
+        self.run_helped(context, (block, start), registers, moves, Some(&tables.conditions), hurry)
     }
 
     /// `watch` is called before each instruction.
@@ -112,6 +136,19 @@ impl<'a> Runner<'a, General> {
         start: Pos,
         registers: &mut Registers,
         moves: &mut MoveList,
+        watch: impl FnMut(&mut Registers, &State, &MoveList),
+    ) -> Result<bool> {
+        self.run_helped(context, (block, start), registers, moves, None, watch)
+    }
+
+    #[inline(always)]
+    fn run_helped(
+        &mut self,
+        context: &Context,
+        (block, start): (&Block, Pos),
+        registers: &mut Registers,
+        moves: &mut MoveList,
+        conditions: Option<&Conditions>,
         mut watch: impl FnMut(&mut Registers, &State, &MoveList),
     ) -> Result<bool> {
         registers.begin(block.ops.start, context.side, start, limits::FUEL);
@@ -144,7 +181,12 @@ impl<'a> Runner<'a, General> {
                     for &promotion in &self.program.code.promotions[add.promotions as usize] {
                         let first = moves.actions.len();
                         registers.build(context, add, promotion, &mut moves.actions);
-                        self.finish_looked_move(context, &looks, moves, first);
+                        let at = (context.source == Source::Moves).then_some(start);
+                        if is_firm(self.program, at, &moves.actions[first..]) {
+                            moves.seal(first);
+                        } else {
+                            self.finish_looked_move(context, &looks, moves, first);
+                        }
                     }
                     registers.after_add(context);
                     if moves.len() > limits::MOVES {
@@ -159,6 +201,19 @@ impl<'a> Runner<'a, General> {
                     self.enter_look(context, &mut looks, |actions| {
                         registers.build(context, Add::PLAIN, None, actions)
                     });
+                }
+                Event::Recall(formula) => {
+                    let Op::Go { place, .. } = self.program.code.ops[registers.pc] else {
+                        unreachable!("a call goes to its place first")
+                    };
+                    let known =
+                        conditions.zip(registers.locate(context, place)).and_then(|(conditions, at)| {
+                            conditions.recall(self.program, self.state, formula, registers.side(), at)
+                        });
+                    match known {
+                        Some(answer) => registers.pc += AFTER_RECALL[usize::from(answer)] - 1,
+                        None => registers.go_on_calling(),
+                    }
                 }
                 Event::LeaveLook => self.leave_look(context, &mut looks),
                 Event::Read(quantity) => registers.push_number(self.quantity(quantity, registers.side())),

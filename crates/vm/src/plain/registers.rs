@@ -3,8 +3,8 @@
 //! Both tiers go through [`Registers::advance`]: the interpreter answers its questions from the
 //! position, and the partial evaluator follows both answers.
 
-use zrf_rules::code::{End, Place, Query, Test};
-use zrf_rules::{Id, PieceType, Player, Pos};
+use zrf_rules::code::{Effect, End, Place, Query, Test};
+use zrf_rules::{Flag, FormulaId, Id, PieceType, Player, Pos, PositionFlag};
 
 use super::bytecode::{Add, Quantity};
 use super::draft::{Draft, Extent};
@@ -61,12 +61,14 @@ pub(crate) enum Event {
         at: Pos,
         or: usize,
     },
+    /// Skip the call if its answer is known, or else call [`Registers::go_on_calling`].
+    Recall(FormulaId),
     /// A formula has ended.
     Answer(bool),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Cursor {
+pub(crate) struct Cursor {
     pub start: Pos,
     pub here: Pos,
     pub from: Pos,
@@ -87,7 +89,7 @@ pub(crate) struct Registers {
     /// The loop or call to blame if the run does not end.
     pub suspect_loop: Option<usize>,
     pub flags: u128,
-    pub(super) cursor: Cursor,
+    pub cursor: Cursor,
     pub(super) draft: Draft,
     pub(super) work: Work,
     /// By position, with a list of those that may not be zero.
@@ -119,7 +121,7 @@ const LOW_FUEL: i64 = crate::limits::FUEL / 2;
 
 impl Registers {
     /// Begins a run. Flags are left as they are.
-    #[inline]
+    #[inline(always)]
     pub fn begin(&mut self, pc: usize, side: Player, start: Pos, fuel: i64) {
         (self.pc, self.fuel, self.suspect_loop) = (pc, fuel, None);
         self.cursor = Cursor {
@@ -167,70 +169,97 @@ impl Registers {
     /// `watch` is called before each instruction.
     #[inline(always)]
     pub fn advance_watched(&mut self, context: &Context, mut watch: impl FnMut(&mut Registers)) -> Event {
-        let ops = &context.program.code.ops;
         loop {
             watch(self);
-            let op = &ops[self.pc];
-            self.pc += 1;
-            self.fuel -= 1;
-            match *op {
-                Op::Stop => return Event::Stop,
-                Op::Jump(to) => self.pc = to as usize,
-                Op::Loop(to) => {
-                    if !self.may_repeat() {
-                        return Event::OutOfFuel;
-                    }
-                    self.pc = to as usize;
-                }
-                Op::Branch { test, at, when, to } => {
-                    let (yes, no) = if when { (to as usize, self.pc) } else { (self.pc, to as usize) };
-                    self.pc = match (test, self.locate(context, at)) {
-                        (Test::State(query), Some(at)) => return Event::Ask { query, at, yes, no },
-                        (_, Some(at)) if self.holds(context, test, at) => yes,
-                        _ => no,
-                    };
-                }
-                Op::BranchFlag { flag, when, to } => {
-                    if (self.flags >> flag.index() & 1 != 0) == when {
-                        self.pc = to as usize;
-                    }
-                }
-                Op::Go { place, or } => match self.locate(context, place) {
-                    Some(pos) => self.cursor.here = pos,
-                    None => self.pc = or as usize,
-                },
-                Op::GoLast { end, or } => return Event::GoLast { end, or: or as usize },
-                Op::Mark(place) => self.cursor.mark = self.locate(context, place),
-                Op::From if context.source == Source::Drops => {}
-                Op::From => self.cursor.from = self.cursor.here,
-                Op::To => self.cursor.to = Some(self.cursor.here),
-                Op::Cascade => {
-                    self.draft.segments.push((self.cursor.from, self.destination()));
-                    let here = self.cursor.here;
-                    self.cursor = Cursor { from: here, cascade_from: here, to: None, ..self.cursor };
-                }
-                Op::Queue(effect, place) => {
-                    if let Some(at) = self.locate(context, place) {
-                        self.draft.queue(effect, at, self.cursor.side);
-                    }
-                }
-                Op::SetFlag(flag, value) => {
-                    self.flags = self.flags & !(1 << flag.index()) | u128::from(value) << flag.index();
-                }
-                Op::SetPositionFlag(flag, value, place) => {
-                    if let Some(at) = self.locate(context, place) {
-                        let others = self.position_flags_at(at) & !(1 << flag.index());
-                        self.set_position_flags(at, others | u64::from(value) << flag.index());
-                    }
-                }
-                Op::Add(add) => return Event::Add(add),
-                Op::Extension(extension) => {
-                    if let Some(event) = self.extension(context, extension) {
-                        return event;
-                    }
-                }
+            if let Some(event) = self.step(context) {
+                return event;
             }
         }
+    }
+
+    /// Runs one instruction.
+    #[inline(always)]
+    pub fn step(&mut self, context: &Context) -> Option<Event> {
+        let op = &context.program.code.ops[self.pc];
+        self.pc += 1;
+        self.fuel -= 1;
+        match *op {
+            Op::Stop => return Some(Event::Stop),
+            Op::Jump(to) => self.pc = to as usize,
+            Op::Loop(to) => {
+                if !self.may_repeat() {
+                    return Some(Event::OutOfFuel);
+                }
+                self.pc = to as usize;
+            }
+            Op::Branch { test, at, when, to } => {
+                let (yes, no) = if when { (to as usize, self.pc) } else { (self.pc, to as usize) };
+                self.pc = match (test, self.locate(context, at)) {
+                    (Test::State(query), Some(at)) => return Some(Event::Ask { query, at, yes, no }),
+                    (_, Some(at)) if self.holds(context, test, at) => yes,
+                    _ => no,
+                };
+            }
+            Op::BranchFlag { flag, when, to } => {
+                if self.has_flag(flag) == when {
+                    self.pc = to as usize;
+                }
+            }
+            Op::Go { place, or } => match self.locate(context, place) {
+                Some(pos) => self.cursor.here = pos,
+                None => self.pc = or as usize,
+            },
+            Op::GoLast { end, or } => return Some(Event::GoLast { end, or: or as usize }),
+            Op::Mark(place) => self.cursor.mark = self.locate(context, place),
+            Op::From if context.source == Source::Drops => {}
+            Op::From => self.cursor.from = self.cursor.here,
+            Op::To => self.cursor.to = Some(self.cursor.here),
+            Op::Cascade => {
+                self.draft.segments.push((self.cursor.from, self.destination()));
+                let here = self.cursor.here;
+                self.cursor = Cursor { from: here, cascade_from: here, to: None, ..self.cursor };
+            }
+            Op::Queue(effect, place) => {
+                if let Some(at) = self.locate(context, place) {
+                    self.queue(effect, at);
+                }
+            }
+            Op::SetFlag(flag, value) => self.set_flag(flag, value),
+            Op::SetPositionFlag(flag, value, place) => {
+                if let Some(at) = self.locate(context, place) {
+                    self.set_position_flag(at, flag, value);
+                }
+            }
+            Op::Add(add) => return Some(Event::Add(add)),
+            Op::Extension(extension) => return self.extension(context, extension),
+        }
+        None
+    }
+
+    #[inline(always)]
+    pub fn queue(&mut self, effect: Effect, at: Pos) {
+        self.draft.queue(effect, at, self.cursor.side);
+    }
+
+    #[inline(always)]
+    pub fn has_flag(&self, flag: Flag) -> bool {
+        self.flags >> flag.index() & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn set_flag(&mut self, flag: Flag, value: bool) {
+        self.flags = self.flags & !(1 << flag.index()) | u128::from(value) << flag.index();
+    }
+
+    #[inline(always)]
+    pub fn has_position_flag(&self, at: Pos, flag: PositionFlag) -> bool {
+        self.position_flags_at(at) >> flag.index() & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn set_position_flag(&mut self, at: Pos, flag: PositionFlag, value: bool) {
+        let others = self.position_flags_at(at) & !(1 << flag.index());
+        self.set_position_flags(at, others | u64::from(value) << flag.index());
     }
 
     #[inline(always)]
@@ -260,7 +289,7 @@ impl Registers {
             Test::Position(pos) => at == pos,
             Test::InZone(zone) => context.program.player(self.cursor.side).in_zone(zone, at),
             Test::Marked => self.cursor.mark == Some(at),
-            Test::PositionFlag(flag) => self.position_flags_at(at) >> flag.index() & 1 != 0,
+            Test::PositionFlag(flag) => self.has_position_flag(at, flag),
             Test::GoalPosition => context.program.goal_positions.contains(at),
             Test::State(_) => unreachable!("`advance` hands these to its caller"),
         }
@@ -271,6 +300,7 @@ impl Registers {
         self.position_flags.get(pos.index()).copied().unwrap_or(0)
     }
 
+    #[inline]
     fn set_position_flags(&mut self, pos: Pos, flags: u64) {
         if self.position_flags.len() <= pos.index() {
             self.position_flags.resize(pos.index() + 1, 0);
@@ -293,6 +323,7 @@ impl Registers {
     }
 
     /// Appends the move that an `add` makes with one of its promotions.
+    #[inline]
     pub fn build(
         &self,
         context: &Context,
@@ -301,6 +332,9 @@ impl Registers {
         actions: &mut Vec<Action>,
     ) {
         let last = (self.cursor.from, self.destination());
+        if self.work.is_idle() {
+            return self.draft.build(context, last, add, promotion, actions);
+        }
         let mut stopovers = self.work.stopovers(&self.draft, context.source, last).peekable();
         match stopovers.peek() {
             None => self.draft.build(context, last, add, promotion, actions),

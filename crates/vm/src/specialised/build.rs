@@ -6,10 +6,12 @@ use rustc_hash::FxHashMap;
 use zrf_rules::code::{Query, Test};
 use zrf_rules::{Id, PieceType, Placement, Player, Pos};
 
-use super::graph::{Evaluator, Templates};
+use super::conditions::Conditions;
+use super::graph::{Evaluator, Refusal, Templates};
 use super::groups::Packer;
 use super::guards::{self, Guard, Term};
-use super::residual::{Refusals, Residual, Run};
+use super::lots::slow_lists;
+use super::residual::{Refusals, Residual, Run, is_firm, moves_only_own_piece};
 use super::sweeps::Sweeper;
 use super::tables::{Coverage, ENEMY, FRIEND, Nature, Plan, Side, Slice, Step, Tables, Template};
 use super::threats::{Sightings, Threat};
@@ -21,8 +23,8 @@ use crate::{Action, Occupant, Program};
 /// The budget at load, which is never measured by the clock, so that the result is always the same.
 const STEPS: i64 = 30_000_000;
 const BYTES: usize = 64 << 20;
-/// The budget for what is left, spent as each start is first used.
-const ON_DEMAND_STEPS: i64 = 15_000_000;
+/// What one list may spend without a move for the tables, unless they are needed for check.
+const FRUITLESS_STEPS: i64 = 600_000;
 
 struct Builder<'a> {
     program: &'a Program,
@@ -55,14 +57,14 @@ impl Tables {
                 }
             )
         };
+        let has_check = program.turns.iter().any(|turn| !program.player(turn.actor).royals.is_empty())
+            || program.code.ops.iter().any(asks);
         let mut builder = Builder {
             program,
-            tables: Tables { on_demand_steps: ON_DEMAND_STEPS.into(), ..Tables::default() },
-            evaluator: Evaluator::default(),
+            tables: Tables::default(),
+            evaluator: Evaluator::new(has_check),
             packer: Packer::default(),
-            needs_threats: program.pages <= 2
-                || program.turns.iter().any(|turn| !program.player(turn.actor).royals.is_empty())
-                || program.code.ops.iter().any(asks),
+            needs_threats: program.pages <= 2 || has_check,
             other_bytes: 0,
         };
         let no_blocks =
@@ -83,6 +85,10 @@ impl Tables {
         {
             side.threats = sightings.index(rules.board.positions.len());
         }
+        for side in rules.players.ids() {
+            builder.tables.sides[side.index()].slow = slow_lists(program, &builder.tables, side);
+        }
+        builder.tables.conditions = Conditions::new(rules, &program.code);
         builder.tables
     }
 }
@@ -123,27 +129,30 @@ impl<'a> Builder<'a> {
 
     fn cover(&mut self, context: &Context) -> (Coverage, Findings) {
         let carries_flags = self.program.code.list(context.piece, context.source).carries_flags;
-        if !carries_flags && let Some(planned) = self.plan_list(context) {
-            return planned;
-        }
+        let refusal = match if carries_flags { Err(Refusal::CarriesFlags) } else { self.plan_list(context) } {
+            Ok(planned) => return planned,
+            Err(refusal) => refusal,
+        };
         let mut findings = Findings { may_repeat: true, ..Findings::default() };
         if self.needs_threats {
             findings.sightings.anything_from_anywhere(context);
         }
-        (if carries_flags { Coverage::Plain } else { Coverage::OnDemand(OnceLock::new()) }, findings)
+        (Coverage::Refused(refusal, OnceLock::new()), findings)
     }
 
-    /// `None` if the budget runs out on the way.
-    fn plan_list(&mut self, context: &Context) -> Option<(Coverage, Findings)> {
-        let first = self.tables.plans.len();
+    fn plan_list(&mut self, context: &Context) -> Result<(Coverage, Findings), Refusal> {
+        let (first, groups, budget) = (self.tables.plans.len(), self.tables.groups.len(), self.steps_left());
         let (mut findings, mut refusals) = (Findings::default(), Refusals::new(context));
         findings.sweeper = Sweeper::new(self.program.pages);
         let starts =
             self.program.rules.board.positions.ids().map(Some).filter(|_| context.source == Source::Moves);
         for at in starts.chain((context.source == Source::Drops).then_some(None)) {
-            if self.steps_left() <= 0 {
+            let is_fruitless = !self.evaluator.has_check
+                && self.tables.groups.len() == groups
+                && budget - self.steps_left() > FRUITLESS_STEPS;
+            if self.steps_left() <= 0 || is_fruitless {
                 self.tables.plans.truncate(first);
-                return None;
+                return Err(if is_fruitless { Refusal::Fruitless } else { Refusal::OverBudget });
             }
             let until = self.evaluator.steps + self.steps_left();
             let (runs, templates) = self.evaluator.evaluate_mover(context, at, &mut refusals, until);
@@ -161,7 +170,7 @@ impl<'a> Builder<'a> {
             .take()
             .and_then(|sweeper| sweeper.finish(&mut self.tables, (context.piece, context.source), lookups));
         self.tables.sides[context.side.index()].swept.extend(swept);
-        Some((Coverage::Planned(first as u32), findings))
+        Ok((Coverage::Planned(first as u32), findings))
     }
 
     fn plan(
@@ -214,8 +223,9 @@ impl<'a> Builder<'a> {
             }),
             None => {}
         }
-        let residual = has_residual
-            .then(|| Box::new(Residual::new(runs, templates, |template| !is_tabulated[template])));
+        let residual = has_residual.then(|| {
+            Box::new(Residual::new(context, at, runs, &templates, |template| !is_tabulated[template]))
+        });
         self.other_bytes += residual.as_deref().map_or(0, Residual::bytes);
         Plan { groups, residual }
     }
@@ -234,13 +244,6 @@ impl<'a> Builder<'a> {
         all
     }
 
-    /// Whether a template is a move whenever its guard holds: no segment or promotion can turn out void.
-    fn is_firm(&self, at: Option<Pos>, actions: &[Action]) -> bool {
-        let promotes = |action: &Action| matches!(action, Action::Promote { .. } | Action::ChangeType { .. });
-        let needs_reserve = self.program.rules.options.recycle_promotions && actions.iter().any(promotes);
-        moves_only_own_piece(at, actions) && !needs_reserve
-    }
-
     fn terms(
         &self,
         at: Option<Pos>,
@@ -250,7 +253,7 @@ impl<'a> Builder<'a> {
     ) -> Option<Vec<Term>> {
         let (_, destination) = actions.iter().rev().find_map(|action| action.segment())?;
         guards::terms(template, destination, guards)
-            .filter(|terms| terms.is_empty() || self.is_firm(at, actions))
+            .filter(|terms| terms.is_empty() || is_firm(self.program, at, actions))
     }
 
     /// Notes where a template could take.
@@ -262,7 +265,7 @@ impl<'a> Builder<'a> {
         guards: Option<&[Guard]>,
         sightings: &mut Sightings,
     ) {
-        let (is_firm, unknown) = (self.is_firm(at, actions), [Guard::default()]);
+        let (is_firm, unknown) = (is_firm(self.program, at, actions), [Guard::default()]);
         for target in moves::victims(actions).filter(|&target| Some(target) != at) {
             for guard in guards.unwrap_or(&unknown).iter().filter(|guard| guard.allows(target) & ENEMY != 0) {
                 let Some(start) = at else { return sightings.anything(context.piece, None) };
@@ -337,11 +340,6 @@ fn vacancies(runs: &[Run], templates: usize) -> Vec<Option<Pos>> {
         }
     }
     all.into_iter().map(Option::flatten).collect()
-}
-
-/// Whether every segment is sure to have its piece.
-fn moves_only_own_piece(at: Option<Pos>, actions: &[Action]) -> bool {
-    actions.iter().filter_map(|action| action.segment()).all(|(from, _)| from == at)
 }
 
 fn as_step(context: &Context, actions: &[Action]) -> Option<Step> {

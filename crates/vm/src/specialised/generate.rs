@@ -1,12 +1,8 @@
 //! Finds moves in the tables. Step 5: when only their number is wanted, most are never built.
 
-use std::sync::OnceLock;
-use std::sync::atomic::Ordering;
-
 use zrf_rules::{Id, Player};
 
-use super::graph::Evaluator;
-use super::residual::{Refusals, Residual};
+use super::residual::Residual;
 use super::safety::Safety;
 use super::sweeps::Swept;
 use super::tables::{Contents, Coverage, EMPTY, ENEMY, FRIEND, Group, Nature, Tables};
@@ -201,8 +197,10 @@ impl<'a, S: Shape> Runner<'a, S> {
             }
         }
         match &plan.residual {
-            Some(residual) => self.run_untabulated(search, mover, Some(residual), list),
-            None => Ok(()),
+            Some(residual) if residual.may_have_moves::<S>(self.state, request) => {
+                self.run_untabulated(search, mover, Some(residual), list)
+            }
+            _ => Ok(()),
         }
     }
 
@@ -283,9 +281,8 @@ impl<'a, S: Shape> Runner<'a, S> {
                     source: mover.source(),
                 };
                 let first = list.len();
-                match residual.or_else(|| tables.on_demand(&context, mover)) {
-                    Some(residual) => self.run_residual(&context, residual, request.wanted, list)?,
-                    None => self.general().interpret(request, mover, list)?,
+                if let Some(residual) = residual.or_else(|| tables.residual(&context, mover)) {
+                    self.run_residual(&context, mover, residual, request, list)?;
                 }
                 let any = list.len() > first;
                 self.keep_safe(safety, list, first).map(|()| any)
@@ -320,30 +317,5 @@ impl Runner<'_, General> {
         )?;
         list.spell_out();
         Ok(())
-    }
-}
-
-impl Tables {
-    /// Step 1 for a mover that the budget did not reach. Its moves come in the plain tier's order, so
-    /// nothing but speed depends on which movers were met first.
-    #[inline(never)]
-    fn on_demand(&self, context: &Context, mover: Mover) -> Option<&Residual> {
-        let Coverage::OnDemand(starts) = self.coverage(context.side, context.piece, context.source) else {
-            return None;
-        };
-        let count = if mover.at.is_some() { context.program.rules.board.positions.len() } else { 1 };
-        let slot = &starts.get_or_init(|| (0..count).map(|_| OnceLock::new()).collect())
-            [mover.at.map_or(0, Id::index)];
-        let steps_left = self.on_demand_steps.load(Ordering::Relaxed);
-        if steps_left <= 0 {
-            return slot.get();
-        }
-        Some(slot.get_or_init(|| {
-            let mut evaluator = Evaluator::default();
-            let (runs, templates) =
-                evaluator.evaluate_mover(context, mover.at, &mut Refusals::new(context), steps_left);
-            self.on_demand_steps.fetch_sub(evaluator.steps, Ordering::Relaxed);
-            Residual::new(runs, templates, |_| true)
-        }))
     }
 }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use zrf_rules::code::Query;
 use zrf_rules::{PieceType, Pos};
 
-use super::graph::{Deed, Graph, Node, NodeId};
+use super::graph::{Deed, Graph, Node, NodeId, implied};
 use super::tables::{ANYTHING, Contents, EMPTY, ENEMY, FRIEND, OCCUPIED};
 
 /// Ways of reaching one template, past which it is left in its graph.
@@ -83,14 +83,7 @@ impl Walk<'_> {
                 self.visit(next)
             }
             Node::Ask { query, at, is_ahead, yes, no, .. } => {
-                let (if_yes, if_no) = match query {
-                    _ if is_ahead => (ANYTHING, ANYTHING),
-                    Query::Empty => (EMPTY, OCCUPIED),
-                    Query::Friend => (FRIEND, EMPTY | ENEMY),
-                    Query::Enemy => (ENEMY, EMPTY | FRIEND),
-                    Query::Neutral | Query::Piece(_) | Query::Attribute(_) => (OCCUPIED, ANYTHING),
-                    _ => (ANYTHING, ANYTHING),
-                };
+                let (if_yes, if_no) = if is_ahead { (ANYTHING, ANYTHING) } else { implied(query) };
                 let before = (self.path.typed, self.path.is_incomplete);
                 match (query, before.0) {
                     (Query::Piece(piece), None) if !is_ahead => self.path.typed = Some((at, piece)),

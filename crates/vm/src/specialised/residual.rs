@@ -1,53 +1,100 @@
 //! What no table holds: graphs with other tests in them, and runs that step 1 refused.
 
-use zrf_rules::Pos;
+use std::ops::Range;
+use std::sync::OnceLock;
 
-use super::graph::{Deed, Evaluator, Graph, Node, Refusal, STOP, Templates};
-use crate::Action;
+use zrf_rules::code::Query;
+use zrf_rules::{Id, Pos};
+
+use super::gates::{Gate, Passage, open_among};
+use super::graph::{self, Deed, Evaluator, Graph, Refusal, STOP, Templates};
+use super::lots::UNBOUNDED;
+use super::net::{Net, Node, Slot, SlotId};
+use super::tables::{Coverage, Tables};
 use crate::fault::Result;
-use crate::moves::{Kind, MoveList, MoveTypes};
-use crate::plain::{Context, Looks};
-use crate::runner::Runner;
-use crate::shape::{General, Shape};
+use crate::moves::{Kind, MoveList};
+use crate::plain::{Context, Looks, Mover, Registers, Source};
+use crate::runner::{Request, Runner};
+use crate::shape::Shape;
+use crate::state::State;
+use crate::{Action, Program};
+
+/// What walking a graph costs, and each of its slow nodes, in instructions.
+const WALK_WORK: u64 = 10;
+/// What refusing a run costs the budget, in steps. Its gate has to be found.
+const REFUSAL_STEPS: i64 = 30;
+/// So many gates are worth testing before a call to walk their runs.
+const FEW_GATES: usize = 4;
 
 /// One block from one start.
-pub(crate) struct Run {
+pub(super) struct Run {
     pub block: usize,
-    pub(super) kind: Kind,
-    pub(super) start: Pos,
-    pub(super) graph: std::result::Result<Graph, Refusal>,
+    pub kind: Kind,
+    pub start: Pos,
+    pub graph: std::result::Result<Graph, Refusal>,
 }
 
-impl Run {
-    pub fn refusal(&self) -> Option<Refusal> {
-        self.graph.as_ref().err().copied()
-    }
+/// Why some moves of a graph are in no table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Obstacle {
+    Asks(Query),
+    LooksAhead,
+    /// The move takes up another piece, or needs one from the reserve.
+    MayBeVoid,
+    /// It asks whose the pieces are on two positions, or can make one move in two ways.
+    Other,
 }
 
-/// Runs in the order of the plain tier, with their templates.
+/// How a run's moves are found.
+#[derive(Clone, Copy)]
+pub(crate) enum Means {
+    Graph(SlotId, Obstacle),
+    Code(Refusal),
+}
+
+/// A run that has moves left over.
+pub(crate) struct Leftover {
+    pub means: Means,
+    pub block: u32,
+    start: Pos,
+    lots: u16,
+}
+
+/// Those of one mover, each with its gate.
 #[derive(Default)]
 pub(crate) struct Residual {
-    pub runs: Vec<Run>,
-    pub(super) templates: Vec<Box<[Action]>>,
+    /// In the order of their starts, unless they carry flags.
+    pub runs: Vec<Leftover>,
+    gates: Vec<Gate>,
+    net: Net,
+    carries_flags: bool,
+    /// Whether a playout has to run them all.
+    cannot_wait: bool,
 }
 
-/// How often each block of a list has been refused, and why. One that keeps failing is not tried again.
+/// For each block of a list: how often it has been refused, and why. One that keeps failing is not tried again.
 pub(super) struct Refusals(Vec<(u8, Refusal)>);
 
 const ATTEMPTS: u8 = 2;
 
 impl Refusals {
     pub fn new(context: &Context) -> Refusals {
-        Refusals(vec![
-            (0, Refusal::TooLarge);
-            context.program.code.list(context.piece, context.source).blocks.len()
-        ])
+        let blocks = &context.program.code.list(context.piece, context.source).blocks;
+        Refusals(vec![(0, Refusal::OverBudget); blocks.len()])
     }
 }
 
+/// The blocks and starts of a mover's runs: from `at`, or with none, its drops.
+fn runs_of<'a>(context: &Context<'a>, at: Option<Pos>) -> impl Iterator<Item = (usize, Kind, Pos)> + 'a {
+    let Context { program, side, piece, source } = *context;
+    program.code.list(piece, source).blocks.iter().enumerate().flat_map(move |(index, block)| {
+        let drop_starts = at.is_none().then(|| block.drop_starts(&program.rules, side));
+        at.into_iter().chain(drop_starts.into_iter().flatten()).map(move |start| (index, block.kind, start))
+    })
+}
+
 impl Evaluator {
-    /// Step 1 for all the runs of a mover: from `at`, or with none, its drops. Once the evaluator has
-    /// spent `until` steps, it refuses the rest.
+    /// Step 1 for all the runs of a mover. Once the evaluator has spent `until` steps, it refuses the rest.
     pub(super) fn evaluate_mover(
         &mut self,
         context: &Context,
@@ -55,54 +102,136 @@ impl Evaluator {
         refusals: &mut Refusals,
         until: i64,
     ) -> (Vec<Run>, Templates) {
-        let program = context.program;
+        let blocks = &context.program.code.list(context.piece, context.source).blocks;
         let (mut runs, mut templates) = (Vec::new(), Templates::default());
-        for (index, block) in program.code.list(context.piece, context.source).blocks.iter().enumerate() {
-            let drop_starts = at.is_none().then(|| block.drop_starts(&program.rules, context.side));
-            for start in at.into_iter().chain(drop_starts.into_iter().flatten()) {
-                let (failures, reason) = &mut refusals.0[index];
-                let graph = if *failures < ATTEMPTS && self.steps < until {
-                    let graph = self.evaluate(context, block, start, &mut templates);
-                    graph.inspect_err(|&refusal| (*failures, *reason) = (*failures + 1, refusal))
-                } else {
-                    Err(*reason)
-                };
-                if !graph.as_ref().is_ok_and(|graph| graph.root == STOP) {
-                    runs.push(Run { block: index, kind: block.kind, start, graph });
-                }
+        for (block, kind, start) in runs_of(context, at) {
+            let (failures, reason) = &mut refusals.0[block];
+            let graph = if *failures < ATTEMPTS && self.steps < until {
+                let graph = self.evaluate(context, &blocks[block], start, &mut templates);
+                graph.inspect_err(|&refusal| (*failures, *reason) = (*failures + 1, refusal))
+            } else {
+                self.steps += REFUSAL_STEPS;
+                Err(*reason)
+            };
+            if !graph.as_ref().is_ok_and(|graph| graph.root == STOP) {
+                runs.push(Run { block, kind, start, graph });
             }
         }
         (runs, templates)
     }
 }
 
+/// Whether a move is one whenever the code makes it: no segment or promotion can turn out void.
+#[inline(always)]
+pub(crate) fn is_firm(program: &Program, at: Option<Pos>, actions: &[Action]) -> bool {
+    let promotes = |action: &Action| matches!(action, Action::Promote { .. } | Action::ChangeType { .. });
+    let needs_reserve = program.rules.options.recycle_promotions && actions.iter().any(promotes);
+    moves_only_own_piece(at, actions) && !needs_reserve
+}
+
+/// Whether every segment is sure to have its piece.
+#[inline(always)]
+pub(super) fn moves_only_own_piece(at: Option<Pos>, actions: &[Action]) -> bool {
+    actions.iter().map_while(|action| action.segment()).all(|(from, _)| from == at)
+}
+
+/// The first on the way from the root.
+fn obstacle(graph: &Graph, is_firm: impl Fn(u32) -> bool) -> Obstacle {
+    let found = graph.nodes.iter().rev().find_map(|node| match *node {
+        graph::Node::Ask { query: Query::Empty | Query::Friend | Query::Enemy, .. } => None,
+        graph::Node::Ask { query, .. } => Some(Obstacle::Asks(query)),
+        graph::Node::Do { deed: Deed::Enter(_), .. } => Some(Obstacle::LooksAhead),
+        graph::Node::Do { deed: Deed::Emit(template), .. } if !is_firm(template) => Some(Obstacle::MayBeVoid),
+        _ => None,
+    });
+    found.unwrap_or(Obstacle::Other)
+}
+
 impl Residual {
     /// Keeps the refused runs, and the templates that `keep` accepts.
-    pub(super) fn new(mut runs: Vec<Run>, templates: Templates, keep: impl Fn(usize) -> bool) -> Residual {
-        runs.retain_mut(|run| {
-            let Ok(graph) = &mut run.graph else { return true };
-            *graph = graph.pruned(|template| keep(template as usize));
-            graph.root != STOP
-        });
-        let mut is_used = vec![false; templates.len()];
-        for node in runs.iter().filter_map(|run| run.graph.as_ref().ok()).flat_map(|graph| &graph.nodes) {
-            if let Node::Do { deed: Deed::Emit(template) | Deed::Enter(template), .. } = *node {
-                is_used[template as usize] = true;
-            }
+    pub(super) fn new(
+        context: &Context,
+        at: Option<Pos>,
+        mut runs: Vec<Run>,
+        templates: &Templates,
+        keep: impl Fn(usize) -> bool,
+    ) -> Residual {
+        let (program, list) = (context.program, context.program.code.list(context.piece, context.source));
+        let carries_flags = list.carries_flags;
+        let mut residual =
+            Residual { carries_flags, cannot_wait: carries_flags && at.is_none(), ..Residual::default() };
+        if !carries_flags {
+            runs.sort_by_key(|run| run.start);
         }
-        let kept = |((_, actions), is_used)| if is_used { actions } else { Box::default() };
-        Residual { runs, templates: templates.into_iter().zip(is_used).map(kept).collect() }
+        let (mut registers, actions) =
+            (Registers::default(), |template: u32| &*templates[template as usize].1);
+        for Run { block, kind, start, graph } in runs {
+            let (means, gate, lots) = match graph
+                .map(|graph| graph.pruned(|template| keep(template as usize)))
+            {
+                Err(refusal) => {
+                    let Some(gate) = Gate::of_code(context, &list.blocks[block], start, &mut registers)
+                    else {
+                        continue;
+                    };
+                    (Means::Code(refusal), gate, list.blocks[block].outline.most_moves.unwrap_or(UNBOUNDED))
+                }
+                Ok(graph) if graph.root == STOP => continue,
+                Ok(graph) => {
+                    let root =
+                        residual.net.lay_out(&graph, templates, |actions| is_firm(program, at, actions));
+                    let obstacle = obstacle(&graph, |template| is_firm(program, at, actions(template)));
+                    let origin =
+                        |template| actions(template)[0].segment().map(|(from, to)| from.unwrap_or(to));
+                    let strays =
+                        graph.templates().into_iter().any(|template| origin(template) != Some(start));
+                    (
+                        Means::Graph(root, obstacle),
+                        graph.gate(kind, start),
+                        if strays { UNBOUNDED } else { graph.most_moves() },
+                    )
+                }
+            };
+            residual.gates.push(gate);
+            residual.runs.push(Leftover { means, block: block as u32, start, lots });
+        }
+        residual.cannot_wait |= residual.runs.iter().all(|run| run.lots == UNBOUNDED);
+        residual
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let graphs = self.runs.iter().filter_map(|run| run.graph.as_ref().ok());
-        size_of_val(&self.runs[..])
-            + graphs.map(|graph| size_of_val(&graph.nodes[..])).sum::<usize>()
-            + self
-                .templates
-                .iter()
-                .map(|actions| size_of_val(actions) + size_of_val(&**actions))
-                .sum::<usize>()
+        size_of_val(&self.runs[..]) + size_of_val(&self.gates[..]) + self.net.bytes()
+    }
+
+    /// A quick test, which errs towards true.
+    #[inline(always)]
+    pub(super) fn may_have_moves<S: Shape>(&self, state: &State, request: &Request) -> bool {
+        self.gates.len() > FEW_GATES || open_among::<S>(&self.gates, state, request.side, request.wanted) != 0
+    }
+}
+
+impl Tables {
+    /// For a list that has no tables, it is made on first use.
+    #[inline(always)]
+    pub(super) fn residual(&self, context: &Context, mover: Mover) -> Option<&Residual> {
+        let index = mover.at.map_or(0, Id::index);
+        match self.coverage(context.side, mover.piece, mover.source()) {
+            Coverage::Planned(first) => self.plans[*first as usize + index].residual.as_deref(),
+            Coverage::Refused(refusal, movers) => {
+                let count = if context.source == Source::Moves {
+                    context.program.rules.board.positions.len()
+                } else {
+                    1
+                };
+                let movers = movers.get_or_init(|| (0..count).map(|_| OnceLock::new()).collect());
+                Some(movers[index].get_or_init(|| {
+                    let refused = |(block, kind, start)| Run { block, kind, start, graph: Err(*refusal) };
+                    let runs = runs_of(context, mover.at).map(refused).collect();
+                    Residual::new(context, mover.at, runs, &Templates::default(), |_| true)
+                }))
+            }
+            Coverage::NoBlocks => None,
+        }
     }
 }
 
@@ -111,62 +240,92 @@ impl<S: Shape> Runner<'_, S> {
     pub(super) fn run_residual(
         &mut self,
         context: &Context,
+        mover: Mover,
         residual: &Residual,
-        wanted: MoveTypes,
+        request: &Request,
         list: &mut MoveList,
     ) -> Result<()> {
-        let mut looks = Looks::default();
-        self.scratch.work += 4 * residual.runs.len() as u64;
-        for run in &residual.runs {
-            if !wanted.contains(run.kind) {
-                continue;
-            }
-            let Ok(graph) = &run.graph else {
-                let block = &self.program.code.list(context.piece, context.source).blocks[run.block];
-                self.general().interpret_block(context, block, run.start, list)?;
-                continue;
-            };
-            let mut node = graph.root;
-            loop {
-                node = match graph.nodes[node as usize] {
-                    Node::Stop => break,
-                    Node::Ask { query, at, side, yes, no, .. } => {
-                        if self.answer(&Context { side, ..*context }, query, at)? { yes } else { no }
-                    }
-                    Node::Do { deed, next } => {
-                        self.general().perform(context, residual, deed, &mut looks, list);
-                        next
-                    }
-                };
-            }
-            self.general().leave_all_looks(&mut looks);
+        let all = 0..residual.runs.len();
+        self.scratch.work += all.len() as u64;
+        if !request.defers || residual.cannot_wait {
+            return self.run_leftovers(context, residual, all, request, list);
+        }
+        let (mut passage, running) = (Passage::new(all), request.running(residual.carries_flags));
+        while let Some(index) = passage.next::<S>(&residual.gates, self.state, context.side, running) {
+            let Leftover { start, lots, .. } = residual.runs[index];
+            self.scratch.urn.add(mover, start, index, lots);
         }
         Ok(())
     }
-}
 
-impl Runner<'_, General> {
-    fn perform(
+    #[inline(always)]
+    pub(super) fn run_leftovers(
         &mut self,
         context: &Context,
         residual: &Residual,
-        deed: Deed,
-        looks: &mut Looks,
+        runs: Range<usize>,
+        request: &Request,
         list: &mut MoveList,
-    ) {
-        self.scratch.work += 10;
-        match deed {
-            Deed::Emit(template) => {
-                let first = list.actions.len();
-                list.actions.extend_from_slice(&residual.templates[template as usize]);
-                self.finish_looked_move(context, looks, list, first);
+    ) -> Result<()> {
+        let (mut passage, running) = (Passage::new(runs), request.running(residual.carries_flags));
+        let mut flags = 0;
+        while let Some(index) = passage.next::<S>(&residual.gates, self.state, context.side, running) {
+            let Leftover { means, block, start, .. } = residual.runs[index];
+            if let Means::Graph(root, _) = means {
+                self.scratch.work += WALK_WORK;
+                let paused = residual.net.walk(root, self.state, list);
+                if !matches!(paused.node, Node::End) {
+                    self.finish_walk(context, &residual.net, paused, list)?;
+                }
+                continue;
             }
-            Deed::Enter(template) => {
-                self.enter_look(context, looks, |actions| {
-                    actions.extend_from_slice(&residual.templates[template as usize])
-                });
+            let (block, before) =
+                (&self.program.code.list(context.piece, context.source).blocks[block as usize], list.len());
+            let carried = if residual.carries_flags { flags } else { 0 };
+            flags = self.general().interpret_with_flags(context, block, start, carried, list)?;
+            if !request.wanted.contains(block.kind) {
+                list.handles.truncate(before);
             }
-            Deed::Leave => self.leave_look(context, looks),
         }
+        Ok(())
+    }
+
+    /// Goes on from a slot that needs more than a look at the board.
+    #[inline(always)]
+    fn finish_walk<'n>(
+        &mut self,
+        context: &Context,
+        net: &'n Net,
+        mut slot: &'n Slot,
+        list: &mut MoveList,
+    ) -> Result<()> {
+        self.shape.enter(
+            #[inline(always)]
+            || {
+                let mut looks = Looks::default();
+                loop {
+                    let mut next = slot.next;
+                    match slot.node {
+                        Node::Ask(query, at, side) => {
+                            next += u32::from(self.answer(&Context { side, ..*context }, query, at)?);
+                        }
+                        Node::EmitIfSound(actions) => {
+                            let first = list.actions.len();
+                            list.actions.extend_from_slice(net.actions(actions));
+                            self.general().finish_looked_move(context, &looks, list, first);
+                        }
+                        Node::Enter(actions) => self.general().enter_look(context, &mut looks, |played| {
+                            played.extend_from_slice(net.actions(actions))
+                        }),
+                        Node::Leave => self.general().leave_look(context, &mut looks),
+                        _ => break,
+                    }
+                    self.scratch.work += WALK_WORK;
+                    slot = net.walk(next, self.state, list);
+                }
+                self.general().leave_all_looks(&mut looks);
+                Ok(())
+            },
+        )
     }
 }

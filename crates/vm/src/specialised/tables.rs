@@ -2,17 +2,19 @@
 
 use std::ops::Range;
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicI64;
 
 use zrf_rules::{Id, PieceType, Player, Pos};
 
+use super::conditions::Conditions;
+use super::graph::Refusal;
+use super::quick::QuickCode;
 use super::residual::Residual;
 use super::sweeps::Swept;
 use super::threats::Threats;
-use crate::Action;
 use crate::cell::Change;
 use crate::moves::{Batch, Kind};
 use crate::plain::Source;
+use crate::{Action, Program};
 
 /// A stretch of one of the arrays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,10 +46,8 @@ impl Slice {
 pub(crate) enum Coverage {
     /// The index of its first [`Plan`]. Moves have one for each start, and drops one in all.
     Planned(u32),
-    /// The game's budget did not reach it, so only step 1 is done, for each start as it is first used.
-    OnDemand(OnceLock<Box<[OnceLock<Residual>]>>),
-    /// Its blocks pass flags to one another.
-    Plain,
+    /// It has no tables or graphs. The gates of each mover are found on first use.
+    Refused(Refusal, OnceLock<Box<[OnceLock<Residual>]>>),
     NoBlocks,
 }
 
@@ -133,6 +133,8 @@ pub(crate) struct Side {
     /// The lists that might give a move that some template also gives.
     pub repeaters: Vec<(PieceType, Source)>,
     pub threats: Threats,
+    /// The lists with which it pays a playout to draw lots.
+    pub slow: Vec<(PieceType, Source)>,
     pub swept: Vec<Swept>,
 }
 
@@ -145,8 +147,8 @@ pub(crate) struct Tables {
     pub(super) clauses: Vec<Clause>,
     pub(super) templates: Vec<Template>,
     pub(super) actions: Vec<Action>,
-    /// Steps left for work on demand. It decides only how fast moves are found, never their order.
-    pub(super) on_demand_steps: AtomicI64,
+    pub conditions: Conditions,
+    pub(super) quick: OnceLock<QuickCode>,
 }
 
 impl Tables {
@@ -158,6 +160,11 @@ impl Tables {
     #[inline(always)]
     pub fn coverage(&self, side: Player, piece: PieceType, source: Source) -> &Coverage {
         &self.side(side).coverage[piece.index()][source as usize]
+    }
+
+    #[inline(always)]
+    pub fn quick(&self, program: &Program) -> &QuickCode {
+        self.quick.get_or_init(|| QuickCode::new(&program.rules, &program.code))
     }
 
     #[inline(always)]

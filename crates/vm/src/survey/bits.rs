@@ -33,6 +33,16 @@ impl<const PAGES: usize> Bits<PAGES> {
         (0..PAGES).flat_map(move |page| members(page, self.0[page]))
     }
 
+    /// Where shifts take the first two pages.
+    #[inline(always)]
+    pub fn shifted(self, shifts: &[(u32, u128)]) -> Self {
+        let [low, high] = self.resized().0;
+        let set = u128::from(high) << 64 | u128::from(low);
+        let all =
+            shifts.iter().fold(0, |all, &(distance, starts)| all | (set & starts).rotate_left(distance));
+        Bits([all as u64, (all >> 64) as u64]).resized()
+    }
+
     #[inline(always)]
     pub fn resized<const OTHER: usize>(&self) -> Bits<OTHER> {
         Bits(from_fn(|page| self.0.get(page).copied().unwrap_or(0)))

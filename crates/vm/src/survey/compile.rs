@@ -2,7 +2,7 @@
 //! tier does better with the rest.
 
 use zrf_rules::code::{Condition, FormulaBody, Place, Query, Set, Test, Who};
-use zrf_rules::{FormulaId, Id, Player, Pos, Rules};
+use zrf_rules::{Board, FormulaId, Id, Player, Pos, Rules};
 
 use super::{Bits, Filter, Leaf, NARROW, Region, SurveyId, Surveys, WIDE};
 
@@ -10,6 +10,8 @@ use super::{Bits, Filter, Leaf, NARROW, Region, SurveyId, Surveys, WIDE};
 const PARTS: usize = 64;
 /// Chains within one another. A survey spends its fuel only once it is over, so it must be short.
 const NESTING: usize = 2;
+/// Distances that are worth shifting a whole set by.
+const SHIFTS: usize = 8;
 /// Surveys in one game.
 const SURVEYS: usize = 2_000;
 
@@ -23,6 +25,7 @@ impl Surveys {
         let neighbours = board.positions.ids().map(|pos| board.neighbours(pos));
         if board.positions.len() <= 64 * NARROW {
             surveys.narrow_neighbours = neighbours.map(Iterator::collect).collect();
+            surveys.shifts = shifts(&rules.board).unwrap_or_default();
         } else {
             surveys.wide_neighbours = neighbours.map(Iterator::collect).collect();
         }
@@ -74,6 +77,20 @@ impl Surveys {
         self.all.push(compile(&mut compiler).filter(|_| compiler.has_chain)?);
         Some(self.all.len() as SurveyId - 1)
     }
+}
+
+fn shifts(board: &Board) -> Option<Vec<(u32, u128)>> {
+    let mut shifts: Vec<(u32, u128)> = Vec::new();
+    for (from, to) in board.positions.ids().flat_map(|from| board.neighbours(from).map(move |to| (from, to)))
+    {
+        let distance = (to.index() as u32).wrapping_sub(from.index() as u32) % u128::BITS;
+        match shifts.iter().position(|shift| shift.0 == distance) {
+            Some(known) => shifts[known].1 |= 1 << from.index(),
+            None if shifts.len() < SHIFTS => shifts.push((distance, 1 << from.index())),
+            None => return None,
+        }
+    }
+    Some(shifts)
 }
 
 struct Compiler<'a> {

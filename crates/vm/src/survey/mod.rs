@@ -70,6 +70,9 @@ pub(crate) struct Surveys {
     /// By position. Only one of the two is filled, and neither for a board that is too wide.
     narrow_neighbours: Vec<Bits<NARROW>>,
     wide_neighbours: Vec<Bits<WIDE>>,
+    /// On a narrow board whose links span only a few distances, by the numbering of its positions: each
+    /// distance, and the positions from which a link spans it.
+    shifts: Vec<(u32, u128)>,
     board: Bits<WIDE>,
     /// Whether every link has a way back. Then all the positions of a chain have that same chain.
     are_links_mutual: bool,

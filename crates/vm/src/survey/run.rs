@@ -5,7 +5,7 @@ use std::array::from_fn;
 use zrf_rules::code::Who;
 use zrf_rules::{Id, Player, Pos};
 
-use super::{Bits, Filter, Leaf, Region, Standpoint, SurveyId, WIDE};
+use super::{Bits, Filter, Leaf, NARROW, Region, Standpoint, SurveyId, WIDE};
 use crate::Program;
 use crate::runner::Runner;
 use crate::sets::members;
@@ -131,6 +131,9 @@ impl<const PAGES: usize> Surveyor<'_, PAGES> {
             Filter::Beside(inner) => {
                 let around = self.around(within);
                 let wanted = self.select(inner, around);
+                if PAGES == NARROW && self.program.code.surveys.are_links_mutual {
+                    return within & self.around(wanted);
+                }
                 let mut passed = Bits::NONE;
                 for page in 0..if wanted.is_empty() { 0 } else { PAGES } {
                     for pos in members(page, within.0[page]) {
@@ -156,9 +159,37 @@ impl<const PAGES: usize> Surveyor<'_, PAGES> {
         }
     }
 
+    /// All the positions that pass a filter, if a few operations on whole sets find them.
+    #[inline(always)]
+    fn at_a_glance(&mut self, filter: &Filter) -> Option<Bits<PAGES>> {
+        match filter {
+            Filter::Leaf(leaf) => Some(self.leaf(leaf)),
+            _ => self.compound_at_a_glance(filter),
+        }
+    }
+
+    fn compound_at_a_glance(&mut self, filter: &Filter) -> Option<Bits<PAGES>> {
+        let surveys = &self.program.code.surveys;
+        match filter {
+            Filter::Not(inner) => Some(!self.at_a_glance(inner)?),
+            Filter::All(parts) => {
+                parts.iter().try_fold(!Bits::NONE, |all, part| Some(all & self.at_a_glance(part)?))
+            }
+            Filter::Beside(inner) if surveys.are_links_mutual && !surveys.shifts.is_empty() => {
+                Some(self.at_a_glance(inner)?.shifted(&surveys.shifts))
+            }
+            _ => None,
+        }
+    }
+
     /// All that links lead to.
     #[inline(always)]
     fn around(&mut self, set: Bits<PAGES>) -> Bits<PAGES> {
+        let shifts = &self.program.code.surveys.shifts;
+        if PAGES == NARROW && !shifts.is_empty() {
+            self.steps += 2;
+            return set.shifted(shifts);
+        }
         let mut around = Bits::NONE;
         for page in 0..PAGES {
             for pos in members(page, set.0[page]) {
@@ -172,6 +203,22 @@ impl<const PAGES: usize> Surveyor<'_, PAGES> {
     /// Grows a chain a ring at a time, and stops early, with true, once it has a `wanted` position.
     #[inline(always)]
     fn flood(&mut self, start: Pos, shared: &Filter, wanted: Option<&Filter>) -> (Bits<PAGES>, bool) {
+        if let Filter::Leaf(shared) = shared
+            && let Some(wanted) = wanted.map_or(Some(Bits::NONE), |wanted| self.at_a_glance(wanted))
+        {
+            let mut untried = self.leaf(shared);
+            let (mut chain, mut ring) = (Bits::NONE, Bits::only(start) & untried);
+            loop {
+                (chain, untried) = (chain | ring, untried & !ring);
+                if !(ring & wanted).is_empty() {
+                    return (chain, true);
+                }
+                ring = self.around(ring) & untried;
+                if ring.is_empty() {
+                    return (chain, false);
+                }
+            }
+        }
         let (mut chain, mut tried, mut candidates) = (Bits::NONE, Bits::NONE, Bits::only(start));
         loop {
             let ring = self.select(shared, candidates);
