@@ -127,7 +127,7 @@ impl Program {
                 self.first(block, |op| matches!(op, Op::From | Op::Cascade)),
             ),
             Obstacle::Other => (
-                "it asks whose the pieces are on two positions, or one move can be made in two ways".into(),
+                "it asks whose the pieces are on two positions, or other code makes the same move".into(),
                 block.span,
             ),
         }

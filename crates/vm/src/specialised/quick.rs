@@ -349,6 +349,6 @@ fn single(ops: &[Op], pc: usize) -> Option<Quick> {
 }
 
 #[test]
-fn a_quick_form_is_sixteen_bytes() {
-    assert_eq!(size_of::<Quick>(), 16);
+fn a_quick_form_is_twelve_bytes() {
+    assert_eq!(size_of::<Quick>(), 12);
 }
