@@ -186,7 +186,11 @@ impl Engine {
 
     /// Moves for as long as it is the engine's turn, and claims the result of a game that is over.
     fn move_if_due(&mut self) -> Outcome {
-        while self.mode == Mode::Plays(self.game.machine().turn().actor) && self.make_move()? {}
+        while self.mode == Mode::Plays(self.game.machine().turn().actor) && self.make_move()? {
+            if self.waiting.iter().any(|event| matches!(event, Event::EndOfInput)) {
+                break;
+            }
+        }
         let Some(outcome) = self.game.outcome()?.filter(|_| matches!(self.mode, Mode::Plays(_))) else {
             return Ok(());
         };

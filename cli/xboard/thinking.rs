@@ -1,6 +1,7 @@
 //! Searching while listening to the interface.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use zrf_ai::{Budget, Judgement, Thought};
@@ -15,6 +16,15 @@ use crate::output::{Failure, Outcome, print};
 /// Commands after which the move that is being thought about is not wanted.
 const CANCELLING: [&str; 7] = ["force", "new", "quit", "result", "setboard", "undo", "remove"];
 const HINT_TIME: Duration = Duration::from_millis(300);
+
+/// Tells the listener that the search has ended, however it did.
+struct EndNotice<'a>(&'a Sender<Event>);
+
+impl Drop for EndNotice<'_> {
+    fn drop(&mut self) {
+        _ = self.0.send(Event::SearchEnded);
+    }
+}
 
 impl Engine {
     /// Plays one whole turn. Returns false if there is none, or it was cancelled.
@@ -53,9 +63,8 @@ impl Engine {
         let mut is_cancelled = false;
         let thought = std::thread::scope(|scope| {
             let search = scope.spawn(move || {
-                let thought = game.examine(|machine| opponent.think(machine, budget, stop, &mut report));
-                _ = sender.send(Event::SearchEnded);
-                thought
+                let _notice = EndNotice(sender);
+                game.examine(|machine| opponent.think(machine, budget, stop, &mut report))
             });
             for event in events.iter().take_while(|event| !matches!(event, Event::SearchEnded)) {
                 let command =

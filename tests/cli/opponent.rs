@@ -63,18 +63,44 @@ fn both_searches_take_a_win_and_block_one() {
 
 #[test]
 fn no_score_rests_on_an_illegal_move() {
-    // Taking the last man would lose to the king's recapture, which bares White too, were that not into check.
-    let rules = on_open_board(
-        "(piece (name King) (moves (step n) (step s) (step e) (step w)))
-         (piece (name Man) (moves (step n) (step e)))
-         (board-setup (White (King c4) (Man d3)) (Black (King d5) (Man d4)))
-         (win-condition (White Black) (pieces-remaining 9))
+    // The king's recapture would bare White too, but it is into check.
+    let rules = with_steppers(
+        "(board-setup (White (King c4) (Man d3)) (Black (King d5) (Man d4)))
          (loss-condition (White Black) (or (checkmated King) (pieces-remaining 1)))",
     );
-    let folder = Folder::with_game(format!("(define step ($1 (verify not-friend?) add))\n{rules}"));
+    let folder = Folder::with_game(rules);
     let answer = best(&folder, &["game.zrf", "--depth", "3"]);
     assert_chooses(&answer, "Man d3 x d4");
     assert_eq!(answer["wins_in"], 1);
+}
+
+/// With a King and a Man that step along ranks and files.
+fn with_steppers(sections: &str) -> String {
+    let pieces = ["King", "Man"]
+        .map(|name| format!("(piece (name {name}) (moves (step n) (step s) (step e) (step w)))"));
+    format!("(define step ($1 (verify not-friend?) add))\n{}", on_open_board(&(pieces.join("\n") + sections)))
+}
+
+#[test]
+fn a_win_by_stalemate_is_seen_on_the_last_turn() {
+    let rules = with_steppers(
+        "(board-setup (White (King b3)) (Black (King a1))) (loss-condition (White Black) (checkmated King))",
+    );
+    assert_eq!(best(&Folder::with_game(rules), &["game.zrf", "--depth", "1"])["wins_in"], 1);
+}
+
+#[test]
+fn being_eliminated_is_a_loss_though_the_game_goes_on() {
+    let rules = with_steppers(
+        "(board-setup (White (King a1) (Man g4)) (Black (King g7) (Man a2 a3 g5)) (Grey (King d7)))
+         (elimination-condition (White Black Grey) (captured King))",
+    );
+    let rules = edited(
+        &edited(&rules, "players White Black", "players White Black Grey"),
+        "order White Black",
+        "order White Black Grey",
+    );
+    assert_chooses(&best(&Folder::with_game(rules), &["game.zrf", "--depth", "2"]), "King a1 - b1");
 }
 
 #[test]

@@ -105,3 +105,10 @@ fn a_long_search_can_be_hurried_or_cancelled() {
     writeln!(input, "exit\nquit").unwrap();
     assert!(engine.wait().unwrap().success());
 }
+
+#[test]
+fn dice_and_puzzles_are_refused() {
+    for game in ["ur", "a-maze"] {
+        Folder::empty().run(&["xboard", game]).fails().reports(&["two players without dice"]);
+    }
+}

@@ -14,7 +14,7 @@ use crate::budget::Watch;
 use crate::eval::Position;
 use crate::mcts::Mcts;
 use crate::{
-    Budget, Generator, Judgement, Kind, Knowledge, Limits, Problem, Settings, Status, Terms, Thought,
+    Budget, Generator, Judgement, Kind, Knowledge, Level, Limits, Problem, Settings, Status, Terms, Thought,
 };
 
 /// A simulated game is many nodes, and tells as much as a few of alpha-beta's.
@@ -114,7 +114,9 @@ impl Opponent {
             return Ok(None);
         }
         if let Some(solved) = self.solve_puzzle(&mut machine, budget, interrupt)? {
-            return Ok(Some(Thought { elapsed: began.elapsed(), ..solved }));
+            let thought = Thought { elapsed: began.elapsed(), ..solved };
+            report(&thought);
+            return Ok(Some(thought));
         }
         // Only alpha-beta can vouch for a depth.
         let method =
@@ -144,7 +146,7 @@ impl Opponent {
         Budget { nodes: [budget.nodes, by_level, by_choice].into_iter().flatten().min(), ..budget }
     }
 
-    /// A puzzle is better solved than judged. A limit of nodes asks for a repeatable answer, which the
+    /// A puzzle is better solved than judged. A limit of nodes or a level asks for a repeatable answer, which the
     /// solver's clock would spoil.
     fn solve_puzzle(
         &mut self,
@@ -152,7 +154,11 @@ impl Opponent {
         budget: Budget,
         interrupt: &AtomicBool,
     ) -> Result<Option<Thought>, Fault> {
-        if self.knowledge.contestants.len() != 1 || budget.nodes.is_some() || self.settings.method.is_some() {
+        if self.knowledge.contestants.len() != 1
+            || budget.nodes.is_some()
+            || self.settings.level != Level::BEST
+            || self.settings.method.is_some()
+        {
             return Ok(None);
         }
         let mut nodes = 0;

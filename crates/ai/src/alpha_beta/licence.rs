@@ -58,6 +58,13 @@ impl Licence {
 
     /// For a search that must miss nothing within its depth.
     pub fn exact(self) -> Licence {
-        Licence { null_move: false, reductions: false, futility: false, skips_quiet_moves: false, ..self }
+        Licence {
+            null_move: false,
+            reductions: false,
+            futility: false,
+            skips_quiet_moves: false,
+            minds_stalemate: true,
+            ..self
+        }
     }
 }

@@ -42,7 +42,9 @@ impl Searcher<'_> {
         }
         let key = self.key();
         let entry = self.recall(key, ply);
-        if let Some(entry) = entry.filter(|entry| entry.decides(alpha, beta)) {
+        if let Some(entry) = entry.filter(|entry| {
+            entry.decides(alpha, beta) && (entry.depth > 0 || turns > 0 || !self.licence.minds_stalemate)
+        }) {
             return entry.score;
         }
         let evaluation = entry.map_or_else(|| self.evaluate(key), |entry| entry.evaluation);

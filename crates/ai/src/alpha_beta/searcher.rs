@@ -152,6 +152,9 @@ impl<'a> Searcher<'a> {
         let machine = &mut self.position.machine;
         match machine.goal_outcome().or_else(|| machine.outcome_by_repeating().ok()?) {
             Some(outcome) => Some(self.score_of(outcome, ply)),
+            None if self.position.machine.has_left(self.position.model.player) => {
+                Some(self.score_for(Verdict::Loss, ply))
+            }
             None => (ply >= PLIES || self.meter.is_over).then(|| self.position.glance()),
         }
     }
@@ -165,7 +168,12 @@ impl<'a> Searcher<'a> {
     }
 
     fn score_of(&self, outcome: Outcome, ply: usize) -> i32 {
-        let score = match outcome.verdict(self.position.model.player) {
+        self.score_for(outcome.verdict(self.position.model.player), ply)
+    }
+
+    /// `verdict` is that of the player at the root.
+    fn score_for(&self, verdict: Verdict, ply: usize) -> i32 {
+        let score = match verdict {
             Verdict::Win => WIN - ply as i32,
             Verdict::Loss => ply as i32 - WIN,
             Verdict::Draw => -CONTEMPT,

@@ -79,7 +79,7 @@ fn shifted(score: i32, plies: i32) -> i32 {
 impl Table {
     /// Begins a search. Clearing memory takes time, so the table grows only to what the search can fill.
     pub fn prepare(&mut self, nodes: u64, memory: usize) {
-        let wanted = (nodes / 4).clamp(256, (memory / size_of::<Bucket>()).max(256) as u64) as usize;
+        let wanted = (nodes / 6).clamp(256, (memory / size_of::<Bucket>()).max(256) as u64) as usize;
         if wanted > 2 * self.buckets.len() {
             self.buckets = Vec::new();
             // With too little memory, a small table is better than none.

@@ -24,6 +24,7 @@ const COUNTED_FOR_NOW: Estimate = score(-4.0, 40.0);
 const FREEDOM: f32 = 180.0;
 /// Tables of progress that one model works out.
 const DESTINATIONS: usize = 400;
+const SPARE_ENTRIES: usize = 500_000;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct KindFacts {
@@ -171,7 +172,10 @@ impl<'a> Tables<'a> {
                     tables.reserves[kind] = material * if supply == 0 { IN_HAND } else { 1.0 };
                 }
                 if !knowledge.is_in_play(kind) {
-                    tables.add(kind, |_| Estimate::flat(material));
+                    // Such a kind can still be set up by hand, but thousands of them on a huge board get no rows.
+                    if kinds.nothing() * knowledge.start.board.len() <= SPARE_ENTRIES {
+                        tables.add(kind, |_| Estimate::flat(material));
+                    }
                     continue;
                 }
                 let places = placement::of_piece(knowledge, kind, &advancement);

@@ -170,9 +170,8 @@ impl<'a> Position<'a> {
         let (model, [others, own]) = (self.model, self.totals.force);
         let phase = match model.full_force {
             0 => OPENING / 2,
-            full => {
-                (i64::from(OPENING) * i64::from(others + own) / i64::from(full)).min(OPENING.into()) as i32
-            }
+            full => (i64::from(OPENING) * i64::from(others + own) / i64::from(full)).clamp(0, OPENING.into())
+                as i32,
         };
         // A board that fills up is counted only as it gets full.
         if model.fills_up { OPENING - phase.pow(3) / OPENING.pow(2) } else { phase }

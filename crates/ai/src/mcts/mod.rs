@@ -16,6 +16,8 @@ use crate::opponent::Task;
 use crate::{Feature, Judgement, Thought};
 
 const REPORT_EVERY: Duration = Duration::from_millis(400);
+/// Beyond this, sums of results would lose their precision.
+const MOST_VISITS: u32 = 1 << 23;
 /// A tree is kept for a position that is no more than this many moves on.
 const REUSE_WITHIN: usize = 12;
 /// A move with fewer visits owes them too much to luck.
@@ -34,7 +36,13 @@ impl Mcts {
     pub fn think(&mut self, task: &Task, report: &mut dyn FnMut(&Thought)) -> Thought {
         let way = way_from(self.root, task.machine).filter(|_| task.settings.uses(Feature::Reuse));
         for tree in &mut self.trees {
-            let top = way.clone().and_then(|(machine, keys)| follow(tree, machine, &keys));
+            // Copying a tree must leave time to search it.
+            let is_affordable =
+                tree.nodes.len() as u64 <= task.watch.budget.reach().saturating_mul(4).max(100_000);
+            let top = way
+                .clone()
+                .filter(|_| is_affordable)
+                .and_then(|(machine, keys)| follow(tree, machine, &keys));
             // Moves can depend on the history too, as under a ban on repeating.
             *tree = top
                 .filter(|&top| tree.children(top).len() == task.moves.len())
@@ -48,7 +56,9 @@ impl Mcts {
             |thread, tree| grow(task, tree, thread, &mut |_| ()),
             || grow(task, &mut own[0], 0, report),
         );
-        conclude(task, &self.trees)
+        let thought = conclude(task, &self.trees);
+        report(&thought);
+        thought
     }
 }
 
@@ -56,7 +66,10 @@ fn grow(task: &Task, tree: &mut Tree, thread: usize, report: &mut dyn FnMut(&Tho
     let (mut simulator, mut next_report) = (Simulator::new(task, tree, thread), REPORT_EVERY);
     for count in 1_u64.. {
         simulator.simulate();
-        if simulator.meter.is_over || simulator.tree.nodes[ROOT].proof.is_some() {
+        if simulator.meter.is_over
+            || simulator.tree.nodes[ROOT].proof.is_some()
+            || simulator.tree.nodes[ROOT].visits >= MOST_VISITS
+        {
             break;
         }
         if thread > 0 || count % 64 != 0 {
@@ -67,8 +80,12 @@ fn grow(task: &Task, tree: &mut Tree, thread: usize, report: &mut dyn FnMut(&Tho
             next_report = task.watch.elapsed() + REPORT_EVERY;
             report(&thought());
         }
-        let is_deep_enough =
-            task.watch.budget.depth.is_some_and(|depth| simulator.is_full() || thought().depth >= depth);
+        let has_stopped_growing = count > 1000 * simulator.tree.nodes.len() as u64;
+        let is_deep_enough = task
+            .watch
+            .budget
+            .depth
+            .is_some_and(|depth| simulator.is_full() || has_stopped_growing || thought().depth >= depth);
         if is_deep_enough || task.watch.has_spent(1.0) {
             break;
         }

@@ -70,6 +70,9 @@ impl<'a> Playout<'a> {
                 Err(_) => break,
             }
         }
+        if machine.has_left(self.judge.model.player) {
+            return Ending::Judged(self.judge.model.player, 0.0);
+        }
         std::mem::swap(&mut self.judge.machine, machine);
         self.judge.catch_up();
         let lead = self.judge.terms().map_or(0, |terms| terms.total);

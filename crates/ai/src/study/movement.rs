@@ -75,6 +75,9 @@ pub(super) fn survey(
     }
     let mut boards = Boards::new(start, probe, generator);
     for (done, &kind) in movers.iter().enumerate() {
+        if effort.is_spent() {
+            break;
+        }
         let occupant = Occupant::new(rules, kinds.owner(kind), kinds.piece(kind));
         let homes = setup.pieces().filter(|(_, found)| kinds.holding(Some(*found)) == kind);
         let movement = &mut movements[kind];
@@ -141,7 +144,9 @@ impl Movement {
         let size = boards.visible.len().max(1) as f32;
         effort
             .share(2, |effort| self.try_all(occupant, &mut boards.empty, Scene::Empty, [1.0; 2], effort))?;
-        if let Some(mut full) = boards.full_of_enemies(occupant.owner).filter(|_| !effort.is_spent()) {
+        if !effort.is_spent()
+            && let Some(mut full) = boards.full_of_enemies(occupant.owner)
+        {
             effort.share(2, |effort| self.try_all(occupant, &mut full, Scene::Enemies, [1.0; 2], effort))?;
         }
         for (machine, pieces) in &mut boards.crowded {

@@ -16,6 +16,13 @@ impl Machine {
         self.state.cell(pos).occupant()
     }
 
+    /// Whether a player has been eliminated from a game that goes on.
+    #[inline]
+    pub fn has_left(&mut self, player: Player) -> bool {
+        let Machine { program, state, scratch, .. } = self;
+        Runner { program, state, scratch, shape: General {} }.has_left(player)
+    }
+
     /// Whether a random player is to move.
     #[inline]
     pub fn is_up_to_dice(&self) -> bool {
