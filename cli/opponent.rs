@@ -32,7 +32,7 @@ pub struct LimitArgs {
 
 #[derive(Args, Clone, Copy)]
 pub struct OpponentArgs {
-    /// Skill, from 1, which a child can beat, to 10
+    /// Skill, from 1, the weakest, to 10
     #[arg(long, value_name = "N", default_value_t = Level::BEST)]
     pub level: Level,
     /// The kind of search [default: the one that suits the game]

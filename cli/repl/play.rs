@@ -29,7 +29,8 @@ pub fn typed_move(session: &mut Session, text: &str) -> Outcome {
             .first_mut()
             .filter(|_| !text.contains(|letter: char| letter.is_ascii_digit()) || text.contains(' '))
         {
-            report.hint = command.or(report.hint.take());
+            let usual = report.hint.take().map(|hint| format!("{hint}. `help` lists the commands"));
+            report.hint = command.or(usual);
         }
         error
     })?;

@@ -10,6 +10,13 @@ fn moves_are_played_and_the_end_is_announced() {
 }
 
 #[test]
+fn a_piece_that_stays_put_to_change_counters_is_named_once_and_can_be_typed_so() {
+    let run = Folder::empty().repl(&["oware"], "House C\nmoves\n").succeeds();
+    assert_eq!(run.lines()[0], "South: House C");
+    assert!(run.lines().contains(&"House a"), "{run:?}");
+}
+
+#[test]
 fn show_draws_what_the_command_draws() {
     let folder = Folder::with_game(RACE);
     let drawn = folder.run(&["show", "game.zrf", "--moves", "b2"]).succeeds().stdout;

@@ -72,6 +72,15 @@ impl<'a> Writer<'a> {
         shown.sort_by_key(is_promotion);
         if shown.is_empty() {
             let Some(&key) = actions.first() else { return "Pass".to_owned() };
+            // A piece that stays put while counters change is just chosen, as a pit is for sowing.
+            if let (Action::Shift { from, to }, Detail::Plain) = (key, detail)
+                && from == to
+                && actions.iter().any(|action| matches!(action, Action::Count { .. }))
+                && let Some(occupant) = self.before.at(from)
+            {
+                let rules = self.rules;
+                return format!("{} {}", &rules.piece_types[occupant.piece], &rules.board.positions[from]);
+            }
             shown.push(key);
         }
 
