@@ -5,6 +5,7 @@ mod args;
 mod built_in;
 mod commands;
 mod interrupt;
+mod open;
 mod opponent;
 mod output;
 mod progress;

@@ -1,11 +1,12 @@
 //! Standard output, and the ways in which a command can fail.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
 use serde_json::Value;
 use zrf_game::Error;
-pub use zrf_playtest::words::counted;
+pub use zrf_game::words::counted;
 
 use crate::args::Common;
 
@@ -33,6 +34,17 @@ impl Failure {
             _ => Error::new(format!("cannot write the output: {error}"), None).into(),
         }
     }
+}
+
+/// Whether a stream is a terminal whose user has not set `NO_COLOR`.
+pub fn takes_colour(stream: impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// A path as it would be typed in a shell.
+pub fn as_typed(path: &Path) -> String {
+    let path = path.display().to_string();
+    if path.contains(' ') { format!("\"{path}\"") } else { path }
 }
 
 /// Prints text as whole lines.

@@ -1,12 +1,12 @@
 //! Errors and warnings on standard error.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::ops::Range;
 
 use ariadne::{Color, Config, Fmt, IndexType, Label, ReportKind};
 use zrf_syntax::{Location, Report};
 
-use crate::output::counted;
+use crate::output::{counted, takes_colour};
 
 /// A longer line is not quoted.
 const LONGEST_LINE: usize = 400;
@@ -15,8 +15,7 @@ const BRIEF: usize = 3;
 
 /// Prints each report with the source lines that it points at.
 pub fn print(reports: &[Report]) {
-    let is_coloured =
-        io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let is_coloured = takes_colour(io::stderr());
     for report in reports {
         say(&quoted(report, is_coloured).unwrap_or_else(|| plain(report)));
     }

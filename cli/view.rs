@@ -1,12 +1,14 @@
 //! A position as text and as JSON.
 
-use std::io::{self, IsTerminal};
+use std::io;
 
 use serde_json::{Value, json};
 use zrf_game::{Error, Game};
 use zrf_notation::Style;
 use zrf_rules::{Pos, Rules};
 use zrf_vm::{Action, Cause, Machine, Move, Outcome, Verdict};
+
+use crate::output::takes_colour;
 
 /// The title, the board and whose turn it is.
 pub fn text(game: &mut Game) -> Result<String, Error> {
@@ -15,10 +17,7 @@ pub fn text(game: &mut Game) -> Result<String, Error> {
 
 /// [`text`] for standard output: on a terminal it is in colour, with the last move marked.
 pub fn for_output(game: &mut Game) -> Result<String, Error> {
-    drawn(
-        game,
-        io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
-    )
+    drawn(game, takes_colour(io::stdout()))
 }
 
 /// Where the last move took pieces from, put them, or captured.
@@ -101,7 +100,7 @@ fn result(rules: &Rules, outcome: Outcome) -> String {
     format!("{ending}{cause}.")
 }
 
-pub fn verdict_word(verdict: Verdict) -> &'static str {
+fn verdict_word(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Win => "win",
         Verdict::Loss => "loss",

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 use zrf_game::Error;
+use zrf_game::words::capitalised;
 use zrf_package::write_atomically;
 
 use crate::args::Common;
-use crate::output::{Failure, Outcome};
+use crate::output::{Failure, Outcome, as_typed};
 
 /// What the templates are titled, so that each is a working file as it stands.
 const PLACEHOLDER: &str = "Untitled";
@@ -57,8 +58,7 @@ pub fn new(common: &Common, NewArgs { name, template }: &NewArgs) -> Outcome {
         return Err(Error::new(format!("{} already exists", path.display()), hint).into());
     }
     write_atomically(&path, template.text().replace(PLACEHOLDER, &title).as_bytes()).map_err(Error::from)?;
-    let file = path.display().to_string();
-    let typed = if file.contains(' ') { format!("\"{file}\"") } else { file.clone() };
+    let (file, typed) = (path.display().to_string(), as_typed(&path));
     let advice = format!(
         "Wrote {file}, a working game to change as you like.\n\n  \
          zrf repl {typed}    plays it\n  \
@@ -78,11 +78,6 @@ fn file_and_title(name: &Path) -> Option<(PathBuf, String)> {
     let stem = path.file_stem()?.to_string_lossy().into_owned();
     // A quote would end the title's string, and a line break the comment that repeats it.
     let words = stem.split(|letter: char| letter.is_control() || " -_\"\\".contains(letter));
-    let title = words.filter_map(capitalised).collect::<Vec<_>>().join(" ");
+    let title = words.filter(|word| !word.is_empty()).map(capitalised).collect::<Vec<_>>().join(" ");
     title.contains(char::is_alphanumeric).then_some((path, title))
-}
-
-fn capitalised(word: &str) -> Option<String> {
-    let mut letters = word.chars();
-    Some(letters.next()?.to_uppercase().chain(letters).collect())
 }

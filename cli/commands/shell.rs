@@ -51,7 +51,7 @@ pub fn man(common: &Common, args: &ManArgs) -> Outcome {
         files.push(name);
     }
     files.sort();
-    let summary = format!("Wrote {} to {}", counted(files.len() as u64, "page"), folder.display());
+    let summary = format!("Wrote {} to {}", counted(files.len(), "page"), folder.display());
     common.answer(json!({"files": files}), summary)
 }
 

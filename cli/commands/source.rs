@@ -5,7 +5,6 @@ use std::path::Path;
 use clap::Args;
 use serde_json::json;
 use zrf_game::{Error, choose_variant};
-
 use zrf_package::has_extension;
 
 use crate::args::{Common, GameArgs};

@@ -2,7 +2,9 @@
 
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
-use zrf_playtest::words::{elo, listed, share};
+use zrf_game::words::listed;
+use zrf_notation::quoted;
+use zrf_playtest::words::{elo, share};
 use zrf_playtest::{Estimate, Measure, Quantity, Score, Tuned, Tuning};
 use zrf_rules::Rules;
 use zrf_rules::hints::{Hints, Method};
@@ -128,11 +130,9 @@ fn verdict(score: Score) -> String {
 fn section(rules: &Rules, hints: &Hints) -> String {
     let mut values = hints.values.clone();
     values.sort_by_key(|&(_, value)| value);
-    let values = values.into_iter().map(|(piece, value)| {
-        let name = &rules.piece_types[piece];
-        let is_plain = !name.contains(|letter: char| letter.is_whitespace() || "();".contains(letter));
-        if is_plain { format!("(value {name} {value})") } else { format!("(value \"{name}\" {value})") }
-    });
+    let values = values
+        .into_iter()
+        .map(|(piece, value)| format!("(value {} {value})", quoted(&rules.piece_types[piece])));
     let weights = hints.weights.iter().map(|(aspect, weight)| format!("(weight {} {weight})", aspect.word()));
     let search = hints.method.map(|method| format!("(search {})", method.word()));
     format!("(hints\n  {})", values.chain(weights).chain(search).collect::<Vec<_>>().join("\n  "))

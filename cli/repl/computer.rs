@@ -5,7 +5,7 @@ use std::sync::Arc;
 use clap::Parser;
 use zrf_ai::{Level, Opponent, Settings, Thought};
 use zrf_game::{Error, Game};
-use zrf_notation::Style;
+use zrf_notation::{Style, quoted};
 use zrf_rules::Player;
 use zrf_rules::keywords::Keyword;
 
@@ -168,7 +168,7 @@ pub fn eval(session: &mut Session, _: &str) -> Outcome {
         opponent.method().word()
     );
     for (piece, value) in opponent.knowledge().piece_values() {
-        text += &format!("\n    (value {} {value})", &game.rules().piece_types[piece]);
+        text += &format!("\n    (value {} {value})", quoted(&game.rules().piece_types[piece]));
     }
     print(text + ")")
 }

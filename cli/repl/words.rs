@@ -34,11 +34,6 @@ pub fn path(text: &str) -> PathBuf {
     }
 }
 
-#[test]
-fn quotation_marks_keep_a_name_whole() {
-    assert_eq!(split(r#" White  "Flying Dragon" a1"#), ["White", "Flying Dragon", "a1"]);
-}
-
 /// The options of a command, which are written as on the command line.
 pub fn options<T: clap::Parser>(command: &str, text: &str) -> Result<T, Error> {
     T::try_parse_from(split(text)).map_err(|error| {
@@ -46,4 +41,9 @@ pub fn options<T: clap::Parser>(command: &str, text: &str) -> Result<T, Error> {
         let first = text.lines().next().unwrap_or_default().trim_start_matches("error: ");
         Error::new(first, format!("`help {command}` lists the options"))
     })
+}
+
+#[test]
+fn quotation_marks_keep_a_name_whole() {
+    assert_eq!(split(r#" White  "Flying Dragon" a1"#), ["White", "Flying Dragon", "a1"]);
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
-use zrf_game::{Error, Game, Loader, check_variant};
+use zrf_game::{Error, Game, Loader, check_rules};
 use zrf_notation::{Style, write_moves};
 use zrf_package::Store;
 use zrf_syntax::{Report, Severity};
@@ -99,7 +99,10 @@ impl Script<'_> {
             }
             "extensions" => {
                 let game = self.game.as_ref().ok_or("no game is open")?;
-                let reports = check_variant(&mut self.loader.read_rules(game.path())?, game.variant(), true);
+                let mut file = self.loader.read_rules(game.path())?;
+                let (rules, mut reports) = file.load(game.variant());
+                reports
+                    .extend(rules.into_iter().flat_map(|rules| check_rules(rules, file.sources(), true).1));
                 same_items(words(argument), reports.iter().map(extension).collect::<BTreeSet<_>>())?;
             }
             "variants" => {

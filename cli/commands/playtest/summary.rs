@@ -1,7 +1,8 @@
 //! Results for the terminal, and as JSON.
 
 use serde_json::{Value, json};
-use zrf_playtest::words::{counted, interval, listed, percent};
+use zrf_game::words::{counted, listed};
+use zrf_playtest::words::{interval, percent};
 use zrf_playtest::{Ending, Estimate, Histogram, Results, Score};
 
 const WIDTH: usize = 100;

@@ -1,5 +1,6 @@
 //! What a condition saw, in words.
 
+use zrf_game::words::listed;
 use zrf_rules::code::{End, Place, Query, Test};
 use zrf_rules::keywords::Keyword;
 use zrf_rules::{Player, Pos, Rules};
@@ -112,14 +113,6 @@ pub(crate) fn clause(rules: &Rules, fact: &Fact) -> String {
     }
 }
 
-/// As in "a, b and c".
-fn joined(items: impl Iterator<Item = String>) -> String {
-    match &items.collect::<Vec<_>>()[..] {
-        [earlier @ .., last] if !earlier.is_empty() => format!("{} and {last}", earlier.join(", ")),
-        few => few.concat(),
-    }
-}
-
 struct Seen<'a> {
     rules: &'a Rules,
     at: Pos,
@@ -136,7 +129,9 @@ impl Seen<'_> {
         let is = if holds { "is" } else { "is not" };
         let by = || match self.attacks {
             [] => String::new(),
-            attacks => format!(" by {}", joined(attacks.iter().map(|attack| attacker(rules, attack)))),
+            attacks => {
+                format!(" by {}", listed(attacks.iter().map(|attack| attacker(rules, attack)), usize::MAX))
+            }
         };
         let query = match test {
             Test::OnBoard => return format!("{name} is on the board"),
@@ -170,7 +165,9 @@ impl Seen<'_> {
             (Query::Attacked(_), _) => format!("{name} {is} attacked{}", by()),
             (Query::Defended(_), _) => format!("{name} {is} defended{}", by()),
             (Query::InCheck, _) if self.attacks.is_empty() => format!("{side} {is} in check"),
-            (Query::InCheck, _) => joined(self.attacks.iter().map(|attack| threat(rules, attack))),
+            (Query::InCheck, _) => {
+                listed(self.attacks.iter().map(|attack| threat(rules, attack)), usize::MAX)
+            }
             (Query::CanMove, _) => format!("{side} {} move", if holds { "can" } else { "cannot" }),
             _ => contents(rules, self.at, self.occupant),
         }

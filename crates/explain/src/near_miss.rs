@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use zrf_game::Error;
+use zrf_game::words::capitalised;
 use zrf_notation::Wish;
 use zrf_rules::code::{Query, Test};
 use zrf_vm::inspect::{Asker, Decision, Deed, Detour, Fact, Run, Step, Trace};
@@ -257,9 +258,4 @@ fn origin_of_flag(scene: &Scene, run: &Run, earlier: &[Step], decision: &Decisio
         None => format!("`{name}` got its value on {at}, and nothing has changed it since."),
     };
     Some(Point::new(text).quoting(quote_within(&scene.game, setter.span, run.piece)).at([setter.here]))
-}
-
-fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

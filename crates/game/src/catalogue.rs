@@ -6,6 +6,7 @@ use zrf_package::{Package, Store, has_extension};
 use zrf_rules::{RulesFile, Variant};
 use zrf_syntax::{did_you_mean, excerpt};
 
+use crate::words::first_few;
 use crate::{Error, Loader};
 
 /// Names that an error lists.
@@ -137,11 +138,6 @@ fn folded(title: &str) -> String {
     title.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
-fn listing(items: impl ExactSizeIterator<Item = String>) -> String {
-    let more = items.len().saturating_sub(LISTED);
-    items
-        .take(LISTED)
-        .chain((more > 0).then(|| format!("and {more} more")))
-        .map(|item| format!("\n  {item}"))
-        .collect()
+fn listing(items: impl Iterator<Item = String>) -> String {
+    first_few(items, LISTED).iter().flat_map(|item| ["\n  ", item]).collect()
 }

@@ -2,19 +2,12 @@
 
 use std::sync::Arc;
 
-use zrf_rules::{Rules, RulesFile};
+use zrf_rules::Rules;
 use zrf_syntax::{Diagnostic, Report, SourceMap, excerpt};
 use zrf_vm::{Fault, Machine, Move, Program, Tier};
 
-/// Every error and warning of a variant, those that show in its first position included. With
+/// The first position of rules that have loaded, and the errors and warnings that show in it. With
 /// `strict`, each use of an extension is an error.
-pub fn check_variant(file: &mut RulesFile, variant: usize, strict: bool) -> Vec<Report> {
-    let (rules, mut reports) = file.load(variant);
-    reports.extend(rules.into_iter().flat_map(|rules| check_rules(rules, file.sources(), strict).1));
-    reports
-}
-
-/// The first position of rules that have loaded, and what [`check_variant`] finds wrong with them.
 pub fn check_rules(rules: Rules, sources: &SourceMap, strict: bool) -> (Machine, Vec<Report>) {
     let mut reports = Vec::new();
     for (span, word) in rules.extensions.iter().filter(|_| strict) {

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use zrf_notation::{Style, find_moves, read_position, write_moves};
-use zrf_rules::looks::{StatusLine, StatusPart};
 use zrf_rules::{Rules, RulesFile};
 use zrf_syntax::{Report, SourceMap};
 use zrf_vm::{Fault, Machine, Move, Outcome, Setup};
@@ -14,7 +13,7 @@ use crate::Error;
 use crate::check::report_fault;
 
 /// Moves that dice make in a row before [`Game::roll`] comes back.
-const LONGEST_ROLL: usize = 1000;
+pub const LONGEST_ROLL: usize = 1000;
 
 /// Where a game's rules came from.
 pub(crate) struct Origin {
@@ -149,32 +148,6 @@ impl Game {
         if self.plug_in.is_some() { Ok(None) } else { self.examine(Machine::outcome) }
     }
 
-    /// The lines that the rules' looks add beneath the board.
-    pub fn status_lines(&mut self) -> Result<Vec<String>, Error> {
-        let rules = self.machine.program().rules().clone();
-        let write = |machine: &mut Machine, line: &StatusLine| -> Result<Option<String>, Fault> {
-            if let Some(when) = line.when
-                && machine.evaluate(when, None)? == 0
-            {
-                return Ok(None);
-            }
-            let part = |part: &StatusPart| match part {
-                StatusPart::Text(text) => Ok(text.clone()),
-                StatusPart::Number(number) => machine.evaluate(*number, None).map(|value| value.to_string()),
-            };
-            line.parts.iter().map(part).collect::<Result<_, _>>().map(Some)
-        };
-        let lines = rules.looks.status.iter().filter_map(|line| write(&mut self.machine, line).transpose());
-        lines.collect::<Result<_, _>>().map_err(|fault| self.fault(fault))
-    }
-
-    /// By position, the numbers that the rules' looks show on the board. Empty if there are none.
-    pub fn shown_numbers(&mut self) -> Result<Vec<i32>, Error> {
-        let Some(number) = self.rules().looks.shown_number else { return Ok(Vec::new()) };
-        let numbers = self.rules().board.positions.ids().map(|pos| self.machine.evaluate(number, Some(pos)));
-        numbers.collect::<Result<_, _>>().map_err(|fault| self.fault(fault))
-    }
-
     /// Plays a move, taking it on trust that it is legal.
     pub fn play(&mut self, chosen: Move) -> Result<(), Error> {
         self.machine.play(&chosen).map_err(|fault| self.fault(fault))?;
@@ -202,18 +175,24 @@ impl Game {
     }
 
     pub fn is_up_to_dice(&self) -> bool {
-        self.rules().is_random(self.machine.turn().actor)
+        self.machine.is_up_to_dice()
     }
 
-    /// Moves for random players until someone else is to move. `dice` picks a number below a count.
+    /// Picks a random player's move by its odds, if one is to move. `dice` picks a number below a count.
+    pub fn throw(&mut self, dice: &mut dyn FnMut(usize) -> usize) -> Result<Option<Move>, Error> {
+        if !self.is_up_to_dice() || self.plug_in.is_some() {
+            return Ok(None);
+        }
+        let mut moves = self.examine(Machine::weighted_moves)?;
+        Ok((!moves.is_empty()).then(|| moves.swap_remove(dice(moves.len()))))
+    }
+
+    /// Moves for random players until someone else is to move.
     pub fn roll(&mut self, dice: &mut dyn FnMut(usize) -> usize, style: Style) -> Result<Vec<Played>, Error> {
         let mut rolls = Vec::new();
-        while rolls.len() < LONGEST_ROLL && self.is_up_to_dice() && self.plug_in.is_none() {
-            let mut moves = self.examine(Machine::weighted_moves)?;
-            if moves.is_empty() {
-                break;
-            }
-            let chosen = moves.swap_remove(dice(moves.len()));
+        while rolls.len() < LONGEST_ROLL
+            && let Some(chosen) = self.throw(dice)?
+        {
             rolls.push(self.describe(&chosen, style)?);
             self.play(chosen)?;
         }
@@ -272,7 +251,8 @@ impl Game {
         self.events.push(Event::SetUp(setup));
     }
 
-    pub(crate) fn check_playable(&self) -> Result<(), Error> {
+    /// Fails if the moves are in a [plug-in](Self::plug_in).
+    pub fn check_playable(&self) -> Result<(), Error> {
         self.plug_in.clone().map_or(Ok(()), |report| Err(report.into()))
     }
 

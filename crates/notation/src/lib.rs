@@ -18,7 +18,7 @@ use zrf_vm::{Fault, Setup};
 pub use fen::write_fen;
 pub use find::{Match, find_move, find_moves};
 pub use letters::letters;
-pub use position::{apply_clause, write_position};
+pub use position::{apply_clause, quoted, write_position};
 pub use primitives::literal_move;
 pub use saved::{Edit, Entry, Line, RulesSource, SavedGame};
 pub use wish::{Wish, describes, read_wishes};

@@ -25,8 +25,8 @@ const CLAUSES: [(&str, &str); 11] = [
     ("passes", "COUNT"),
 ];
 
-/// A name as one word.
-pub(crate) fn quoted(name: &str) -> String {
+/// A name as one word of a rules file or of position text.
+pub fn quoted(name: &str) -> String {
     let is_bare =
         !name.is_empty() && !name.contains(|letter: char| letter.is_whitespace() || "();".contains(letter));
     if is_bare { name.to_owned() } else { format!("\"{name}\"") }

@@ -1,7 +1,7 @@
 //! The pictures of one game: its board, and each piece of each player.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use zrf_game::{Error, Game};
@@ -10,12 +10,10 @@ use zrf_rules::{PieceType, Player, Rules};
 use zrf_syntax::Report;
 
 use crate::figures::StandIns;
-use crate::lookup::{Lookup, Role, choose_set, ends_in, picture_names};
+use crate::lookup::{Lookup, Role, choose_set, picture_names};
+use crate::overlay::Overlay;
 use crate::packs::{Matcher, Subject};
-use crate::{Flaw, Picture, Rect, bitmap, board};
-
-/// Unmatched files that a warning names.
-const NAMED: usize = 20;
+use crate::{Flaw, Picture, Rect, board};
 
 /// What the user has asked for in place of a game's first pictures.
 #[derive(Clone, Copy, Default)]
@@ -98,7 +96,7 @@ impl Gallery {
         let mut sprites = HashMap::new();
         let mut board = None;
         for &(subject, name) in &wanted {
-            let Some(picture) = lookup.picture(name, role(subject)) else { continue };
+            let Some(picture) = lookup.picture(name, subject.role()) else { continue };
             if let Subject::Piece(owner, piece) = subject {
                 let sprite = if picture.is_bitmap() && !is_foreign(&picture) {
                     Sprite { sizing: Sizing::Fixed(picture.frame), picture }
@@ -195,60 +193,4 @@ pub(crate) fn wanted(rules: &Rules, set: usize) -> Vec<(Subject, &str)> {
     let names =
         lists.filter_map(|(subject, names)| Some((subject, names.get(set).or(names.first())?.as_str())));
     names.filter(|(_, name)| !name.trim().is_empty()).collect()
-}
-
-fn role(subject: Subject) -> Role {
-    if subject == Subject::Board { Role::Board } else { Role::Piece }
-}
-
-/// What the packs hold for a game.
-#[derive(Default)]
-struct Overlay {
-    pictures: std::collections::BTreeMap<Subject, Arc<Picture>>,
-    unmatched: Vec<PathBuf>,
-    warnings: Vec<Report>,
-}
-
-impl Overlay {
-    fn add(
-        &mut self,
-        store: &Store,
-        pack: &Path,
-        matcher: &Matcher,
-        lookup: &mut Lookup,
-    ) -> Result<(), Error> {
-        let mut files = store.files_in(pack)?;
-        files.retain(|file| ends_in(file, &bitmap::EXTENSIONS));
-        if files.is_empty() {
-            return Err(Error::new(
-                format!("the image pack {} holds no BMP, PNG or GIF file", pack.display()),
-                None,
-            ));
-        }
-        let matches = matcher.assign(pack, files);
-        let mut read = HashMap::new();
-        for (&subject, file) in &matches.files {
-            let picture = read.entry((file, role(subject))).or_insert_with(|| {
-                let warn = |cause: &String| {
-                    self.warnings
-                        .push(Report::warning(format!("cannot use the picture {}: {cause}", file.display())))
-                };
-                lookup.read(file, role(subject)).inspect_err(warn).ok().map(Arc::new)
-            });
-            self.pictures.extend(picture.clone().map(|picture| (subject, picture)));
-        }
-        if !matches.unmatched.is_empty() {
-            let inside = |file: &PathBuf| file.strip_prefix(pack).unwrap_or(file).display().to_string();
-            let mut names: Vec<String> = matches.unmatched.iter().take(NAMED).map(inside).collect();
-            names.extend(
-                (matches.unmatched.len() > NAMED)
-                    .then(|| format!("and {} more", matches.unmatched.len() - NAMED)),
-            );
-            let message =
-                format!("in {}, these match nothing in this game: {}", pack.display(), names.join(", "));
-            self.warnings.push(Report::warning(message));
-        }
-        self.unmatched.extend(matches.unmatched);
-        Ok(())
-    }
 }

@@ -1,5 +1,6 @@
 //! SVG elements as text.
 
+use zrf_game::words::markup_escaped;
 use zrf_rules::looks::Colour;
 
 use crate::{Point, Rect};
@@ -34,8 +35,7 @@ pub(crate) fn mixed(from: Colour, to: Colour, share: f32) -> Colour {
 pub(crate) fn escaped(text: &str) -> String {
     let allowed =
         text.chars().filter(|&letter| !letter.is_control() && !matches!(letter, '\u{fffe}' | '\u{ffff}'));
-    let text: String = allowed.collect();
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    markup_escaped(&allowed.collect::<String>())
 }
 
 /// A whole SVG file that shows `frame` at the given size.

@@ -5,12 +5,19 @@ use std::path::{Path, PathBuf};
 
 use zrf_rules::{PieceType, Player, Rules};
 
+use crate::lookup::Role;
 use crate::tables::{Tables, folded_steps, shared_ending, squashed, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Subject {
     Board,
     Piece(Player, PieceType),
+}
+
+impl Subject {
+    pub fn role(self) -> Role {
+        if self == Subject::Board { Role::Board } else { Role::Piece }
+    }
 }
 
 /// How well a file fits a subject. Less is better.

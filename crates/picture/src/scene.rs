@@ -2,71 +2,21 @@
 
 use std::sync::Arc;
 
-use zrf_game::{Error, Game};
 use zrf_rules::{Id, Player, Pos, Rules};
-use zrf_vm::{Fault, Machine, Setup};
 
 use crate::board::label_size;
 use crate::coordinates::coordinates;
-use crate::limits::{FRAMES, SIDE};
+use crate::limits::SIDE;
 use crate::markup::{
     INK, PAPER, TILE, circle, fill, group, ink_on, polygon, rectangle, rimmed_text, size_to_fit, stroke, text,
 };
-use crate::{Gallery, Layout, Picture, Place, Point, Rect};
+use crate::{Gallery, Layout, Picture, Place, Point, Rect, Snapshot};
 
 const HIGHLIGHT: [u8; 3] = [0xf2, 0xc4, 0x1d];
 /// Unless a size is asked for, a board of ours is enlarged until its positions have so many pixels…
 const SMALLEST_CELL: f32 = 28.0;
 /// …and any picture is reduced to so many on its longer side.
 const LARGEST_USUAL: f32 = 2400.0;
-
-/// What a picture shows of one moment of a game.
-pub struct Snapshot {
-    setup: Setup,
-    /// By position, or empty.
-    numbers: Vec<i32>,
-}
-
-impl Snapshot {
-    pub fn of(game: &mut Game) -> Result<Snapshot, Error> {
-        Ok(Snapshot { setup: game.machine().setup(), numbers: game.shown_numbers()? })
-    }
-
-    /// For a position in which the rules fail to give their numbers.
-    pub fn without_numbers(setup: Setup) -> Snapshot {
-        Snapshot { setup, numbers: Vec::new() }
-    }
-
-    /// Every position since the board was last set up, in order.
-    pub fn history(game: &mut Game) -> Result<Vec<Snapshot>, Error> {
-        let mut machine = game.machine().clone();
-        if machine.moves_played() >= FRAMES {
-            return Err(Error::new(
-                format!("this game passes the limit of {FRAMES} frames in an animation"),
-                None,
-            ));
-        }
-        let mut history = vec![Snapshot::of(game)?];
-        while machine.undo() {
-            let numbers = numbers(&mut machine).map_err(|fault| Error::new(fault.message, None))?;
-            history.push(Snapshot { setup: machine.setup(), numbers });
-        }
-        history.reverse();
-        Ok(history)
-    }
-
-    /// Whether a player holds a type that did not start in reserve, as after a capture in shogi.
-    pub fn has_pieces_in_hand(&self, rules: &Rules) -> bool {
-        let can_be_dropped = |piece| !rules.piece(piece).drops.is_empty() && !rules.piece(piece).is_dummy;
-        (self.setup.reserves.keys())
-            .any(|&(_, piece)| can_be_dropped(piece) && rules.reserves.iter().all(|it| it.piece != piece))
-    }
-}
-
-fn numbers(machine: &mut Machine) -> Result<Vec<i32>, Fault> {
-    let Some(number) = machine.rules().looks.shown_number else { return Ok(Vec::new()) };
-    machine.rules().board.positions.ids().map(|pos| machine.evaluate(number, Some(pos))).collect()
-}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct View {

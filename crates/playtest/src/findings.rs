@@ -1,6 +1,8 @@
 //! What results show, in plain sentences that claim no more than the intervals allow.
 
-use crate::words::{counted, elo, listed, percent, share};
+use zrf_game::words::{counted, listed};
+
+use crate::words::{elo, percent, share};
 use crate::{Ending, Estimate, Results, Rung};
 
 /// An interval wider than this leaves a question open.

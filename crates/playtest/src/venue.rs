@@ -39,9 +39,7 @@ pub(crate) struct Venue<'a> {
 
 impl<'a> Venue<'a> {
     pub fn new(playtest: &'a Playtest, start: &'a Game, harness: Harness<'a>) -> Result<Venue<'a>, Error> {
-        if let Some(report) = start.plug_in() {
-            return Err(report.clone().into());
-        }
+        start.check_playable()?;
         let study = |contender: &Contender| {
             let Kind::Ai(ai) = &contender.kind else { return None };
             let hints = ai.hints.as_ref().unwrap_or(&start.rules().hints);

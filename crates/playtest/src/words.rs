@@ -1,14 +1,6 @@
-//! Numbers and lists as they stand in sentences.
-
-use std::fmt::Display;
+//! Shares, intervals and ratings as they stand in sentences.
 
 use crate::Estimate;
-
-/// A number with its noun, as in "1 move" and "2 moves".
-pub fn counted(count: impl Display, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
-}
 
 /// What is rare is not rounded to never, nor its opposite to always.
 pub fn percent(share: f64) -> String {
@@ -36,18 +28,5 @@ pub fn elo(score: Estimate) -> String {
         (true, false) => format!("{low:+.0} Elo or more"),
         (false, true) => format!("{high:+.0} Elo or less"),
         (false, false) => "no rating".to_owned(),
-    }
-}
-
-/// As in "a, b and c". Those past `most` are only counted.
-pub fn listed(items: impl IntoIterator<Item = impl Display>, most: usize) -> String {
-    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    if items.len() > most {
-        let rest = items.drain(most - 1..).count();
-        items.push(format!("{rest} more"));
-    }
-    match items.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => items.concat(),
     }
 }

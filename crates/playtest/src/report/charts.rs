@@ -1,5 +1,7 @@
 //! Bars, columns and curves.
 
+use zrf_game::words::counted;
+
 use super::markup::{Html, html, rounded};
 use crate::words::{interval, percent};
 use crate::{Estimate, Histogram};
@@ -139,7 +141,7 @@ pub(super) fn lengths(histogram: &Histogram) -> Html {
             rounded(right - left - 1.0),
             rounded(BOTTOM - top),
             range,
-            crate::words::counted(count, "game")
+            counted(count, "game")
         )
     });
     plot(&across, &up, ["moves in the game", "% of finished games"], marks.collect())

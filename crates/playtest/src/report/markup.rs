@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use zrf_game::words::markup_escaped;
+
 /// Markup that is safe. It is made by [`html!`], which escapes all that is put into its template.
 #[derive(Clone, Default)]
 pub(super) struct Html(pub String);
@@ -31,7 +33,7 @@ impl Content for Html {
 impl<T: fmt::Display> Content for T {
     fn to_html(&self) -> Html {
         let text = self.to_string().replace(char::is_control, " ");
-        Html(text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;"))
+        Html(markup_escaped(&text))
     }
 }
 

@@ -4,11 +4,13 @@ mod charts;
 mod heat;
 mod markup;
 
+use zrf_game::words::{counted, listed};
+
 use self::charts::{Bar, bars};
 use self::heat::{Board, rate};
 use self::markup::{Html, html};
 use crate::detail::Quote;
-use crate::words::{counted, elo, listed, percent};
+use crate::words::{elo, percent};
 use crate::{Detail, Ending, Estimate, Results, Score};
 
 /// They can be told apart with any kind of colour vision.

@@ -71,9 +71,7 @@ pub struct Tuned {
 
 impl Tuning {
     pub fn run(&self, game: &Game, harness: Harness) -> Result<Tuned, Error> {
-        if let Some(report) = game.plug_in() {
-            return Err(report.clone().into());
-        }
+        game.check_playable()?;
         let (start, seats) = (game.machine(), game.rules().contestants().len());
         if seats != 2 {
             return Err(Error::new(

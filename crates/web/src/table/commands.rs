@@ -5,16 +5,13 @@ use std::sync::Arc;
 use rand::RngExt;
 use serde::Deserialize;
 use zrf_ai::Level;
-use zrf_game::Error;
-use zrf_vm::Machine;
+use zrf_game::{Error, LONGEST_ROLL};
 
 use super::edit::Edit;
 use super::thinking::{self, Task};
 use super::{Art, Entry, Next, Settings, SharedTable, Step, Table};
 use crate::{Options, lock};
 
-/// Moves that dice make for one request.
-const LONGEST_ROLL: usize = 1000;
 const MOST_SECONDS: u16 = 600;
 
 /// One that has a `moment` is ignored if the game has gone on since.
@@ -161,12 +158,8 @@ impl Table {
 
     fn roll(&mut self) -> Result<(), Error> {
         for _ in 0..LONGEST_ROLL {
-            let game = self.record.examined();
-            let mut moves = if game.is_up_to_dice() { game.examine(Machine::weighted_moves)? } else { break };
-            if moves.is_empty() {
-                break;
-            }
-            let chosen = moves.swap_remove(self.dice.random_range(0..moves.len()));
+            let thrown = self.record.examined().throw(&mut |count| self.dice.random_range(0..count))?;
+            let Some(chosen) = thrown else { break };
             self.play(chosen)?;
         }
         Ok(())

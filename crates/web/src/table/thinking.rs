@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use zrf_ai::{Budget, Kind, Knowledge, Level, Limits, Opponent, Problem, Reason, Solution, Status, Thought};
+use zrf_game::words::counted;
 use zrf_game::{Error, Game};
 use zrf_vm::{Fault, Program};
 
@@ -133,7 +134,7 @@ fn solve(game: &Game, search: &Search) -> Result<Solution, Fault> {
 impl Table {
     /// Its moves go into the list as ones that can be redone.
     fn show_solution(&mut self, solution: Solution) -> Result<(), Error> {
-        let turns = |count: u32| format!("{count} turn{}", if count == 1 { "" } else { "s" });
+        let turns = |count: u32| counted(count, "turn");
         let note = match solution.status {
             Status::Solved => {
                 let at = self.record.at();

@@ -1,0 +1,88 @@
+//! From the options of the command line to a game, its pictures, its threads and its seed.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
+
+use zrf_game::{Error, Game, Loader};
+use zrf_package::Store;
+use zrf_picture::{Choices, Gallery};
+use zrf_vm::Tier;
+
+use crate::args::{Common, GameArgs, Start};
+use crate::{built_in, reports};
+
+impl Common {
+    pub fn loader(&self) -> Result<Loader, Error> {
+        if let Some(library) = self.library.as_ref().filter(|library| !library.is_dir()) {
+            return Err(Error::new(format!("the library {} is not a folder", library.display()), None));
+        }
+        let tier = match (self.plain_vm, self.portable_vm) {
+            (true, _) => Tier::Plain,
+            (_, true) => Tier::Portable,
+            _ => Tier::Specialised,
+        };
+        Ok(Loader { store: Store::new(built_in::files(), self.library.clone()), tier })
+    }
+
+    /// Finds a game's pictures, and prints what is amiss with them.
+    pub fn gallery(&self, game: &Game) -> Result<Gallery, Error> {
+        let choices = Choices { packs: &self.images, set: self.pieces.as_deref() };
+        let gallery = Gallery::new(&self.loader()?.store, game, choices)?;
+        reports::print(&gallery.warnings());
+        Ok(gallery)
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32)
+    }
+
+    /// Opens a game, prints its warnings, and goes to the position that was asked for.
+    pub fn open(&self, game: &Path, start: &Start) -> Result<Game, Error> {
+        let mut game = self.loader()?.open(game, self.variant.as_deref())?;
+        if let Some(position) = &start.position {
+            game.set_position(position).map_err(|error| within("--position".to_owned(), error))?;
+        }
+        reports::print_briefly(game.warnings());
+        let moves = start
+            .moves
+            .iter()
+            .flat_map(|moves| moves.split([';', '\n']))
+            .filter(|text| !text.trim().is_empty());
+        for (index, text) in moves.enumerate() {
+            game.play_text(text)
+                .map_err(|error| within(format!("move {} of --moves", index + 1), unsplit(text, error)))?;
+        }
+        Ok(game)
+    }
+}
+
+impl GameArgs {
+    pub fn open(&self, common: &Common) -> Result<Game, Error> {
+        common.open(&self.game, &self.start)
+    }
+}
+
+fn within(place: String, mut error: Error) -> Error {
+    for report in error.0.iter_mut().filter(|report| report.location.is_none()) {
+        report.message = format!("{place}: {}", report.message);
+    }
+    error
+}
+
+/// Notices moves that were written as in a book.
+fn unsplit(text: &str, mut error: Error) -> Error {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let is_numbered = words
+        .first()
+        .is_some_and(|first| first.strip_suffix('.').is_some_and(|digits| digits.parse::<u32>().is_ok()));
+    if is_numbered
+        || words.len() > 1 && words.iter().all(|word| word.contains(|letter: char| letter.is_ascii_digit()))
+    {
+        error.0[0].hint = Some("leave out move numbers, and put `;` between moves".to_owned());
+    }
+    error
+}
