@@ -36,6 +36,7 @@ impl Inspector {
     ) -> std::result::Result<T, Fault> {
         let Inspector { program, state, scratch } = self;
         let before = state.checkpoint();
+        scratch.begin_position();
         let result = task(&mut Runner { program, state, scratch, shape: Portable });
         state.rewind::<General>(&before);
         result.map_err(|fault| {

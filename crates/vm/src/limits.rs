@@ -2,6 +2,8 @@
 
 /// Instructions in one run of a block. Zillions allows 200,000.
 pub const FUEL: i64 = 5_000_000;
+/// Instructions in all the runs that one position needs, those in tests for check included.
+pub const WORK: u64 = 500_000_000;
 /// Named conditions, loops and the like that are under way at once.
 pub const CALL_DEPTH: usize = 100_000;
 /// Moves in one position.

@@ -49,6 +49,7 @@ macro_rules! look {
     ($machine:expr, |$runner:ident| $body:expr) => {{
         let Machine { program, state, scratch, .. } = $machine;
         let before = state.checkpoint();
+        scratch.begin_position();
         let result = with_shape!(program, |shape| {
             let mut $runner = Runner { program, state, scratch, shape };
             $body
@@ -198,6 +199,7 @@ impl Machine {
     /// Records a move for undo, or takes it back if the rules failed on it.
     fn keep(&mut self, before: Checkpoint, played: Result<(), Box<Fault>>) -> Result<(), Fault> {
         self.played.push(before);
+        self.scratch.begin_position();
         played.map_err(|fault| {
             self.scratch = Scratch::default();
             self.undo();

@@ -9,7 +9,7 @@ use crate::program::TurnInfo;
 use crate::shape::{General, Portable, Shape};
 use crate::specialised::{Tables, Urn};
 use crate::state::State;
-use crate::{Action, Program};
+use crate::{Action, Program, limits};
 
 /// Buffers that are reused, so that the hot path does not allocate. They are pools because move
 /// generation is re-entrant.
@@ -31,9 +31,22 @@ pub(crate) struct Scratch {
     pub ignores_repetition: bool,
     /// Roughly the instructions run, in finding moves and playing them.
     pub work: u64,
+    /// What `work` was when the present position was taken up.
+    work_before: u64,
 }
 
 impl Scratch {
+    /// Grants [`limits::WORK`] afresh: for each question from outside, and after each turn.
+    #[inline(always)]
+    pub fn begin_position(&mut self) {
+        self.work_before = self.work;
+    }
+
+    #[inline(always)]
+    pub fn is_overworked(&self) -> bool {
+        self.work - self.work_before > limits::WORK
+    }
+
     #[inline(always)]
     pub fn take_list(&mut self) -> MoveList {
         self.lists.pop().unwrap_or_default()

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use zrf_rules::code::Then;
 use zrf_rules::{Id, MaximalCaptures, Pos};
 
+use super::legal::GENERATION_WORK;
 use crate::fault::{Result, fault};
 use crate::moves::{self, Handle, MoveList, MoveTypes};
 use crate::plain::{Mover, Op, Source};
@@ -97,6 +98,7 @@ impl<S: Shape> Runner<'_, S> {
             self.candidates(&mut list)?;
         }
         for &handle in &list.handles {
+            self.scratch.work += GENERATION_WORK / 2;
             let before = self.state.checkpoint();
             is_safe = match self.step(&list, handle)? {
                 true => self.find_safe_end(length + 1)?,
@@ -128,6 +130,12 @@ impl<S: Shape> Runner<'_, S> {
 
     #[inline(always)]
     pub fn check_chain_length(&self, length: usize) -> Result<()> {
+        if self.scratch.is_overworked() {
+            let limit = limits::WORK;
+            return self.chain_fault(format!(
+                "following these partial moves passes the limit of {limit} instructions for one position"
+            ));
+        }
         if length > limits::CHAIN_LENGTH {
             let limit = limits::CHAIN_LENGTH;
             return self.chain_fault(format!(

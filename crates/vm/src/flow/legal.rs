@@ -12,7 +12,7 @@ use crate::shape::Shape;
 use crate::specialised::Safety;
 
 /// What looking up the moves of a position costs, in instructions.
-const GENERATION_WORK: u64 = 40;
+pub(super) const GENERATION_WORK: u64 = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Duplicates {

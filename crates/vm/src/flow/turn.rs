@@ -95,6 +95,7 @@ impl<S: Shape> Runner<'_, S> {
     #[inline(always)]
     fn end_turn(&mut self) -> Result<()> {
         let (turn, rules, endings) = (self.turn(), &self.program.rules, &self.program.endings);
+        self.scratch.begin_position();
         if let Some(clock) = &rules.clock {
             self.tick(clock);
         }

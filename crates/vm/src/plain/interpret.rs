@@ -157,6 +157,10 @@ impl<'a> Runner<'a, General> {
             match registers.advance_watched(context, |registers| watch(registers, self.state, moves)) {
                 event @ (Event::Stop | Event::Answer(_)) => {
                     self.scratch.work += (limits::FUEL - registers.fuel) as u64 + RUN_WORK;
+                    if self.scratch.is_overworked() {
+                        registers.suspect_loop = None;
+                        break (limits::WORK as usize, "instructions for one position");
+                    }
                     return Ok(matches!(event, Event::Answer(true)));
                 }
                 Event::OutOfFuel if registers.fuel >= 0 => {
@@ -186,6 +190,9 @@ impl<'a> Runner<'a, General> {
                             moves.seal(first);
                         } else {
                             self.finish_looked_move(context, &looks, moves, first);
+                        }
+                        if moves.actions.len() > limits::ACTIONS {
+                            break;
                         }
                     }
                     registers.after_add(context);

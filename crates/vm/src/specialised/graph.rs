@@ -283,6 +283,9 @@ impl Evaluator {
                     let known = run.templates.len();
                     for &promotion in &run.context.program.code.promotions[add.promotions as usize] {
                         deeds.push(Deed::Emit(self.template(run, add, promotion)));
+                        if self.registers.fuel < 0 {
+                            return Err(Refusal::TooLarge);
+                        }
                     }
                     if let Some((_, new)) = run.templates.get_index(known) {
                         let variants = self.variants.entry(new[0]).or_default();
