@@ -90,11 +90,14 @@ fn listen(session: &mut Session) -> Outcome {
 
 /// A script goes on after a refused line, and its exit status says that there was one.
 fn read_piped(session: &mut Session) -> Outcome {
-    for line in io::stdin().lock().split(b'\n') {
+    'input: for line in io::stdin().lock().split(b'\n') {
         let line = line.map_err(|error| Error::new(format!("cannot read the commands: {error}"), None))?;
-        session.obey(&decode(&line))?;
-        if session.is_done {
-            break;
+        // Lines may also end in a carriage return alone.
+        for line in decode(&line).trim_end().split('\n') {
+            session.obey(line)?;
+            if session.is_done {
+                break 'input;
+            }
         }
     }
     if session.has_failed { Err(Error(Vec::new()).into()) } else { Ok(()) }

@@ -50,3 +50,42 @@ fn saving_keeps_letters_that_windows_1252_lacks() {
         assert_eq!(folder.moves(&["game.zsg"]), [format!("{name} c3 - c2")]);
     }
 }
+
+#[test]
+fn a_saved_game_may_be_typed_in_any_case_and_spacing() {
+    let folder = Folder::with_game(RACE);
+    folder.write("tidy.zsg", saved_race("game.zrf", &["(Black Man b3)", "1. Man a1 - a2", "1. Man c3 - c2"]));
+    let typed = "\n rulesfile = GAME.ZRF \nvariantname=  RACE\n( black  man B3 )\n 1 .  man  A1-a2  \n\n1. MAN c3\t-\tc2";
+    folder.write("typed.zsg", typed);
+    assert_eq!(folder.json(&["replay", "typed.zsg"]), folder.json(&["replay", "tidy.zsg"]));
+}
+
+#[test]
+fn piped_moves_may_have_any_line_ending() {
+    for ending in ["\n", "\r\n", "\r", " \n\n"] {
+        let lines = "a1-a2\nc3-c2\n".replace('\n', ending);
+        Folder::with_game(RACE)
+            .repl(&["game.zrf"], &lines)
+            .succeeds()
+            .prints(&["Man a1 - a2", "Man c3 - c2"]);
+    }
+}
+
+#[test]
+fn moves_and_positions_may_be_pasted_from_a_book() {
+    let folder = Folder::empty();
+    assert_eq!(
+        folder.fen(&["chess", "--moves", " E2–E4 ; d5; e4×d5"]),
+        folder.fen(&["chess", "--moves", "e4; d5; exd5"])
+    );
+    let position = " (POSITION 1\n (Turn black) (Pieces white king E1)) ";
+    assert_eq!(folder.fen(&["chess", "--position", position]), "8/8/8/8/8/8/8/4K3 b - - 0 1");
+}
+
+#[test]
+fn rules_in_capitals_are_told_so() {
+    Folder::with_game(RACE.replace("(game", "(GAME"))
+        .run(&["moves", "game.zrf"])
+        .fails()
+        .reports(&["did you mean `game`?"]);
+}

@@ -145,3 +145,24 @@ fn fen_keeps_its_counters_and_names_only_a_usable_en_passant_square() {
         assert_eq!(folder.fen(&[&start[..], &[moves]].concat()), fen);
     }
 }
+
+/// People keep positions in their notes, so these samples must never be changed to make a test pass.
+#[test]
+fn position_text_of_version_1_still_opens() {
+    let folder = Folder::empty();
+    let samples = include_str!("samples/positions-version-1.txt").lines().skip(1);
+    for sample in Vec::from_iter(samples.filter(|line| !line.is_empty())).chunks(3) {
+        let game = [sample[0], "--position", sample[1]];
+        let moves = folder.moves(&game);
+        assert!(matches!(&moves[..], [only] if only.contains(sample[2])), "{sample:?}: {moves:?}");
+        let (_, clauses) = sample[1].split_once(" 1 ").unwrap();
+        crate::support::assert_contains(&folder.position_text(&game), &[clauses]);
+    }
+}
+
+#[test]
+fn an_enormous_en_passant_field_is_not_repeated_in_full() {
+    let fen = format!("4k3/8/8/8/8/8/8/4K3 w - {}", "w".repeat(5000));
+    let run = Folder::empty().run(&["show", "chess", "--position", &fen]).fails().reports(&["en passant"]);
+    assert!(run.stderr.len() < 500, "{}", run.stderr);
+}

@@ -73,7 +73,10 @@ impl Loader {
 fn with_game(file: RulesFile, path: &Path) -> Result<RulesFile, Error> {
     if file.variants().is_empty() {
         let hint = "if it only holds macros, open the file that includes it".to_owned();
-        return Err(Error::new(format!("{} has no `game`", path.display()), hint));
+        let mut error = Error::new(format!("{} has no `game`", path.display()), hint);
+        // It may say that the word is misspelt, or in capitals.
+        error.0.extend(file.warnings().into_iter().find(|warning| warning.hint.is_some()));
+        return Err(error);
     }
     Ok(file)
 }

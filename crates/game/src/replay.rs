@@ -33,7 +33,8 @@ impl Loader {
             let location = Location { source: source.clone(), bytes: line.bytes };
             match game.replay_entry(line.entry, how.is_literal) {
                 Ok(warning) => {
-                    game.warnings.extend(warning.map(|message| Report::warning(message).at(location)))
+                    game.warnings.extend(warning.map(|message| Report::warning(message).at(location)));
+                    game.warnings.truncate(zrf_rules::limits::DIAGNOSTICS);
                 }
                 Err(mut error) => {
                     error.0[0].location.get_or_insert(location);

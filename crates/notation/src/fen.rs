@@ -185,7 +185,7 @@ pub(crate) fn read(rules: &Rules, text: &str) -> Result<(Setup, Option<usize>), 
         let named = |pos: &Pos| rules.board.positions[*pos].to_lowercase().ends_with(&name.to_lowercase());
         let step = rules.board.positions.ids().filter(named).find_map(|pos| layout.double_step(pos, &setup));
         let (from, to) = step.ok_or_else(|| {
-            Error::new(format!("no piece has just stepped over {name}, the en passant position"))
+            Error::new(format!("no piece has just stepped over {}, the en passant position", excerpt(name)))
         })?;
         (setup.last_from, setup.last_to) = (Some(from), Some(to));
     }

@@ -39,14 +39,16 @@ pub fn find_moves(machine: &mut Machine, text: &str) -> Result<Vec<Move>, Error>
         return Ok(vec![chosen]);
     }
     let mut hops_left = HOPS;
-    match find_chain(machine, text, &mut hops_left)? {
+    // As books and word processors set them.
+    match find_chain(machine, &text.replace(['–', '—', '−'], "-").replace('×', "x"), &mut hops_left)? {
         Some(chain) => Ok(chain),
         None => Err(Finder::new(machine)?.no_such_move(text)),
     }
 }
 
 /// The usual case in a saved game, in which only one move has to be tested for check.
-fn find_verbatim(machine: &mut Machine, text: &str) -> Result<Option<Move>, Fault> {
+fn find_verbatim(machine: &mut Machine, text: &str) -> Result<Option<Move>, Error> {
+    crate::limits::check_length("the move", text, crate::limits::TEXT_BYTES)?;
     let moves = machine.unchecked_moves()?;
     let finder = Finder::among(machine, moves);
     let Some(chosen) = finder.by_text(text.trim()) else { return Ok(None) };

@@ -3,6 +3,7 @@
 mod fen;
 mod find;
 mod letters;
+mod limits;
 mod position;
 mod primitives;
 mod saved;
@@ -66,6 +67,7 @@ impl Error {
 
 /// Reads FEN or position text. A FEN may give the move number too.
 pub fn read_position(rules: &Rules, text: &str) -> Result<(Setup, Option<usize>), Error> {
+    limits::check_length("the position", text, limits::TEXT_BYTES)?;
     let text = text.trim();
     if text.starts_with('(') { Ok((position::read(rules, text)?, None)) } else { fen::read(rules, text) }
 }

@@ -111,6 +111,10 @@ pub(crate) fn read(rules: &Rules, text: &str) -> Result<Setup, Error> {
             _ => {}
         }
     }
+    for head in clauses.iter_mut().map(|words| &mut words[0]) {
+        *head =
+            CLAUSES.iter().find(|(word, _)| word.eq_ignore_ascii_case(head)).map_or(*head, |known| known.0);
+    }
     // Attributes belong to pieces, so those are placed first.
     clauses.sort_by_key(|words| words[0] != "pieces");
     let mut setup = Setup::empty(rules);

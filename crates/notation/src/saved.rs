@@ -10,7 +10,7 @@ use zrf_syntax::{decode, excerpt};
 use zrf_vm::{Occupant, Setup};
 
 use crate::position::quoted;
-use crate::{Error, Grammar, Rule, lookup};
+use crate::{Error, Grammar, Rule, limits, lookup};
 
 /// The version of our additions.
 const VERSION: &str = "1";
@@ -98,6 +98,13 @@ impl Edit {
 impl SavedGame {
     /// Reads decoded text.
     pub fn read(text: &str) -> Result<SavedGame, Error> {
+        limits::check_length("the saved game", text, limits::SAVED_GAME_BYTES)?;
+        if text.lines().count() > limits::SAVED_GAME_LINES {
+            return Err(Error::new(format!(
+                "the saved game passes the limit of {} lines",
+                limits::SAVED_GAME_LINES
+            )));
+        }
         let example = "`RulesFile=Chess.zrf`, then numbered moves";
         let lines = Grammar::parse(Rule::saved_game, text)
             .map_err(|error| Error::syntax("a saved game", text, error, example))?;
