@@ -1,6 +1,6 @@
 //! One line on standard error that shows how long work is going, if a person is watching.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -11,6 +11,7 @@ use zrf_playtest::{Harness, Notice, Score};
 use crate::args::Common;
 use crate::interrupt;
 use crate::opponent::summary;
+use crate::reports::say;
 
 /// Thoughts that come sooner would be gone before they were read.
 const WORTH_SHOWING: Duration = Duration::from_millis(50);
@@ -19,7 +20,7 @@ const BAR_WIDTH: usize = 24;
 pub fn show(text: &str) {
     if io::stderr().is_terminal() {
         // With wrapping off, a long line is cut, and can still be overwritten.
-        eprint!("\r\x1b[K\x1b[?7l{text}\x1b[?7h");
+        _ = write!(io::stderr(), "\r\x1b[K\x1b[?7l{text}\x1b[?7h");
     }
 }
 
@@ -50,11 +51,11 @@ pub fn of_games<T>(common: &Common, shows_protocol: bool, play: impl FnOnce(Harn
         }
         Notice::Forfeit(forfeit) => {
             clear();
-            eprintln!("{forfeit}");
+            say(&forfeit.to_string());
         }
         Notice::Protocol { engine, is_sent, line } if shows_protocol => {
             clear();
-            eprintln!("{engine} {} {line}", if is_sent { '<' } else { '>' });
+            say(&format!("{engine} {} {line}", if is_sent { '<' } else { '>' }));
         }
         Notice::Protocol { .. } => {}
     };

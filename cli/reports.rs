@@ -10,6 +10,8 @@ use crate::output::{counted, takes_colour};
 
 /// A longer line is not quoted.
 const LONGEST_LINE: usize = 400;
+/// Past this many characters, a report names its places instead of quoting them.
+const LONGEST_QUOTATION: usize = 3000;
 /// Warnings that commands other than `check` print.
 const BRIEF: usize = 3;
 
@@ -17,7 +19,8 @@ const BRIEF: usize = 3;
 pub fn print(reports: &[Report]) {
     let is_coloured = takes_colour(io::stderr());
     for report in reports {
-        say(&quoted(report, is_coloured).unwrap_or_else(|| plain(report)));
+        let is_short = quoted(report, false).is_some_and(|text| text.chars().count() <= LONGEST_QUOTATION);
+        say(&is_short.then(|| quoted(report, is_coloured)).flatten().unwrap_or_else(|| plain(report)));
     }
 }
 

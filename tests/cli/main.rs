@@ -40,4 +40,5 @@ mod tune;
 mod tutorial;
 mod typed_moves;
 mod variants;
+mod writing;
 mod xboard;

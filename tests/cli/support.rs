@@ -53,7 +53,17 @@ impl Folder {
 
     /// Paths are given from this folder, so messages are the same on every machine.
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_zrf"));
+        self.prepared(Command::new(env!("CARGO_BIN_EXE_zrf")), args)
+    }
+
+    /// As [`command`](Self::command), once a Unix shell has run `setting`, such as a `ulimit`.
+    pub fn command_after(&self, setting: &str, args: &[&str]) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{setting}; exec \"$@\""), "sh", env!("CARGO_BIN_EXE_zrf")]);
+        self.prepared(shell, args)
+    }
+
+    fn prepared(&self, mut command: Command, args: &[&str]) -> Command {
         command.args(args).current_dir(self.0.path());
         for name in ["ZRF_LIBRARY", "NO_COLOR", "CLICOLOR_FORCE"] {
             command.env_remove(name);

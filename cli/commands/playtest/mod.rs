@@ -96,7 +96,11 @@ pub fn playtest(common: &Common, args: &PlaytestArgs) -> Outcome {
     }
     let results = progress::of_games(common, args.show_protocol, |harness| playtest.run(&game, harness))?;
     if interrupt::is_raised() {
-        eprintln!("Interrupted after {} of {}.", results.tally.games(), counted(args.games, "game"));
+        crate::reports::say(&format!(
+            "Interrupted after {} of {}.",
+            results.tally.games(),
+            counted(args.games, "game")
+        ));
     }
     if game.rules().options.selection_screen {
         let text = format!("{} is a selection screen, with no moves to play.", results.title);

@@ -1,6 +1,6 @@
 //! A short symbol for each piece of each player.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use zrf_notation::letters;
 use zrf_rules::{Id, PieceType, Player, Rules};
@@ -69,6 +69,8 @@ pub(crate) fn is_drawn(rules: &Rules, piece: PieceType) -> bool {
 /// so that case can show an owner.
 fn abbreviate(names: Vec<(&str, Option<String>)>) -> Vec<String> {
     let mut taken: HashSet<String> = names.iter().filter_map(|(_, given)| given.clone()).collect();
+    // By initial. Counting from 2 each time would take long for thousands of like names.
+    let mut numbers = HashMap::new();
     let mut invent = |name: &str| {
         let mut letters: Vec<char> =
             name.to_uppercase().chars().filter(|letter| letter.is_alphanumeric()).take(40).collect();
@@ -81,7 +83,7 @@ fn abbreviate(names: Vec<(&str, Option<String>)>) -> Vec<String> {
         let mut candidates = [format!("{initial}{ending}")]
             .into_iter()
             .chain(pairs)
-            .chain((2..).map(|number| format!("{initial}{number}")));
+            .chain(numbers.entry(initial).or_insert(2..).map(|number| format!("{initial}{number}")));
         candidates.find(|candidate| taken.insert(candidate.clone())).unwrap_or_default()
     };
     names.into_iter().map(|(name, given)| given.unwrap_or_else(|| invent(name))).collect()

@@ -11,6 +11,8 @@ const WIDTH: usize = 120;
 /// However deep a line is indented, it may hold this much.
 const LEAST_ROOM: usize = 60;
 const INDENT: usize = 2;
+/// Else the items after one enormous word would each be indented by its length.
+const DEEPEST_INDENT: usize = 200;
 
 pub(crate) fn write(tree: &Tree) -> String {
     let styles = Styles::new(&tree.items);
@@ -136,6 +138,7 @@ impl Writer<'_> {
         if gap == Gap::Space {
             return self.put(" ");
         }
+        let indent = indent.min(DEEPEST_INDENT);
         self.text.extend(std::iter::repeat_n(self.line_end, if gap == Gap::Line { 1 } else { 2 }));
         self.text.extend(std::iter::repeat_n(' ', indent));
         self.column = indent;

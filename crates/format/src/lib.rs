@@ -34,6 +34,9 @@ pub fn format(
     let refusal =
         |why: &str| Box::new(Report::error(format!("cannot format {}: {why}", file.path.display())));
     let (stored, mut text) = Stored::read(&file.bytes).ok_or_else(|| refusal("its encoding is damaged"))?;
+    if tokens(&text).nth(limits::SOURCE_TOKENS).is_some() {
+        return Err(refusal(&format!("it passes the limit of {} tokens", limits::SOURCE_TOKENS)));
+    }
     let read = || RulesFile::read(file.clone(), files);
     let explain = |fault| read().err().unwrap_or_else(|| Box::new(unreadable(file, fault)));
 
@@ -51,6 +54,12 @@ pub fn format(
         let next = layout::write(&Tree::read(&text).map_err(explain)?);
         if next == text {
             break;
+        }
+        if next.len() > limits::FILE_BYTES {
+            return Err(refusal(&format!(
+                "it would pass the limit of {} MB for a file",
+                limits::FILE_BYTES >> 20
+            )));
         }
         text = next;
     }

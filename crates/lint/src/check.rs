@@ -20,6 +20,9 @@ pub struct Options {
     pub play: bool,
 }
 
+/// Errors, and warnings, that are kept from loading all the variants of a file.
+const MOST_KEPT: usize = 1000;
+
 /// One error or warning.
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -50,7 +53,8 @@ impl Checked {
                 (&other.message, &other.location, other.severity)
                     == (&report.message, &report.location, report.severity)
             };
-            if !self.findings.iter().any(is_same) {
+            let alike = self.findings.iter().filter(|finding| finding.report.severity == report.severity);
+            if alike.count() < MOST_KEPT && !self.findings.iter().any(is_same) {
                 self.findings.push(Finding { lint: None, report });
             }
         }

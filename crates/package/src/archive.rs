@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::BufReader;
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
-use crate::{ARCHIVE_MEMBERS, Error, paths, plain_cause, read_limited};
+use crate::{ARCHIVE_BYTES, ARCHIVE_MEMBERS, Error, paths, plain_cause, read_limited};
 
 pub(crate) struct Archive {
     path: PathBuf,
@@ -19,10 +19,17 @@ pub(crate) struct Archive {
 impl Archive {
     pub fn open(path: &Path) -> Result<Archive, Error> {
         let file = fs::File::open(path).map_err(|error| Error::read(path, plain_cause(&error)))?;
-        let zip = ZipArchive::new(BufReader::new(file))
+        let mut zip = ZipArchive::new(BufReader::new(file))
             .map_err(|error| Error::read(path, format!("it is damaged or not a zip archive ({error})")))?;
         if zip.len() > ARCHIVE_MEMBERS {
             return Err(Error::read(path, format!("it passes the limit of {ARCHIVE_MEMBERS} members")));
+        }
+        let sizes = (0..zip.len()).filter_map(|index| Some(zip.by_index_raw(index).ok()?.size()));
+        if sizes.fold(0, u64::saturating_add) > ARCHIVE_BYTES {
+            return Err(Error::read(
+                path,
+                format!("it unpacks past the limit of {} MB", ARCHIVE_BYTES >> 20),
+            ));
         }
         let mut members = BTreeMap::new();
         for (index, name) in zip.file_names().enumerate() {
@@ -50,7 +57,13 @@ impl Archive {
         let &(_, index) =
             self.member(path).ok_or_else(|| Error::read(path, "the archive has no such file"))?;
         let member = self.zip.by_index(index).map_err(|error| Error::read(path, error))?;
-        read_limited(member).map_err(|error| Error::read(path, error))
+        let size = member.size();
+        let bytes =
+            read_limited(member.take(size.saturating_add(1))).map_err(|error| Error::read(path, error))?;
+        if bytes.len() as u64 > size {
+            return Err(Error::read(path, "it is damaged, and unpacks to more than its stated size"));
+        }
+        Ok(bytes)
     }
 
     fn member(&self, path: &Path) -> Option<&(String, usize)> {

@@ -19,6 +19,10 @@ pub use store::{BuiltIn, BuiltInFiles, Package, Store};
 
 /// Members in one archive.
 pub const ARCHIVE_MEMBERS: usize = 50_000;
+/// Bytes in all the members of one archive.
+pub const ARCHIVE_BYTES: u64 = 512 << 20;
+/// Bytes in a path that a file names. No file is found by a longer one.
+pub const PATH_BYTES: usize = 1000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

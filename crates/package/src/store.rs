@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use zrf_syntax::{File, Files};
 
 use crate::archive::Archive;
-use crate::{Error, disk, has_extension, paths};
+use crate::{Error, PATH_BYTES, disk, has_extension, paths};
 
 /// A file that is part of the program.
 #[derive(Clone, Copy, Debug)]
@@ -80,6 +80,9 @@ impl Store {
 
     /// Follows a path that a file names from `folder`, in any letter case.
     pub fn find(&self, folder: &Path, name: &str) -> Option<PathBuf> {
+        if name.len() > PATH_BYTES {
+            return None;
+        }
         let mut path = folder.to_owned();
         for step in paths::steps(name) {
             path = match step {
@@ -179,6 +182,9 @@ pub struct Package<'a> {
 
 impl Files for Package<'_> {
     fn include(&self, name: &str, from: &Path) -> Result<File, String> {
+        if name.len() > PATH_BYTES {
+            return Err(format!("its path passes the limit of {PATH_BYTES} bytes"));
+        }
         let found =
             self.store.find(&paths::parent(from), name).or_else(|| self.store.find_for(self.main, name));
         let path =

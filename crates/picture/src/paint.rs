@@ -53,19 +53,21 @@ impl Painter {
     pub fn paint(&mut self, scene: &Scene, size: Option<u32>) -> Result<Raster, Error> {
         let (width, height) = scene.pixels(size);
         let mut canvas = blank((width, height))?;
-        let mut painted = 0;
+        let areas = scene.layers.iter().filter_map(|layer| match layer {
+            Layer::Picture { area, .. } => on_canvas(*area, scene.frame, &canvas),
+            _ => None,
+        });
+        if areas.map(|(_, _, size)| u64::from(size.0) * u64::from(size.1)).sum::<u64>() > PIXELS_PAINTED {
+            let message = format!(
+                "the pieces overlap so much that they pass the limit of {PIXELS_PAINTED} pixels painted"
+            );
+            return Err(Error::new(message, "ask for a smaller picture".to_owned()));
+        }
         for layer in &scene.layers {
             match layer {
                 Layer::Shapes(elements) => draw(elements, scene.frame, &mut canvas)?,
                 Layer::Picture { picture, area, is_turned, .. } => {
                     let Some((x, y, size)) = on_canvas(*area, scene.frame, &canvas) else { continue };
-                    painted += u64::from(size.0) * u64::from(size.1);
-                    if painted > PIXELS_PAINTED {
-                        let message = format!(
-                            "the pieces overlap so much that they pass the limit of {PIXELS_PAINTED} pixels painted"
-                        );
-                        return Err(Error::new(message, "ask for a smaller picture".to_owned()));
-                    }
                     let pixels = self.pixels(picture, size, *is_turned)?;
                     canvas.draw_pixmap(
                         x,

@@ -7,7 +7,11 @@ use zrf_syntax::{Diagnostic, Document, File, Files, Form, Report, SourceMap, Spa
 use crate::Rules;
 use crate::grammar::Zrf;
 use crate::keywords::{Keyword, PieceItem, Section, TopLevel};
+use crate::limits;
 use crate::read;
+
+/// Items that macros may produce in listing all the variants. Past it, only what is written out is read.
+const MENU_ITEMS: usize = 2 * zrf_syntax::limits::EXPANDED_ITEMS;
 
 /// One entry of the menu.
 #[derive(Clone, Debug)]
@@ -45,14 +49,20 @@ impl RulesFile {
         let warnings = document.warnings().to_vec();
         let mut file = RulesFile { document, variants: Vec::new(), translations: HashMap::new(), warnings };
         let top_level = file.document.top_level().to_vec();
+        let mut allowance = MENU_ITEMS;
         let mut game = top_level.iter().position(|item| item.form().head() == Some(TopLevel::Game.word()));
         for (index, item) in top_level.iter().enumerate() {
+            // Working out what a stray word was meant to be takes far longer than this.
+            let is_known = item.form().head().or(item.form().atom()).and_then(TopLevel::parse).is_some();
+            if !is_known && file.warnings.len() >= limits::DIAGNOSTICS {
+                continue;
+            }
             match read::keyword_of(item.form()) {
                 Ok(TopLevel::Game) => {
                     game = Some(index);
-                    file.add_variant(index, None);
+                    file.add_variant(index, None, &mut allowance);
                 }
-                Ok(TopLevel::Variant) => file.add_variant(index, game),
+                Ok(TopLevel::Variant) => file.add_variant(index, game, &mut allowance),
                 Ok(TopLevel::Version) => file.check_version(item.form()),
                 Ok(TopLevel::Translate) => file.add_translations(item),
                 Ok(TopLevel::Define | TopLevel::Include) => file.warn(
@@ -66,6 +76,11 @@ impl RulesFile {
                     let message = format!("{message}, so it is ignored");
                     file.warnings.push(Diagnostic::warning(span, message).with_hint(hint));
                 }
+            }
+            file.warnings.truncate(limits::DIAGNOSTICS);
+            if file.variants.len() > limits::VARIANTS {
+                let message = format!("the file passes the limit of {} variants", limits::VARIANTS);
+                return Err(Box::new(file.sources().report(Diagnostic::error(item.form().span, message))));
             }
         }
         Ok(file)
@@ -127,7 +142,11 @@ impl RulesFile {
                 None
             }
         };
-        (rules, diagnostics.into_iter().map(|diagnostic| self.sources().report(diagnostic)).collect())
+        let reports = diagnostics.into_iter().map(|diagnostic| self.sources().report(diagnostic)).collect();
+        if rules.is_none() {
+            self.document.abandon_variant();
+        }
+        (rules, reports)
     }
 
     /// The top-level forms with their macros expanded: all of them, or just those behind one variant.
@@ -163,12 +182,12 @@ impl RulesFile {
         self.warnings.push(Diagnostic::warning(span, message));
     }
 
-    fn add_variant(&mut self, form: usize, base: Option<usize>) {
+    fn add_variant(&mut self, form: usize, base: Option<usize>, allowance: &mut usize) {
         let mut variant = Variant { title: String::new(), is_default: false, form, base };
         let item = self.document.top_level()[form].clone();
         self.document.begin_variant();
         // If a runaway macro hides some sections, those written out still name the variant.
-        let sections = self.document.tail(&item).ok();
+        let sections = (*allowance > 0).then(|| self.document.tail(&item).ok()).flatten();
         let forms = sections.iter().flatten().map(Unexpanded::form);
         for (index, section) in
             forms.chain(item.form().tail().iter().filter(|_| sections.is_none())).enumerate()
@@ -182,6 +201,7 @@ impl RulesFile {
                 _ => {}
             }
         }
+        *allowance = allowance.saturating_sub(self.document.abandon_variant());
         if variant.title != "-" {
             self.variants.push(variant);
         }

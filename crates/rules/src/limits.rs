@@ -1,13 +1,21 @@
 //! How large a game may be. `docs/limits.md` lists these for users.
 
+/// In one file.
+pub const VARIANTS: usize = 5_000;
+/// Bytes in the name of a position, piece type or the like.
+pub const NAME_BYTES: usize = 250;
 pub const PLAYERS: usize = 64;
 /// In a game with an `elimination-condition`.
 pub const ELIMINATION_PLAYERS: usize = 16;
 pub const POSITIONS: usize = 30_000;
 pub const DIRECTIONS: usize = 500;
 pub const GRID_DIMENSIONS: usize = 5;
+/// Positions, and links from them, that all the grids of a board lay out.
+pub const GRID_ENTRIES: usize = 20_000_000;
 pub const ZONES: usize = 500;
 pub const PIECE_TYPES: usize = 4_000;
+/// Players times piece types times positions: the size of the tables that the opponent keeps.
+pub const PLACEMENTS: usize = 5_000_000;
 pub const MOVE_TYPES: usize = 4_000;
 pub const ATTRIBUTES: usize = 40;
 pub const FLAGS: usize = 128;

@@ -85,6 +85,9 @@ impl fmt::Display for Report {
 
 const LONGEST_EXCERPT: usize = 120;
 
+/// Names that are compared with a misspelt one, which takes a while.
+const MOST_CANDIDATES: usize = 5000;
+
 /// Cuts text from a file to a length that a message can quote.
 pub fn excerpt(text: &str) -> String {
     match text.char_indices().nth(LONGEST_EXCERPT) {
@@ -100,6 +103,7 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(name.len()) <= 4 * allowed)
+        .take(MOST_CANDIDATES)
         .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)

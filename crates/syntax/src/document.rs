@@ -31,6 +31,8 @@ pub struct Document {
     top_level: Vec<Unexpanded>,
     warnings: Vec<Diagnostic>,
     items_made: usize,
+    /// The macro calls made before the present variant.
+    earlier_calls: usize,
 }
 
 impl Document {
@@ -44,6 +46,7 @@ impl Document {
             top_level: Vec::new(),
             warnings: Vec::new(),
             items_made: 0,
+            earlier_calls: 0,
         };
         match document.read_top_level(main, files, grammar) {
             Ok(top_level) => Ok(Document { top_level, ..document }),
@@ -99,6 +102,14 @@ impl Document {
     /// Starts counting afresh towards the limit on expanded size, which holds for each variant.
     pub fn begin_variant(&mut self) {
         self.items_made = 0;
+        self.earlier_calls = self.sources.call_count();
+    }
+
+    /// Frees what was noted of macro calls since [`begin_variant`](Self::begin_variant), so no span
+    /// made since then may be used again. Returns the number of items that they produced.
+    pub fn abandon_variant(&mut self) -> usize {
+        self.sources.forget_calls_after(self.earlier_calls);
+        self.items_made
     }
 
     /// The items of a list after its first, with only the calls among those items expanded.

@@ -53,6 +53,7 @@ pub(crate) fn read(
         open_files: Vec::new(),
         decoded: FxHashMap::default(),
         includes: 0,
+        bytes: 0,
         tokens: 0,
         spliced: Vec::new(),
         texts: Vec::new(),
@@ -77,6 +78,7 @@ struct Splicer<'a> {
     open_files: Vec<PathBuf>,
     decoded: FxHashMap<PathBuf, Arc<Source>>,
     includes: usize,
+    bytes: usize,
     tokens: usize,
     /// What was read, in case its brackets do not balance.
     spliced: Vec<(Token, Span)>,
@@ -87,6 +89,7 @@ struct Splicer<'a> {
 impl Splicer<'_> {
     fn splice(&mut self, file: File, included_at: Option<Span>) -> Result<(), Diagnostic> {
         let File { path, bytes } = file;
+        self.bytes += bytes.len();
         let entry = self.decoded.entry(path.clone());
         let source = entry.or_insert_with(|| Arc::new(Source { path, text: decode(&bytes) })).clone();
         let file = self.sources.add_file(source.clone(), included_at);
@@ -173,6 +176,11 @@ impl Splicer<'_> {
             Err(error(format!("includes pass the limit of {} levels", limits::INCLUDE_DEPTH)))
         } else if self.includes > limits::INCLUDES {
             Err(error(format!("the rules pass the limit of {} includes", limits::INCLUDES)))
+        } else if self.bytes + file.bytes.len() > limits::SOURCE_BYTES {
+            Err(error(format!(
+                "the rules pass the limit of {} MB with their includes",
+                limits::SOURCE_BYTES >> 20
+            )))
         } else {
             self.splice(file, Some(span))
         }

@@ -8,6 +8,9 @@ use rustc_hash::FxHashMap;
 use crate::source::CallId;
 use crate::{Diagnostic, Form, Kind, Span, limits};
 
+/// The bytes of a name or string that count as just one item.
+const SHORT_TEXT: usize = 64;
+
 /// One `define`.
 pub struct Macro {
     pub name: Arc<str>,
@@ -92,7 +95,11 @@ impl Substitution<'_> {
                 }
             }
             Kind::Text(text) if !is_argument && text.contains('$') => Kind::Text(self.paste(text)?),
-            plain => plain.clone(),
+            plain @ (Kind::Atom(text) | Kind::Text(text)) => {
+                // The copies share their bytes, but not once they are joined into one description.
+                self.spend(text.len().saturating_sub(SHORT_TEXT))?;
+                plain.clone()
+            }
         };
         Ok(Form { kind, span: if is_argument { form.span } else { form.span.within(self.call) } })
     }
@@ -101,10 +108,10 @@ impl Substitution<'_> {
     fn paste(&mut self, text: &str) -> Result<Rc<str>, Diagnostic> {
         let mut parts = text.split('$');
         let mut pasted = parts.next().unwrap_or_default().to_owned();
+        let mut paid = SHORT_TEXT;
         for part in parts {
             let rest = part.trim_start_matches(|letter: char| letter.is_ascii_digit());
             let digits = &part[..part.len() - rest.len()];
-            let before = pasted.len();
             match self.scope.argument(digits) {
                 Some(Form { kind: Kind::Atom(word) | Kind::Text(word), .. }) => pasted += word,
                 Some(list) => pasted += &list.to_string(),
@@ -112,7 +119,8 @@ impl Substitution<'_> {
             }
             pasted += rest;
             // Text that doubles with each call must meet the limit too.
-            self.spend((pasted.len() - before) / size_of::<Form>())?;
+            self.spend(pasted.len().saturating_sub(paid))?;
+            paid = paid.max(pasted.len());
         }
         Ok(pasted.into())
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{Diagnostic, File, Files, Report};
+use crate::{Diagnostic, File, Files, Report, excerpt};
 
 /// Of more macro calls and includes than this, only the innermost and outermost are shown.
 const LONGEST_TRACE: usize = 6;
@@ -110,6 +110,14 @@ impl SourceMap {
         CallId(self.calls.len() as u32 - 1)
     }
 
+    pub(crate) fn call_count(&self) -> usize {
+        self.calls.len()
+    }
+
+    pub(crate) fn forget_calls_after(&mut self, count: usize) {
+        self.calls.truncate(count);
+    }
+
     /// Stretches an opening bracket's span over its whole list, unless that ends in another file.
     pub(crate) fn extend(&mut self, open: Span, close: Span) {
         let close = self.site(close).clone();
@@ -154,7 +162,7 @@ impl SourceMap {
         let mut span = diagnostic.span;
         loop {
             let (how, outer) = if let Some(call) = self.calls.get(span.call.0 as usize) {
-                (format!("in this call of `{}`", call.name), call.span)
+                (format!("in this call of `{}`", excerpt(&call.name)), call.span)
             } else if let Some(include) = self.files[self.site(span).file.0 as usize].1 {
                 ("included here".to_owned(), include)
             } else {

@@ -148,7 +148,16 @@ pub(super) fn lookup<I: Id>(names: &Names<I>, form: &Form) -> Result<I> {
 }
 
 pub(super) fn declare<I: Id>(names: &mut Names<I>, form: &Form) -> Result<I> {
-    names.declare(word(form)?).ok_or_else(|| too_many::<I>(form.span))
+    declare_named(names, word(form)?, form.span)
+}
+
+pub(super) fn declare_named<I: Id>(names: &mut Names<I>, name: &str, span: Span) -> Result<I> {
+    if name.len() > crate::limits::NAME_BYTES {
+        let message =
+            format!("the name `{}` passes the limit of {} bytes", excerpt(name), crate::limits::NAME_BYTES);
+        return Err(Diagnostic::error(span, message));
+    }
+    names.declare(name).ok_or_else(|| too_many::<I>(span))
 }
 
 pub(super) fn too_many<I: Id>(span: Span) -> Diagnostic {

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 use zrf_syntax::{Diagnostic, Form, Span};
 
-use super::args::{Args, declare, keyword_of, lookup, too_many, unknown, word};
+use super::args::{Args, declare, declare_named, keyword_of, lookup, unknown, word};
 use super::{Reader, Result};
 use crate::keywords::{BoardItem, ZoneItem};
 use crate::{Board, Direction, Id, Names, Pos, Rectangle};
@@ -14,6 +14,7 @@ use crate::{Board, Direction, Id, Names, Pos, Rectangle};
 pub(super) struct Draft {
     pub board: Board,
     killed: FxHashSet<Pos>,
+    pub grid_entries: usize,
 }
 
 impl Reader<'_> {
@@ -117,7 +118,7 @@ pub(super) fn rectangle(args: &mut Args) -> Result<Rectangle> {
 impl Draft {
     /// A name that is given twice is one position, drawn where it was last put.
     pub fn position(&mut self, name: &str, rectangle: Option<Rectangle>, span: Span) -> Result<Pos> {
-        let pos = self.board.positions.declare(name).ok_or_else(|| too_many::<Pos>(span))?;
+        let pos = declare_named(&mut self.board.positions, name, span)?;
         self.board.rectangles.resize(self.board.positions.len(), None);
         self.board.rectangles[pos.index()] = rectangle;
         Ok(pos)
@@ -173,7 +174,7 @@ impl Draft {
 
     /// Numbers the positions afresh without the killed ones.
     fn finish(self) -> Board {
-        let Draft { mut board, killed } = self;
+        let Draft { mut board, killed, .. } = self;
         let mut positions = Names::default();
         let keep = |pos: &Pos| !killed.contains(pos);
         let survivors: Vec<Pos> = board.positions.ids().filter(keep).collect();

@@ -34,6 +34,11 @@ impl Draft {
         if size > Pos::LIMIT {
             return Err(too_many::<Pos>(form.span));
         }
+        self.grid_entries += size * (1 + directions.len());
+        if self.grid_entries > limits::GRID_ENTRIES {
+            let message = format!("the grids pass the limit of {} positions and links", limits::GRID_ENTRIES);
+            return Err(Diagnostic::error(form.span, message));
+        }
 
         let mut grid = Grid { dimensions, cells: Vec::with_capacity(size) };
         for cell in 0..size {

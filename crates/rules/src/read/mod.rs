@@ -55,6 +55,9 @@ fn example(section: Section) -> Option<String> {
     Some(format!("add one, such as {example}"))
 }
 
+/// Errors, repeated ones included, after which no more are looked for.
+const MOST_ERRORS: usize = 2000;
+
 struct Reader<'a> {
     rules: Rules,
     killed: FxHashSet<Box<str>>,
@@ -67,6 +70,7 @@ struct Reader<'a> {
     diagnostics: Vec<Diagnostic>,
     /// A fault in a macro is reported once, however often the macro is called.
     reported: FxHashSet<(Span, String)>,
+    errors: usize,
 }
 
 pub(crate) fn rules(
@@ -84,6 +88,7 @@ pub(crate) fn rules(
         macros,
         diagnostics: std::mem::take(diagnostics),
         reported: FxHashSet::default(),
+        errors: 0,
     };
     let outcome = reader.read(sections);
     reader.note(outcome);
@@ -105,6 +110,7 @@ impl Reader<'_> {
         }
         let pieces: Vec<&Form> = sections.all(Section::Piece).collect();
         self.declare_pieces(&pieces)?;
+        self.check_size(sections.require(Section::Board)?)?;
         self.turn_order(sections.require(Section::TurnOrder)?)?;
         if let Some(setup) = sections.get(Section::BoardSetup) {
             self.setup(setup);
@@ -128,6 +134,19 @@ impl Reader<'_> {
                 _ => self.option(*section, form),
             };
             self.note(outcome);
+        }
+        Ok(())
+    }
+
+    fn check_size(&self, board: &Form) -> Result<()> {
+        let Rules { players, piece_types, board: layout, .. } = &self.rules;
+        let (players, types, positions) = (players.len(), piece_types.len(), layout.positions.len());
+        if (players * types).saturating_mul(positions) > limits::PLACEMENTS {
+            let message = format!(
+                "{players} players times {types} piece types times {positions} positions pass the limit of {}",
+                limits::PLACEMENTS
+            );
+            return Err(Diagnostic::error(board.span, message));
         }
         Ok(())
     }
@@ -166,6 +185,7 @@ impl Reader<'_> {
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
+        self.errors += usize::from(diagnostic.severity == Severity::Error);
         if self.reported.insert((diagnostic.span.as_written(), diagnostic.message.clone())) {
             self.diagnostics.push(diagnostic);
         }
@@ -189,6 +209,9 @@ impl Reader<'_> {
     ) -> Vec<T> {
         let mut all = Vec::with_capacity(forms.len());
         for form in forms {
+            if self.errors > MOST_ERRORS {
+                break;
+            }
             let outcome = read(self, form);
             all.extend(self.note(outcome));
         }

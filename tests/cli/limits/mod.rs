@@ -1,11 +1,33 @@
 //! Rules that would never finish, or would fill the memory, end in a short error at the cause.
 
+mod files;
+mod sizes;
+mod work;
+
 use crate::games::{RACE, race_including, race_moving};
-use crate::support::{Folder, edited};
+use crate::support::{Folder, Run, edited};
+
+/// Runs within 2 GB of memory, where the system can see to that.
+fn capped(folder: &Folder, args: &[&str]) -> Run {
+    match cfg!(target_os = "linux") {
+        true => Run::of(folder.command_after("ulimit -v 2097152", args), ""),
+        false => folder.run(args),
+    }
+}
+
+/// The pattern so many times, with a different number for `#` in each.
+fn numbered(pattern: &str, count: usize) -> String {
+    (0..count).map(|number| pattern.replace('#', &number.to_string())).collect()
+}
+
+/// The race on a board of so many more files, with three positions each.
+fn widened(rules: &str, files: usize) -> String {
+    edited(rules, "a/b/c", &format!("a/b/c{}", numbered("/f#r", files)))
+}
 
 #[track_caller]
 fn assert_stops(folder: &Folder, args: &[&str], parts: &[&str]) {
-    let text = folder.run(args).fails().reports(parts).stderr;
+    let text = capped(folder, args).fails().reports(parts).stderr;
     assert!(text.lines().count() <= 60 && text.chars().count() <= 3000, "too long to read:\n{text}");
 }
 
