@@ -5,7 +5,7 @@ use std::path::Path;
 
 use zrf_game::Game;
 use zrf_notation::{Style, read_position, write_position};
-use zrf_vm::{Machine, Move, Tier};
+use zrf_vm::{Cause, Machine, Move, Tier};
 
 use crate::loader;
 
@@ -68,8 +68,11 @@ fn tiers_agree(games: &mut [Game; 3]) {
         let position = write_position(game.rules(), &game.machine().setup());
         let answers = game.examine(|machine| {
             let (moves, weighted) = (machine.legal_moves()?, machine.weighted_moves()?);
-            // The ways through a chain may be endless, or just too many to count.
-            let count = if moves.iter().any(Move::is_partial) { None } else { Some(machine.perft(1)?) };
+            // The ways through a chain may be endless, or just too many to count. A game that
+            // repetition has ended lists no move, but `perft` plays on in it.
+            let may_chain = moves.iter().any(Move::is_partial)
+                || machine.goal_outcome().is_some_and(|outcome| outcome.cause == Cause::Repetition);
+            let count = if may_chain { None } else { Some(machine.perft(1)?) };
             if let Some(count) = count.filter(|_| !moves.is_empty()) {
                 assert_eq!(count, moves.len() as u64, "counting and listing differ in {position}");
             }
