@@ -114,6 +114,7 @@ macro_rules! with_shape {
         };
         #[cfg(not(target_arch = "x86_64"))]
         let fastest = match $program.pages {
+            _ if $program.tier != $crate::Tier::Specialised => None,
             1 => Some($crate::shape::Portable::<1>).map(|$shape| $body),
             2 => Some($crate::shape::Portable::<2>).map(|$shape| $body),
             _ => None,
