@@ -113,7 +113,7 @@ impl Program {
     fn extension(&self, extension: Extension, address: impl Fn(u32) -> usize) -> String {
         let rules = &self.rules;
         match extension {
-            Extension::Save | Extension::Recall(_) => "save".into(),
+            Extension::Save => "save".into(),
             Extension::Restore { with_draft } => {
                 if with_draft { "restore all" } else { "restore place" }.into()
             }

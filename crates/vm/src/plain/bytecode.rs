@@ -56,8 +56,6 @@ pub(crate) enum Op {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Extension {
     Save,
-    /// The `Save` that begins the call of a named condition, whose answer the specialised tier may know.
-    Recall(FormulaId),
     /// Returns to the current position, mark and side of the last `Save`, or to all of its move too.
     Restore {
         with_draft: bool,
@@ -227,6 +225,11 @@ pub(crate) struct Bytecode {
 }
 
 impl Bytecode {
+    /// The formula that begins at an address.
+    pub fn formula_at(&self, address: u32) -> FormulaId {
+        FormulaId::new(self.formulas.partition_point(|ops| ops.start < address as usize))
+    }
+
     #[inline(always)]
     pub fn list(&self, piece: PieceType, source: Source) -> &BlockList {
         &self.lists[piece.index()][source as usize]

@@ -8,8 +8,8 @@ use super::Op;
 use super::bytecode::{Extension, Quantity};
 use super::compile::{Assembler, Label};
 
-/// How far after its `Recall` a call goes on, with the registers restored: if the answer is no, and if it is yes.
-pub(super) const AFTER_RECALL: [usize; 2] = [8, 6];
+/// How far after its `Save` the call of a named condition goes on, with the registers restored: if the answer is no, and if it is yes.
+pub(crate) const AFTER_CALL: [usize; 2] = [8, 6];
 
 const RESTORE_ALL: Extension = Extension::Restore { with_draft: true };
 const RESTORE_PLACE: Extension = Extension::Restore { with_draft: false };
@@ -78,8 +78,7 @@ impl Assembler<'_> {
 
     /// The call holds the formula's index until all addresses are known.
     pub fn call(&mut self, named: FormulaId, at: Place, when: bool, target: Label) {
-        self.extension(Extension::Recall(named));
-        self.attempt(RESTORE_ALL, when, target, |code| {
+        self.question(when, target, |code| {
             let holds = code.label();
             code.emit(Op::Go { place: at, or: code.stop.0 });
             code.extension(Extension::Call(named.index() as u32));

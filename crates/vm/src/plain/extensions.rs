@@ -95,9 +95,10 @@ impl Registers {
         self.work.looks().next().is_some()
     }
 
-    /// Makes the call that an [`Event::Recall`] began.
-    pub fn go_on_calling(&mut self) {
-        self.save(None);
+    /// The next position of the innermost loop, which ends if there is none.
+    #[inline(always)]
+    pub fn next_member(&mut self) -> Option<Pos> {
+        self.work.stack.pop().filter(|&member| member != BOTTOM).map(|member| Pos::new(member as usize))
     }
 
     pub fn push_number(&mut self, number: i32) {
@@ -130,7 +131,6 @@ impl Registers {
         let rules = &*context.program.rules;
         match extension {
             Extension::Save => self.save(None),
-            Extension::Recall(formula) => return Some(Event::Recall(formula)),
             Extension::Restore { with_draft } => self.pop_frame(with_draft),
             Extension::Enter { took } => {
                 self.save(Some(took));
@@ -151,11 +151,11 @@ impl Registers {
                 None => return Some(Event::Answer(answer)),
             },
             Extension::Begin(set) => return self.begin_loop(context, set),
-            Extension::Next { end } => match self.work.stack.pop() {
-                Some(BOTTOM) | None => self.pc = end as usize,
-                Some(member) => self.cursor.here = Pos::new(member as usize),
+            Extension::Next { end } => match self.next_member() {
+                Some(member) => self.cursor.here = member,
+                None => self.pc = end as usize,
             },
-            Extension::Abandon => while self.work.stack.pop().is_some_and(|member| member != BOTTOM) {},
+            Extension::Abandon => while self.next_member().is_some() {},
             Extension::BeginFlood => {
                 self.work.floods.push(BTreeMap::from([(self.cursor.here, false)]));
                 self.work.stack.push(BOTTOM);

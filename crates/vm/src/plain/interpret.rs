@@ -3,14 +3,13 @@
 use zrf_rules::code::{Formula, FormulaBody, Query};
 use zrf_rules::{FormulaId, Id, PieceType, Player, Pos};
 
-use super::compile_extensions::AFTER_RECALL;
 use super::{Add, Block, Context, Event, Looks, Op, Registers, Source};
 use crate::fault::{Result, fault};
 use crate::moves::MoveList;
 use crate::runner::{Request, Runner};
 use crate::sets::members;
 use crate::shape::General;
-use crate::specialised::{Conditions, is_firm};
+use crate::specialised::is_firm;
 use crate::state::State;
 use crate::{Action, limits};
 
@@ -122,9 +121,9 @@ impl<'a> Runner<'a, General> {
             return self.run_watched(context, block, start, registers, moves, |_, _, _| {});
         };
         let quick = tables.quick(program);
-        let hurry =
-            |registers: &mut Registers, state: &State, _: &MoveList| quick.hurry(program, state, registers);
-        self.run_helped(context, (block, start), registers, moves, Some(&tables.conditions), hurry)
+        self.run_watched(context, block, start, registers, moves, |registers, state, moves| {
+            quick.hurry(context, state, registers, moves)
+        })
     }
 
     /// `watch` is called before each instruction.
@@ -136,20 +135,7 @@ impl<'a> Runner<'a, General> {
         start: Pos,
         registers: &mut Registers,
         moves: &mut MoveList,
-        watch: impl FnMut(&mut Registers, &State, &MoveList),
-    ) -> Result<bool> {
-        self.run_helped(context, (block, start), registers, moves, None, watch)
-    }
-
-    #[inline(always)]
-    fn run_helped(
-        &mut self,
-        context: &Context,
-        (block, start): (&Block, Pos),
-        registers: &mut Registers,
-        moves: &mut MoveList,
-        conditions: Option<&Conditions>,
-        mut watch: impl FnMut(&mut Registers, &State, &MoveList),
+        mut watch: impl FnMut(&mut Registers, &State, &mut MoveList),
     ) -> Result<bool> {
         registers.begin(block.ops.start, context.side, start, limits::FUEL);
         let mut looks = Looks::default();
@@ -208,19 +194,6 @@ impl<'a> Runner<'a, General> {
                     self.enter_look(context, &mut looks, |actions| {
                         registers.build(context, Add::PLAIN, None, actions)
                     });
-                }
-                Event::Recall(formula) => {
-                    let Op::Go { place, .. } = self.program.code.ops[registers.pc] else {
-                        unreachable!("a call goes to its place first")
-                    };
-                    let known =
-                        conditions.zip(registers.locate(context, place)).and_then(|(conditions, at)| {
-                            conditions.recall(self.program, self.state, formula, registers.side(), at)
-                        });
-                    match known {
-                        Some(answer) => registers.pc += AFTER_RECALL[usize::from(answer)] - 1,
-                        None => registers.go_on_calling(),
-                    }
                 }
                 Event::LeaveLook => self.leave_look(context, &mut looks),
                 Event::Read(quantity) => registers.push_number(self.quantity(quantity, registers.side())),

@@ -14,6 +14,7 @@ mod registers;
 mod tracer;
 
 pub(crate) use bytecode::{Add, Block, BlockList, Bytecode, Extension, Op, Quantity, Source};
+pub(crate) use compile_extensions::AFTER_CALL;
 pub(crate) use interpret::Mover;
 pub(crate) use look_ahead::Looks;
 pub(crate) use outline::Outline;

@@ -4,7 +4,7 @@
 //! position, and the partial evaluator follows both answers.
 
 use zrf_rules::code::{Effect, End, Place, Query, Test};
-use zrf_rules::{Flag, FormulaId, Id, PieceType, Player, Pos, PositionFlag};
+use zrf_rules::{Flag, Id, PieceType, Player, Pos, PositionFlag};
 
 use super::bytecode::{Add, Quantity};
 use super::draft::{Draft, Extent};
@@ -61,8 +61,6 @@ pub(crate) enum Event {
         at: Pos,
         or: usize,
     },
-    /// Skip the call if its answer is known, or else call [`Registers::go_on_calling`].
-    Recall(FormulaId),
     /// A formula has ended.
     Answer(bool),
 }

@@ -21,7 +21,7 @@ type Graph = OnceLock<Option<(Net, SlotId)>>;
 
 /// By formula, then side, then position. Empty for a formula that can have no graphs.
 #[derive(Default)]
-pub(crate) struct Conditions(Vec<Box<[Graph]>>);
+pub(super) struct Conditions(Vec<Box<[Graph]>>);
 
 impl Conditions {
     pub fn new(rules: &Rules, code: &Bytecode) -> Conditions {
@@ -96,13 +96,10 @@ fn pure_formulas(code: &Bytecode) -> Vec<bool> {
             Op::Branch { test, at, .. } => {
                 is_fixed(at) && !matches!(test, Test::Marked | Test::PositionFlag(_))
             }
-            Op::Extension(Extension::Call(to)) => {
-                is_pure[code.formulas.partition_point(|ops| ops.start < to as usize)]
-            }
+            Op::Extension(Extension::Call(to)) => is_pure[code.formula_at(to).index()],
             Op::Extension(extension) => matches!(
                 extension,
                 Extension::Save
-                    | Extension::Recall(_)
                     | Extension::Restore { .. }
                     | Extension::Return(_)
                     | Extension::Become { .. }

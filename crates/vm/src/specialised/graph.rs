@@ -249,7 +249,6 @@ impl Evaluator {
             match event {
                 Event::Stop | Event::Answer(false) => break STOP,
                 Event::Answer(true) => break self.node(Node::Do { deed: Deed::Affirm, next: STOP }),
-                Event::Recall(_) => self.registers.go_on_calling(),
                 Event::BecomeOwner { at, or } if self.is_condition => {
                     break self.by_owner(run, at, or, depth)?;
                 }

@@ -28,7 +28,6 @@ mod sweeps;
 mod tables;
 mod threats;
 
-pub(crate) use conditions::Conditions;
 pub(crate) use goal_watch::{GoalWatch, Met};
 pub(crate) use graph::Refusal;
 pub(crate) use lots::Urn;

@@ -2,16 +2,21 @@
 //! that finds its place and its answer with no further dispatch, and some whole loops are one. The interpreter
 //! runs quick forms until it comes to an instruction that has none, and then runs that itself.
 
-use zrf_rules::code::{Effect, Place, Query, Test};
-use zrf_rules::{Attribute, Direction, Flag, Id, PieceType, Player, Pos, PositionFlag, Rules, Zone};
+use zrf_rules::code::{Effect, End, Place, Query, Set, Test};
+use zrf_rules::{
+    Attribute, Direction, Flag, FormulaId, Id, PieceType, Player, Pos, PositionFlag, Rules, Zone,
+};
 
 use super::graph::implied;
 use super::net::class;
+use super::residual::is_firm;
 use super::tables::{ANYTHING, Contents};
-use crate::Program;
 use crate::cell::Cell;
 use crate::limits;
-use crate::plain::{Bytecode, Op, Registers};
+use crate::moves::MoveList;
+use crate::plain::{AFTER_CALL, Add, Bytecode, Context, Extension, Op, Registers, Source};
+use crate::sets::bit_on;
+use crate::shape::General;
 use crate::state::State;
 
 const NOWHERE: u16 = u16::MAX;
@@ -57,6 +62,15 @@ enum Quick {
     InZone(Link, Zone, bool, u32),
     Marked(Link, bool, u32),
     PositionFlag(Link, PositionFlag, bool, u32),
+    WasLast(Link, End, bool, u32),
+    NextToEnemy(bool, u32),
+    /// The call of a named condition, if that has a graph.
+    Call(Link, FormulaId),
+    Next(u32),
+    /// An `add` with no promotions, if nothing can make its move void.
+    Add,
+    /// Any other instruction that needs nothing but the registers.
+    Plain,
     /// The first of its addresses, one for an empty cell and then one for each type.
     Switch(Link, u32),
     /// `(while test step)`, which ends three instructions on.
@@ -81,6 +95,8 @@ pub(crate) struct QuickCode {
     /// By side and then by row as the side sees it, where that row begins.
     rows: Vec<Vec<u32>>,
     addresses: Vec<u32>,
+    /// By position, on a board of one or two pages.
+    neighbours: Vec<[u64; 2]>,
 }
 
 fn link(place: Place) -> Option<Link> {
@@ -140,13 +156,22 @@ impl QuickCode {
             rows.map(|row| (row * board.positions.len()) as u32).collect()
         };
         let rows = rules.players.ids().map(rows_of).collect();
-        let mut quick =
-            QuickCode { ops: Vec::with_capacity(code.ops.len()), links, rows, addresses: Vec::new() };
+        let is_narrow = board.positions.len() <= 128;
+        let around =
+            |pos| [0, 1].map(|page| board.neighbours(pos).fold(0, |set, next| set | bit_on(page, next)));
+        let neighbours = board.positions.ids().filter(|_| is_narrow).map(around).collect();
+        let mut quick = QuickCode {
+            ops: Vec::with_capacity(code.ops.len()),
+            links,
+            rows,
+            addresses: Vec::new(),
+            neighbours,
+        };
         let mut is_in_switch = vec![false; code.ops.len()];
         for pc in 0..code.ops.len() {
             let fused =
                 whole_loop(&code.ops, pc).or_else(|| quick.switch(rules, &code.ops, pc, &mut is_in_switch));
-            quick.ops.push(fused.or_else(|| single(&code.ops, pc)).unwrap_or(Quick::None));
+            quick.ops.push(fused.or_else(|| single(code, pc, is_narrow)).unwrap_or(Quick::None));
         }
         quick
     }
@@ -180,14 +205,15 @@ impl QuickCode {
 
     /// Runs until an instruction has no quick form. The interpreter is left to find out a loop that does not end.
     #[inline(always)]
-    pub fn hurry(&self, program: &Program, state: &State, registers: &mut Registers) {
+    pub fn hurry(&self, context: &Context, state: &State, registers: &mut Registers, moves: &mut MoveList) {
         if !matches!(self.ops[registers.pc], Quick::None) {
-            self.run(program, state, registers);
+            self.run(context, state, registers, moves);
         }
     }
 
     #[inline(never)]
-    fn run(&self, program: &Program, state: &State, registers: &mut Registers) {
+    fn run(&self, context: &Context, state: &State, registers: &mut Registers, moves: &mut MoveList) {
+        let program = context.program;
         let (ops, links, side) = (&self.ops[..], &self.links[..], registers.side());
         let (rows, cells) = (&self.rows[side.index()][..], state.cells());
         let (mut pc, mut here, mut fuel) = (registers.pc, registers.cursor.here.index(), registers.fuel);
@@ -260,6 +286,44 @@ impl QuickCode {
                 Quick::PositionFlag(link, flag, when, to) => {
                     branch(registers.has_position_flag(Pos::new(find(link)), flag), when, to)
                 }
+                Quick::WasLast(link, end, when, to) => {
+                    branch(pos(find(link)).is_some_and(|at| state.header.last(end) == Some(at)), when, to)
+                }
+                Quick::NextToEnemy(when, to) => {
+                    let enemies =
+                        |page| state.occupied::<General>(page) & !state.owned::<General>(side, page);
+                    let [low, high] = self.neighbours[here];
+                    branch(low & enemies(0) | high & enemies(program.pages - 1) != 0, when, to)
+                }
+                Quick::Call(link, formula) => {
+                    let recall = |at| program.tables().conditions.recall(program, state, formula, side, at);
+                    let Some(answer) = pos(find(link)).map_or(Some(false), recall) else { break };
+                    pc + AFTER_CALL[usize::from(answer)]
+                }
+                Quick::Next(end) => match registers.next_member() {
+                    Some(member) => {
+                        here = member.index();
+                        pc + 1
+                    }
+                    None => end as usize,
+                },
+                Quick::Add => {
+                    (registers.cursor.here, registers.fuel) = (Pos::new(here), fuel);
+                    if !add(context, registers, pc, moves) {
+                        break;
+                    }
+                    fuel = registers.fuel;
+                    pc + 1
+                }
+                Quick::Plain => {
+                    (registers.pc, registers.cursor.here, registers.fuel) = (pc, Pos::new(here), fuel + 1);
+                    step_plainly(context, registers);
+                    if registers.side() != side {
+                        return;
+                    }
+                    (here, fuel) = (registers.cursor.here.index(), registers.fuel);
+                    registers.pc
+                }
                 Quick::Switch(link, table) => {
                     self.addresses[table as usize + cell(link).map_or(0, |cell| cell.codes().1)] as usize
                 }
@@ -286,6 +350,29 @@ impl QuickCode {
         }
         (registers.pc, registers.cursor.here, registers.fuel) = (pc, Pos::new(here), fuel + 1);
     }
+}
+
+#[inline(never)]
+fn step_plainly(context: &Context, registers: &mut Registers) {
+    let event = registers.step(context);
+    debug_assert!(event.is_none(), "only an instruction that needs nothing else is `Plain`");
+}
+
+/// Returns false, and does nothing, if the interpreter has to: the move may be void, or pass a limit.
+#[inline(never)]
+fn add(context: &Context, registers: &mut Registers, pc: usize, moves: &mut MoveList) -> bool {
+    let Op::Add(add) = context.program.code.ops[pc] else { return false };
+    let (first, at) =
+        (moves.actions.len(), (context.source == Source::Moves).then_some(registers.cursor.start));
+    registers.build(context, add, None, &mut moves.actions);
+    let has_room = moves.len() < limits::MOVES && moves.actions.len() <= limits::ACTIONS;
+    if !has_room || !is_firm(context.program, at, &moves.actions[first..]) {
+        moves.actions.truncate(first);
+        return false;
+    }
+    moves.seal(first);
+    registers.after_add(context);
+    true
 }
 
 /// Where a jump ends up.
@@ -317,8 +404,29 @@ fn whole_loop(ops: &[Op], pc: usize) -> Option<Quick> {
     }
 }
 
-fn single(ops: &[Op], pc: usize) -> Option<Quick> {
+fn single(code: &Bytecode, pc: usize, is_narrow: bool) -> Option<Quick> {
+    let ops = &code.ops[..];
+    if let [Op::Extension(Extension::Save), Op::Go { place, .. }, Op::Extension(Extension::Call(to)), ..] =
+        ops[pc..]
+    {
+        return Some(Quick::Call(link(place)?, code.formula_at(to)));
+    }
     Some(match ops[pc] {
+        Op::Add(Add { promotions: 0, .. }) => Quick::Add,
+        Op::From | Op::Cascade | Op::Go { place: Place::From | Place::To, .. } => Quick::Plain,
+        Op::Extension(Extension::Next { end }) => Quick::Next(end),
+        Op::Extension(
+            Extension::Save
+            | Extension::Restore { .. }
+            | Extension::Begin(Set::Board | Set::Zone(_) | Set::Neighbours)
+            | Extension::Abandon
+            | Extension::Push(_)
+            | Extension::Load(_)
+            | Extension::Store(_)
+            | Extension::Table(..)
+            | Extension::Apply(_)
+            | Extension::Compare { .. },
+        ) => Quick::Plain,
         Op::Jump(to) => Quick::Jump(past_jumps(ops, to)),
         Op::Loop(to) => Quick::Loop(to),
         Op::Go { place: Place::Mark, or } => Quick::Back(or),
@@ -337,6 +445,10 @@ fn single(ops: &[Op], pc: usize) -> Option<Quick> {
                 }
                 Test::State(Query::Piece(piece)) => Quick::Is(link, piece, when, to),
                 Test::State(Query::Attribute(attribute)) => Quick::Has(link, attribute, when, to),
+                Test::State(Query::Last(end)) => Quick::WasLast(link, end, when, to),
+                Test::State(Query::AdjacentToEnemy) if is_narrow && at == Place::Here => {
+                    Quick::NextToEnemy(when, to)
+                }
                 Test::OnBoard => Quick::OnBoard(link, when, to),
                 Test::InZone(zone) => Quick::InZone(link, zone, when, to),
                 Test::Marked => Quick::Marked(link, when, to),

@@ -210,6 +210,9 @@ impl<S: Shape> Runner<'_, S> {
             Action::Promote { piece, at } | Action::ChangeType { piece, at } => {
                 is_single && Some(at) == destination && is_commoner(piece)
             }
+            Action::Create { owner, piece, at } => {
+                owner == actor && is_commoner(piece) && !safety.watches(at)
+            }
             Action::Capture { at } => !safety.watches(at),
             Action::SetAttribute { .. } | Action::Count { .. } => true,
             _ => false,

@@ -147,7 +147,7 @@ pub(crate) struct Tables {
     pub(super) clauses: Vec<Clause>,
     pub(super) templates: Vec<Template>,
     pub(super) actions: Vec<Action>,
-    pub conditions: Conditions,
+    pub(super) conditions: Conditions,
     pub(super) quick: OnceLock<QuickCode>,
 }
 
