@@ -33,14 +33,6 @@ enum Event {
 
 pub fn run(common: &Common, args: &XboardArgs) -> Outcome {
     let game = args.game.open(common)?;
-    let rules = game.rules();
-    if rules.contestants().len() != 2 || rules.turns.iter().any(|turn| rules.is_random(turn.actor)) {
-        let message = format!(
-            "XBoard knows only games for two players without dice, and {} is not one",
-            rules.about.title
-        );
-        return Err(Error::new(message, "play it with `zrf play` or `zrf serve`".to_owned()).into());
-    }
     let (sender, events) = mpsc::channel();
     let for_reader = sender.clone();
     // Commands arrive during a search too.

@@ -3,8 +3,8 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-use crate::games::jumps;
-use crate::support::{Folder, Run};
+use crate::games::{jumps, race_moving};
+use crate::support::{Folder, Run, edited};
 
 fn talk(folder: &Folder, game: &str, lines: &[&str]) -> Run {
     let input = format!("xboard\nprotover 2\nnew\nsd 2\n{}\n", lines.join("\n"));
@@ -107,8 +107,8 @@ fn a_long_search_can_be_hurried_or_cancelled() {
 }
 
 #[test]
-fn dice_and_puzzles_are_refused() {
-    for game in ["ur", "a-maze"] {
-        Folder::empty().run(&["xboard", game]).fails().reports(&["two players without dice"]);
-    }
+fn a_game_in_which_the_engine_has_every_turn_stops_with_the_input() {
+    let alone = edited(&race_moving("(step n) (step s)"), "(turn-order White Black)", "(turn-order White)");
+    let endless = edited(&alone, "(Man a1 b1)", "(Man c1)");
+    talk(&Folder::with_game(endless), "game.zrf", &["go"]).prints(&["move c1c2"]);
 }
