@@ -111,7 +111,7 @@ def main() -> None:
     parser.add_argument("--only", choices=parts, action="append", help="run just this part")
     only = parser.parse_args().only
     build()
-    peer = ["cargo", "build", "--release", "--examples", "--quiet", "--target-dir", str(SHAKMATY.parents[1])]
+    peer = ["cargo", "build", "--release", "--examples", "--quiet", "--target-dir", str(SHAKMATY.parents[2])]
     subprocess.run(peer, cwd=ROOT / "tools" / "peer", check=True)
     for name in only or parts:
         parts[name]()

@@ -117,7 +117,11 @@ impl Program {
             program.piece_values = flow::piece_values(&program);
         }
         if tier != Tier::Plain {
-            program.tables = Some(Tables::build(&program));
+            let tables = Tables::build(&program);
+            for turn in &mut program.turns {
+                turn.lone_drop.take_if(|drop| drop.is_outrun(&tables, turn.side));
+            }
+            program.tables = Some(tables);
         }
         program
     }

@@ -3,7 +3,7 @@
 
 use smallvec::SmallVec;
 use zrf_rules::code::{Block, Condition, Instruction, Starts, Statement, Then};
-use zrf_rules::{MaximalCaptures, PieceType, Pos, Rules, Turn};
+use zrf_rules::{MaximalCaptures, PieceType, Player, Pos, Rules, Turn};
 
 use crate::Action;
 use crate::fault::Result;
@@ -12,6 +12,7 @@ use crate::plain::{Bytecode, Context, Outline, Source};
 use crate::runner::Runner;
 use crate::sets::{bit_of, members, page_of};
 use crate::shape::Shape;
+use crate::specialised::Tables;
 
 /// What drawing a position costs, in instructions.
 const DRAW_WORK: u64 = 10;
@@ -52,6 +53,11 @@ impl LoneDrop {
         (code.list(piece, Source::Drops).blocks[index].outline
             == Outline { most_moves: Some(1), needs_empty: true })
         .then_some(drop)
+    }
+
+    /// Whether sweeps find all its moves sooner than it can try positions.
+    pub fn is_outrun(self, tables: &Tables, side: Player) -> bool {
+        !self.is_bare && tables.sweeps_drops(side, self.piece)
     }
 }
 

@@ -177,6 +177,10 @@ impl Tables {
         self.templates[template].step.as_ref()
     }
 
+    pub fn sweeps_drops(&self, side: Player, piece: PieceType) -> bool {
+        self.side(side).swept.iter().any(|swept| (swept.piece, swept.source) == (piece, Source::Drops))
+    }
+
     /// The memory that the arrays take.
     pub fn bytes(&self) -> usize {
         size_of_val(&self.plans[..])
