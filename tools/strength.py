@@ -149,7 +149,8 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=20, help="for each match, half of them on each side")
     parser.add_argument("--time", help="for each move against random play or OpenSpiel, as in 50ms")
     parser.add_argument("--max-moves", type=int, default=1000, help="against random play")
-    parser.add_argument("--clock", default="2s+20ms", help="against engines")
+    # XBoard's protocol gives the increment in whole seconds, and some engines misjudge a fraction.
+    parser.add_argument("--clock", default="10s+0s", help="against engines")
     parser.add_argument("--player", default="ai", help="against engines, as in ai:no-hints")
     args = parser.parse_intermixed_args()
     build()
