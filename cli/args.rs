@@ -39,7 +39,7 @@ pub enum Command {
     /// Print a game's description, history, strategy and pieces
     Info(GameArgs),
     /// Draw the position
-    Show(ShowArgs),
+    Show(crate::commands::ShowArgs),
     /// List the legal moves, in the notation of saved games
     Moves(GameArgs),
     /// Ask the computer for its move
@@ -47,7 +47,7 @@ pub enum Command {
     /// Find a shortest win in a puzzle, or a forced one in a game
     Solve(crate::commands::SolveArgs),
     /// Play through a saved game, checking each move
-    Replay(ReplayArgs),
+    Replay(crate::commands::ReplayArgs),
     /// Draw a position as PNG or SVG, or a saved game as GIF
     Render(crate::commands::RenderArgs),
     /// Make a new puzzle, or turn your own into a rules file
@@ -76,7 +76,7 @@ pub enum Command {
     /// Print a game's bytecode
     Disasm(crate::commands::DisasmArgs),
     /// Count the sequences of legal moves
-    Perft(PerftArgs),
+    Perft(crate::commands::PerftArgs),
     /// Run the language server, for an editor
     Lsp(crate::commands::LspArgs),
     /// Play as an engine for XBoard
@@ -135,39 +135,4 @@ pub struct Start {
     /// Play these moves first
     #[arg(long, value_name = "\"M; M; …\"")]
     pub moves: Option<String>,
-}
-
-#[derive(Args)]
-pub struct ShowArgs {
-    #[command(flatten)]
-    pub game: GameArgs,
-    /// Print the position as FEN
-    #[arg(long, conflicts_with = "position_text")]
-    pub fen: bool,
-    /// Print the position as text for --position, which fits any board
-    #[arg(long)]
-    pub position_text: bool,
-}
-
-#[derive(Args)]
-pub struct PerftArgs {
-    #[command(flatten)]
-    pub game: GameArgs,
-    /// Turns to look ahead; a chain of partial moves is one
-    pub depth: u32,
-    /// Split the count by first move
-    #[arg(long)]
-    pub divide: bool,
-}
-
-#[derive(Args)]
-pub struct ReplayArgs {
-    /// A .zsg saved game
-    pub file: PathBuf,
-    /// Use these rules in place of those that it names
-    #[arg(long, value_name = "FILE")]
-    pub rules: Option<PathBuf>,
-    /// Do what each line says without checking it, as Zillions does
-    #[arg(long)]
-    pub literal: bool,
 }

@@ -7,6 +7,7 @@ use std::path::Path;
 use serde_json::Value;
 use zrf_game::Error;
 pub use zrf_game::words::counted;
+use zrf_notation::Style;
 
 use crate::args::Common;
 
@@ -27,7 +28,18 @@ impl From<Error> for Failure {
     }
 }
 
+impl From<zrf_package::Error> for Failure {
+    fn from(error: zrf_package::Error) -> Failure {
+        Failure::Input(error.into())
+    }
+}
+
 impl Failure {
+    /// Exit status 1, when all that there is to say has been printed.
+    pub fn reported() -> Failure {
+        Failure::Input(Error(Vec::new()))
+    }
+
     pub fn from_writing(error: io::Error) -> Failure {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Failure::PipeClosed,
@@ -57,6 +69,11 @@ pub fn print(text: impl Display) -> Outcome {
 }
 
 impl Common {
+    /// How moves are written in an answer.
+    pub fn style(&self) -> Style {
+        if self.json { Style::Saved } else { Style::Plain }
+    }
+
     /// Prints an answer in the form that was asked for.
     pub fn answer(&self, json: Value, text: impl Display) -> Outcome {
         if self.json { print(json) } else { print(text) }

@@ -5,7 +5,6 @@ use std::time::Instant;
 use clap::Args;
 use serde_json::json;
 use zrf_ai::{Budget, Judgement};
-use zrf_notation::Style;
 
 use crate::args::{Common, GameArgs};
 use crate::interrupt::{self, STOP};
@@ -36,7 +35,7 @@ pub fn best(common: &Common, args: &BestArgs) -> Outcome {
     progress::clear();
     let thought = thought?.ok_or_else(|| no_move(&mut game))?;
 
-    let line = write_line(&mut game, &thought.line, if common.json { Style::Saved } else { Style::Plain })?;
+    let line = write_line(&mut game, &thought.line, common.style())?;
     let text = format!(
         "{}\n\nScore: {}\nLine: {}\nDepth {}, {} in {seconds:.2} s",
         line[0],

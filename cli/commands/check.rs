@@ -10,7 +10,7 @@ use zrf_package::{Store, has_extension};
 use zrf_syntax::Report;
 
 use crate::args::Common;
-use crate::output::{Outcome, counted};
+use crate::output::{Failure, Outcome, counted};
 use crate::reports;
 
 #[derive(Args)]
@@ -52,7 +52,7 @@ fn check_variant(common: &Common, variant: Option<&str>, args: &CheckArgs) -> Ou
         }));
     }
     common.answer(entries.into(), lines.join("\n"))?;
-    if has_errors { Err(Error(Vec::new()).into()) } else { Ok(()) }
+    if has_errors { Err(Failure::reported()) } else { Ok(()) }
 }
 
 fn summary(checked @ Checked { findings, variants, faulty }: &Checked) -> String {

@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::json;
 use zrf_game::{Error, Loader};
 use zrf_package::{Package, has_extension, write_atomically};
-use zrf_syntax::{File, Report, limits};
+use zrf_syntax::{File, limits};
 
 use crate::args::Common;
 use crate::output::{Failure, Outcome};
@@ -51,7 +51,7 @@ pub fn fmt(common: &Common, args: &FmtArgs) -> Outcome {
     let verdict = if args.check { "is not formatted" } else { "formatted" };
     let lines: Vec<String> = changed.iter().map(|path| format!("{path}: {verdict}")).collect();
     common.answer(json!({ "changed": changed }), lines.join("\n"))?;
-    if has_failed || args.check && !changed.is_empty() { Err(Error(Vec::new()).into()) } else { Ok(()) }
+    if has_failed || args.check && !changed.is_empty() { Err(Failure::reported()) } else { Ok(()) }
 }
 
 fn files_of(loader: &Loader, argument: &Path) -> Vec<Result<PathBuf, Error>> {
@@ -94,7 +94,7 @@ fn formatted(loader: &Loader, file: &File) -> Result<Vec<u8>, Error> {
 }
 
 fn standard_input() -> Result<File, Error> {
-    let failure = |cause: String| Error(vec![Report::error(format!("cannot read standard input: {cause}"))]);
+    let failure = |cause: String| Error::new(format!("cannot read standard input: {cause}"), None);
     let mut bytes = Vec::new();
     let mut input = io::stdin().take(limits::FILE_BYTES as u64 + 1);
     input.read_to_end(&mut bytes).map_err(|error| failure(error.to_string()))?;

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 use zrf_game::Error;
 use zrf_game::words::capitalised;
-use zrf_package::write_atomically;
+use zrf_package::{has_extension, write_atomically};
 
 use crate::args::Common;
 use crate::output::{Failure, Outcome, as_typed};
@@ -57,7 +57,7 @@ pub fn new(common: &Common, NewArgs { name, template }: &NewArgs) -> Outcome {
         let hint = "choose another name, or move that file away".to_owned();
         return Err(Error::new(format!("{} already exists", path.display()), hint).into());
     }
-    write_atomically(&path, template.text().replace(PLACEHOLDER, &title).as_bytes()).map_err(Error::from)?;
+    write_atomically(&path, template.text().replace(PLACEHOLDER, &title).as_bytes())?;
     let (file, typed) = (path.display().to_string(), as_typed(&path));
     let advice = format!(
         "Wrote {file}, a working game to change as you like.\n\n  \
@@ -73,8 +73,7 @@ fn file_and_title(name: &Path) -> Option<(PathBuf, String)> {
     if name.to_string_lossy().ends_with(std::path::is_separator) {
         return None;
     }
-    let has_extension = name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zrf"));
-    let path = if has_extension { name.to_owned() } else { name.with_added_extension("zrf") };
+    let path = if has_extension(name, "zrf") { name.to_owned() } else { name.with_added_extension("zrf") };
     let stem = path.file_stem()?.to_string_lossy().into_owned();
     // A quote would end the title's string, and a line break the comment that repeats it.
     let words = stem.split(|letter: char| letter.is_control() || " -_\"\\".contains(letter));

@@ -48,7 +48,7 @@ pub fn pack(common: &Common, args: &PackArgs) -> Outcome {
     }
     let zip =
         bundle.to_zip().map_err(|error| Error::new(format!("cannot make the archive: {error}"), None))?;
-    write_atomically(&output, &zip).map_err(Error::from)?;
+    write_atomically(&output, &zip)?;
     let files: Vec<String> = bundle.members().into_keys().collect();
     let text = format!(
         "Wrote {}, with {}:\n  {}",

@@ -61,7 +61,7 @@ pub fn render(common: &Common, args: &RenderArgs) -> Outcome {
     let gallery = common.gallery(&game)?;
     let scenes = args.scenes(&mut game, &gallery, format)?;
     let (bytes, (width, height)) = args.encode(scenes, format)?;
-    write_atomically(&args.output, &bytes).map_err(Error::from)?;
+    write_atomically(&args.output, &bytes)?;
     let file = args.output.display().to_string();
     let answer = json!({
         "substitutes": Vec::from_iter(gallery.flaws.iter().map(|flaw| &flaw.name)),

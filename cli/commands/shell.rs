@@ -47,7 +47,7 @@ pub fn man(common: &Common, args: &ManArgs) -> Outcome {
     while let Some(command) = commands.pop() {
         commands.extend(command.get_subcommands().filter(|inner| !inner.is_hide_set()));
         let (name, text) = page(command)?;
-        write_atomically(&folder.join(&name), text.as_bytes()).map_err(Error::from)?;
+        write_atomically(&folder.join(&name), text.as_bytes())?;
         files.push(name);
     }
     files.sort();

@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 use zrf_ai::{Branch, Kind, Limits, Problem, Progress, Reason, Solution, Status};
 use zrf_game::{Error, Game};
 use zrf_notation::Style;
-use zrf_vm::Move;
 
 use crate::args::{Common, GameArgs};
 use crate::output::{Failure, Outcome, counted};
@@ -61,7 +60,7 @@ enum KindArg {
 
 pub fn solve(common: &Common, args: &SolveArgs) -> Outcome {
     let status = solve_game(common, args.game.open(common)?, &args.options, args.save.as_deref())?;
-    if status == Status::Solved { Ok(()) } else { Err(Error(Vec::new()).into()) }
+    if status == Status::Solved { Ok(()) } else { Err(Failure::reported()) }
 }
 
 /// Solves the game's position, and prints what was found.
@@ -72,10 +71,14 @@ pub fn solve_game(
     save: Option<&Path>,
 ) -> Result<Status, Failure> {
     // A shuffle at the start is part of the puzzle, and not of its solution.
-    let (seed, style) = (common.seed(), if common.json { Style::Saved } else { Style::Plain });
+    let (seed, style) = (common.seed(), common.style());
     let rolls = game.roll(&mut zrf_playtest::dice(seed, 0), style)?;
     let problem = Problem {
-        kind: [Kind::Direct, Kind::Help, Kind::Selfmate][args.kind as usize],
+        kind: match args.kind {
+            KindArg::Direct => Kind::Direct,
+            KindArg::Help => Kind::Help,
+            KindArg::Selfmate => Kind::Selfmate,
+        },
         within: args.within,
         counts_all: args.all,
         wants_tree: args.tree,
@@ -100,7 +103,7 @@ pub fn solve_game(
     let mut line = rolls;
     for chosen in &solution.line {
         line.push(game.describe(chosen, style)?);
-        game.play(Move::clone(chosen))?;
+        game.play(chosen.clone())?;
     }
     let has_line = !solution.line.is_empty() || solution.status == Status::Solved;
     if let Some(file) = save.filter(|_| has_line) {

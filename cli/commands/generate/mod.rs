@@ -95,7 +95,7 @@ pub fn generate(common: &Common, args: &GenerateArgs) -> Outcome {
         Kind::AMaze(args) => (maze_puzzle(common, args, Shape::Square, seed)?, &args.source),
         Kind::AMaze2(args) => (maze_puzzle(common, args, Shape::Triangle, seed)?, &args.source),
     };
-    write_atomically(output, puzzle.rules.as_bytes()).map_err(|error| Error::new(error, None))?;
+    write_atomically(output, puzzle.rules.as_bytes())?;
     report(common, args, puzzle, source, seed)?;
     if args.play { repl::run(common, Some(&as_game(output)), &Start::default()) } else { Ok(()) }
 }

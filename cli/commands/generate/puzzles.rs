@@ -30,7 +30,7 @@ impl Source {
         make: impl FnOnce() -> Result<T, zrf_generate::Error>,
     ) -> Result<T, Failure> {
         let Some(path) = &self.from else { return make().map_err(|error| Failure::Usage(error.to_string())) };
-        let file = common.loader()?.store.read(path).map_err(|error| Error::new(error, None))?;
+        let file = common.loader()?.store.read(path)?;
         parse(&decode(&file.bytes))
             .map_err(|error| Error::new(format!("{}: {error}", path.display()), None).into())
     }

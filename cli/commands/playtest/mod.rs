@@ -197,7 +197,7 @@ impl Files {
             text += &format!("\nWrote {}.", path.display());
         }
         let printed = common.answer(summary::json(results), text);
-        written.map_err(Error::from)?;
+        written?;
         printed
     }
 }
