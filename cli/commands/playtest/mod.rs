@@ -1,20 +1,23 @@
-//! `zrf playtest` and `zrf merge`.
+//! `zrf playtest`.
 
+mod files;
+mod merge;
 mod summary;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
 use zrf_ai::Level;
 use zrf_game::{Error, Game};
-use zrf_package::{has_extension, write_atomically};
 use zrf_picture::{Choices, Gallery, View};
-use zrf_playtest::{Contender, Ladder, Outlines, Playtest, Results, TimeControl};
+use zrf_playtest::{Contender, Ladder, Outlines, Playtest, TimeControl};
 
+use self::files::Files;
+pub use self::merge::{MergeArgs, merge};
 use crate::args::{Common, GameArgs};
 use crate::output::{Failure, Outcome, counted};
-use crate::{interrupt, progress};
+use crate::{interrupt, progress, reports};
 
 /// For each rung, in a report.
 const LADDER_GAMES: u64 = 20;
@@ -66,25 +69,6 @@ pub struct PlaytestArgs {
     show_protocol: bool,
 }
 
-#[derive(Args)]
-pub struct MergeArgs {
-    /// What `playtest --results` wrote, each with another seed
-    #[arg(required = true, value_name = "FILE.json")]
-    runs: Vec<PathBuf>,
-    #[command(flatten)]
-    files: Files,
-}
-
-#[derive(Args)]
-struct Files {
-    /// Write a page with charts and a heat map of the board
-    #[arg(long, value_name = "FILE.html")]
-    report: Option<PathBuf>,
-    /// Write the results in full, for `zrf merge`
-    #[arg(long, value_name = "FILE.json")]
-    results: Option<PathBuf>,
-}
-
 pub fn playtest(common: &Common, args: &PlaytestArgs) -> Outcome {
     args.files.check()?;
     let game = args.game.open(common)?;
@@ -96,7 +80,7 @@ pub fn playtest(common: &Common, args: &PlaytestArgs) -> Outcome {
     }
     let results = progress::of_games(common, args.show_protocol, |harness| playtest.run(&game, harness))?;
     if interrupt::is_raised() {
-        crate::reports::say(&format!(
+        reports::say(&format!(
             "Interrupted after {} of {}.",
             results.tally.games(),
             counted(args.games, "game")
@@ -141,63 +125,10 @@ fn plan(common: &Common, args: &PlaytestArgs, game: &Game) -> Result<Playtest, F
 
 /// The board's picture decides which positions are hidden.
 fn outlines(common: &Common, game: &Game) -> Result<Outlines, Error> {
-    let gallery = Gallery::new(&common.loader()?.store, game, Choices { packs: &[], set: None })?;
+    let gallery = Gallery::new(&common.loader()?.store, game, Choices::default())?;
     let layout = View::default().layout(&gallery);
     Ok(layout
         .places()
         .map(|(pos, place)| (pos, place.corners().iter().map(|it| [it.x, it.y]).collect()))
         .collect())
-}
-
-pub fn merge(common: &Common, args: &MergeArgs) -> Outcome {
-    args.files.check()?;
-    let store = common.loader()?.store;
-    let read = |path: &Path| {
-        Results::from_file(&store.read(path)?.bytes)
-            .map_err(|why| Error::new(format!("cannot merge {}: {why}", path.display()), None))
-    };
-    let mut merged = read(&args.runs[0])?;
-    for path in &args.runs[1..] {
-        merged.merge(read(path)?).map_err(|why| {
-            let earlier =
-                if args.runs.len() == 2 { &args.runs[0].to_string_lossy() } else { "those before it" };
-            Error::new(format!("cannot merge {} with {earlier}: {why}", path.display()), None)
-        })?;
-    }
-    args.files.deliver(common, &merged)
-}
-
-impl Files {
-    /// Finds a bad name before the games are played. By its ending, no rules file can be overwritten.
-    fn check(&self) -> Outcome {
-        for (path, ending) in [(&self.report, "html"), (&self.results, "json")] {
-            let Some(path) = path else { continue };
-            if !has_extension(path, ending) {
-                return Err(Failure::Usage(format!("the name {} should end in .{ending}", path.display())));
-            }
-            if path.parent().is_some_and(|folder| !Path::new(".").join(folder).is_dir()) {
-                return Err(Error::new(
-                    format!("cannot write {}: its folder does not exist", path.display()),
-                    None,
-                )
-                .into());
-            }
-        }
-        Ok(())
-    }
-
-    /// Each form of the results is delivered even if another fails.
-    fn deliver(&self, common: &Common, results: &Results) -> Outcome {
-        let write = |path: &Option<PathBuf>, text: fn(&Results) -> String| {
-            path.iter().try_for_each(|path| write_atomically(path, text(results).as_bytes()))
-        };
-        let written = write(&self.results, Results::to_file).and(write(&self.report, Results::to_page));
-        let mut text = summary::text(results);
-        for path in [&self.results, &self.report].into_iter().flatten().filter(|_| written.is_ok()) {
-            text += &format!("\nWrote {}.", path.display());
-        }
-        let printed = common.answer(summary::json(results), text);
-        written?;
-        printed
-    }
 }

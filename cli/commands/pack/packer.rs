@@ -1,93 +1,34 @@
-//! `zrf pack`.
+//! Gathers a game and all that it names.
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use clap::Args;
-use serde_json::json;
 use zrf_game::{Error, Loader};
-use zrf_package::{Bundle, Package, Spot, has_extension, write_atomically};
+use zrf_package::{Bundle, Package, Spot, has_extension};
 use zrf_picture::{Flaw, Sound};
 use zrf_rules::{Rules, RulesFile};
 use zrf_syntax::{File, Files, Report};
 
-use crate::args::{Common, Start};
-use crate::output::{Failure, Outcome, counted};
 use crate::reports;
 
-#[derive(Args)]
-pub struct PackArgs {
-    /// A built-in name, a .zrf file, a .zip package or a .zsg saved game
-    game: PathBuf,
-    /// The zip to write [default: the game's name with .zip, if there is no such file]
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Write only the board and pieces, as an image pack of BMPs
-    #[arg(long)]
-    pictures_only: bool,
-}
-
-pub fn pack(common: &Common, args: &PackArgs) -> Outcome {
-    if !args.pictures_only && (!common.images.is_empty() || common.pieces.is_some()) {
-        return Err(Failure::Usage(
-            "--images and --pieces go with --pictures-only: a whole game has all its own sets".into(),
-        ));
-    }
-    let output = args.output()?;
-    let game = common.open(&args.game, &Start::default())?;
-    let mut bundle = Bundle::default();
-    let mut missing = BTreeSet::new();
-    if args.pictures_only {
-        for (name, bytes) in zrf_picture::bitmaps(&common.gallery(&game)?)? {
-            bundle.add(Spot::default().follow(&name), bytes);
-        }
-    } else {
-        let mut packer = Packer { loader: common.loader()?, bundle: &mut bundle, missing: &mut missing };
-        packer.add_game(game.path(), &args.game)?;
-    }
-    let zip =
-        bundle.to_zip().map_err(|error| Error::new(format!("cannot make the archive: {error}"), None))?;
-    write_atomically(&output, &zip)?;
-    let files: Vec<String> = bundle.members().into_keys().collect();
-    let text = format!(
-        "Wrote {}, with {}:\n  {}",
-        output.display(),
-        counted(files.len(), "file"),
-        files.join("\n  ")
-    );
-    common.answer(json!({"file": output.display().to_string(), "files": files, "missing": missing}), text)
-}
-
-impl PackArgs {
-    fn output(&self) -> Result<PathBuf, Failure> {
-        let usual =
-            PathBuf::from(format!("{}.zip", self.game.file_stem().unwrap_or("game".as_ref()).display()));
-        match &self.output {
-            Some(output) if has_extension(output, "zip") => Ok(output.clone()),
-            Some(output) => Err(Failure::Usage(format!("{} must end in .zip", output.display()))),
-            None if usual.exists() => Err(Error::new(
-                format!("{} exists already", usual.display()),
-                "name the file with -o".to_owned(),
-            )
-            .into()),
-            None => Ok(usual),
-        }
-    }
-}
-
-struct Packer<'a> {
+pub(super) struct Packer {
     loader: Loader,
-    bundle: &'a mut Bundle,
-    missing: &'a mut BTreeSet<String>,
+    pub bundle: Bundle,
+    /// The names that led to no file.
+    pub missing: BTreeSet<String>,
 }
 
 /// A rules file or saved game that is yet to go in.
 type Pending = (PathBuf, Spot);
 
-impl Packer<'_> {
+impl Packer {
+    pub fn new(loader: Loader) -> Packer {
+        Packer { loader, bundle: Bundle::default(), missing: BTreeSet::new() }
+    }
+
     /// `named` is what the user asked for, which goes in too if it is a saved game.
-    fn add_game(&mut self, main: &Path, named: &Path) -> Result<(), Error> {
+    pub fn add_game(&mut self, main: &Path, named: &Path) -> Result<(), Error> {
         let at_home = |path: &Path| {
             (path.to_owned(), Spot::default().follow(&path.file_name().unwrap_or_default().to_string_lossy()))
         };
@@ -113,7 +54,7 @@ impl Packer<'_> {
         let includes = Includes {
             package: Package { store, main: path },
             spots: RefCell::new(HashMap::from([(path.to_owned(), spot.clone())])),
-            bundle: RefCell::new(self.bundle),
+            bundle: RefCell::new(&mut self.bundle),
         };
         let mut file = RulesFile::read(store.read(path)?, &includes)?;
         let mut needs = Needs::default();
