@@ -24,7 +24,7 @@ pub fn describe_game(game: &Game) -> (Value, String) {
         .into_iter()
         .filter(|(_, piece)| !piece.is_dummy && (piece.appears || game.plug_in().is_some()));
     let pieces: Vec<(&str, String, String)> =
-        pieces.map(|(name, piece)| (name, help(piece), prose(&piece.description))).collect();
+        pieces.map(|(name, piece)| (name, piece.summary(), prose(&piece.description))).collect();
 
     let shown_players: Vec<&str> = players.iter().map(|name| about.translated(name)).collect();
     let mut parts =
@@ -54,15 +54,6 @@ pub fn describe_game(game: &Game) -> (Value, String) {
         "pieces": Value::from_iter(pieces),
     });
     (json, parts.join("\n\n"))
-}
-
-/// The description stands in for a missing `help`, in which backslashes only align the parts.
-fn help(piece: &Piece) -> String {
-    if piece.help.trim().is_empty() {
-        prose(&piece.description)
-    } else {
-        prose(&piece.help.replace('\\', " "))
-    }
 }
 
 fn wrap(text: &str, indent: &str) -> String {

@@ -67,6 +67,21 @@ fn a_saved_game_is_packed_with_its_rules() {
 }
 
 #[test]
+fn a_selection_screen_is_packed_with_the_games_that_it_opens() {
+    let links = ["one.zrf>Pair", r"C:\Zillions\Rules\two.zrf", "http://example.com"];
+    let pieces = links.iter().enumerate().map(|(n, link)| format!(r#"(piece (name P{n}) (open "{link}"))"#));
+    let screen = edited(PAIR, "(board-setup", &format!("{} (board-setup", pieces.collect::<String>()));
+    let folder = Folder::with_pictures(&screen);
+    folder.write("Images/Other/man.bmp", plain(20, 20, RED));
+    folder.write("one.zrf", PAIR);
+    folder.write("two.zrf", PAIR);
+    assert_eq!(folder.json(&["pack", "game.zrf"])["missing"], json!([]));
+    let mut games = names(&folder, "game.zip");
+    games.retain(|name| name.ends_with(".zrf"));
+    assert_eq!(games, ["Zillions/Rules/two.zrf", "game.zrf", "one.zrf"]);
+}
+
+#[test]
 fn a_file_is_replaced_only_by_name() {
     let folder = Folder::with_pictures(PAIR);
     folder.write("game.zip", "precious");

@@ -96,7 +96,7 @@ impl Packer {
     /// A rules file or saved game. Its name may lack the ending.
     fn find_game(&self, main: &Path, spot: &Spot, name: &str) -> Option<Pending> {
         [name.to_owned(), format!("{name}.zrf")].into_iter().find_map(|name| {
-            let path = self.loader.store.find_for(main, &name)?;
+            let path = self.loader.find_named(main, &name)?;
             (has_extension(&path, "zrf") || has_extension(&path, "zsg")).then(|| (path, spot.follow(&name)))
         })
     }
@@ -112,11 +112,12 @@ struct Needs {
 
 impl Needs {
     fn add(&mut self, rules: &Rules) {
-        let is_named = |name: &&String| !name.trim().is_empty();
-        let opened = rules.piece_types.ids().filter_map(|piece| rules.piece(piece).opens.as_ref());
+        let is_named = |name: &&str| !name.trim().is_empty();
+        let sounds = rules.about.audio.iter().map(|(_, name)| name.as_str());
+        let opened = rules.piece_types.ids().filter_map(|piece| Some(rules.piece(piece).opened_file()?.0));
         self.pictures.extend(zrf_picture::picture_names(rules));
-        self.sounds.extend(rules.about.audio.iter().map(|(_, name)| name).filter(is_named).cloned());
-        self.games.extend(opened.chain(&rules.about.solution).filter(is_named).cloned());
+        self.sounds.extend(sounds.filter(is_named).map(str::to_owned));
+        self.games.extend(opened.chain(rules.about.solution.as_deref()).filter(is_named).map(str::to_owned));
     }
 }
 

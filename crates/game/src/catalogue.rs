@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use zrf_package::{Package, Store, has_extension};
+use zrf_package::{Package, Store, file_name, has_extension};
 use zrf_rules::{RulesFile, Variant};
 use zrf_syntax::{did_you_mean, excerpt};
 
@@ -39,6 +39,11 @@ impl Loader {
         beside.ok_or_else(|| {
             Error::new(format!("there is no file or built-in game called `{}`", excerpt(&name)), hint)
         })
+    }
+
+    /// The game that the rules file `main` names in `open` or `solution`, by its path or else its last step.
+    pub fn find_named(&self, main: &Path, name: &str) -> Option<PathBuf> {
+        [name, file_name(name)].into_iter().find_map(|name| self.store.find_for(main, name))
     }
 
     pub fn read_rules(&self, path: &Path) -> Result<RulesFile, Error> {

@@ -123,6 +123,23 @@ pub struct Piece {
     pub span: Option<Span>,
 }
 
+impl Piece {
+    /// The file that it [`opens`](Self::opens), and the variant of that. A web address is no file.
+    pub fn opened_file(&self) -> Option<(&str, Option<&str>)> {
+        let target = self.opens.as_deref().filter(|target| !target.contains("://"))?;
+        Some(target.split_once('>').map_or((target, None), |(file, title)| (file, Some(title))))
+    }
+
+    /// Its `help`, in which backslashes only align the parts, or else its description.
+    pub fn summary(&self) -> String {
+        if self.help.trim().is_empty() {
+            prose(&self.description)
+        } else {
+            prose(&self.help.replace('\\', " "))
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Placement {
     pub owner: Player,

@@ -9,6 +9,7 @@ use zrf_game::{Error, Game, Loader, Replay};
 use zrf_notation::SavedGame;
 use zrf_package::{Store, file_name, has_extension};
 use zrf_picture::{Choices, Gallery, Scene, Snapshot, View, choose_set};
+use zrf_rules::Piece;
 use zrf_syntax::{decode, excerpt};
 use zrf_vm::Tier;
 
@@ -168,8 +169,8 @@ impl Hall {
                 table
             }
             Sequel::Link { piece } => {
-                let target = &game.rules().piece(table::id(&game.rules().piece_types, piece)?).opens;
-                let linked = follow(&loader, &game, target.as_deref().unwrap_or_default())?;
+                let piece = game.rules().piece(table::id(&game.rules().piece_types, piece)?);
+                let linked = follow(&loader, &game, piece)?;
                 Table::new(options, linked, settings.for_another_game())?
             }
         };
@@ -199,18 +200,15 @@ fn stored_solution(loader: &Loader, game: &Game) -> Result<Game, Error> {
     replayed.map(|(game, _)| game).map_err(|(error, _)| error)
 }
 
-/// `target` is `file.zrf` or `file.zrf>Variant title`.
-fn follow(loader: &Loader, screen: &Game, target: &str) -> Result<Game, Error> {
-    let (name, variant) = target.split_once('>').map_or((target, None), |(name, title)| (name, Some(title)));
-    if name.contains("://") || !has_extension(name.trim().as_ref(), "zrf") {
+fn follow(loader: &Loader, screen: &Game, piece: &Piece) -> Result<Game, Error> {
+    let is_rules = |(name, _): &(&str, _)| has_extension(name.trim().as_ref(), "zrf");
+    let Some((name, variant)) = piece.opened_file().filter(is_rules) else {
+        let target = piece.opens.as_deref().unwrap_or_default();
         return Err(Error::new(
             format!("this is a link to {target}"),
             "zrf opens only rules files".to_owned(),
         ));
-    }
-    let beside = || loader.store.find_for(screen.path(), file_name(name));
-    let path = loader.store.find_for(screen.path(), name).or_else(beside);
-    let path =
-        path.ok_or_else(|| Error::new(format!("cannot find \"{}\", which this opens", excerpt(name)), None))?;
-    loader.open(&path, variant)
+    };
+    let missing = || Error::new(format!("cannot find \"{}\", which this opens", excerpt(name)), None);
+    loader.open(&loader.find_named(screen.path(), name).ok_or_else(missing)?, variant)
 }

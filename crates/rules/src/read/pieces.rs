@@ -63,7 +63,8 @@ impl Reader<'_> {
             self.reported.clear();
             self.piece = Some(PieceType::new(index));
             self.each(form.tail(), |reader, item| reader.piece_item(&mut piece, item));
-            self.rules.options.selection_screen |= piece.opens.as_deref().is_some_and(opens_rules);
+            self.rules.options.selection_screen |=
+                piece.opened_file().is_some_and(|(file, _)| file.to_ascii_lowercase().contains(".zrf"));
             self.rules.pieces.push(piece);
             faults.push(std::mem::take(&mut self.diagnostics));
         }
@@ -205,10 +206,4 @@ impl Reader<'_> {
         }
         board.positions.find(name).map(Starts::At).or_else(|| board.zones.find(name).map(Starts::In))
     }
-}
-
-/// Whether the target of `open` is a rules file, and not a web address.
-fn opens_rules(target: &str) -> bool {
-    let target = target.to_ascii_lowercase();
-    target.contains(".zrf") && !target.contains("://")
 }

@@ -34,7 +34,7 @@ pub fn stage(table: &Table) -> Value {
         let owners = members.iter().filter(|member| member.1 == piece).map(|(owner, _)| owner.index());
         json!({
             "name": about.translated(&rules.piece_types[piece]),
-            "help": prose(if it.help.trim().is_empty() { &it.description } else { &it.help }),
+            "help": it.summary(),
             "description": prose(&it.description),
             "isDummy": it.is_dummy,
             "opens": it.opens,

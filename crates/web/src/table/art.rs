@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use zrf_game::{Error, Game, Loader};
-use zrf_package::{file_name, has_extension};
+use zrf_package::has_extension;
 use zrf_picture::{Choices, Gallery, Sound, count_sets, sounds};
 use zrf_rules::Rules;
 use zrf_rules::keywords::Section;
@@ -43,6 +43,5 @@ impl Art {
 
 pub fn solution_file(loader: &Loader, game: &Game) -> Option<PathBuf> {
     let name = game.rules().about.solution.as_deref()?;
-    let found = [name, file_name(name)].into_iter().find_map(|name| loader.store.find_for(game.path(), name));
-    found.filter(|path| has_extension(path, "zsg"))
+    loader.find_named(game.path(), name).filter(|path| has_extension(path, "zsg"))
 }
