@@ -3,6 +3,7 @@
 use std::io;
 
 use serde_json::{Value, json};
+use zrf_game::words::listed;
 use zrf_game::{Error, Game};
 use zrf_notation::Style;
 use zrf_rules::{Pos, Rules};
@@ -85,11 +86,15 @@ fn result(rules: &Rules, outcome: Outcome) -> String {
         let players = rules.contestants().into_iter().filter(|&player| outcome.verdict(player) == verdict);
         players.map(|player| rules.about.translated(&rules.players[player])).collect()
     };
-    let ending = match (&those_who(Verdict::Win)[..], &those_who(Verdict::Loss)[..]) {
+    // Players who left the game have lost, however it ends for the rest.
+    let [winners, losers, drawn] = [Verdict::Win, Verdict::Loss, Verdict::Draw].map(those_who);
+    let ending = match (&winners[..], &losers[..]) {
         ([winner], _) => format!("{winner} wins"),
+        ([], []) => "Drawn".to_owned(),
+        _ if !drawn.is_empty() => format!("Drawn between {}", listed(drawn, usize::MAX)),
         (_, [loser]) => format!("{loser} loses"),
-        (_, []) => "Drawn".to_owned(),
-        _ => "Everyone loses".to_owned(),
+        ([], _) => "Everyone loses".to_owned(),
+        _ => format!("{} win", listed(&winners, usize::MAX)),
     };
     let cause = match outcome.cause {
         Cause::Goal => "",

@@ -221,3 +221,21 @@ fn a_game_that_is_not_there_is_named() {
         folder.run(&["show", name]).fails().reports(&[name]);
     }
 }
+
+#[test]
+fn players_who_have_left_do_not_hide_how_the_game_ended() {
+    let ending = |condition: &str| {
+        let rules = format!(
+            "(game (title \"T\") (players A B C D) (turn-order A B C D)
+               (board (positions (a 0 0 9 9) (b 10 0 19 9) (c 20 0 29 9) (d 30 0 39 9)))
+               (piece (name Man) (drops ((verify empty?) add)))
+               (board-setup (A (Man off 1)) (C (Man off 1)) (D (Man off 1)))
+               (elimination-condition (B) stalemated)
+               ({condition} (C) (pieces-remaining 1)))"
+        );
+        let shown = Folder::with_game(rules).run(&["show", "game.zrf", "--moves", "a; b"]).succeeds().stdout;
+        shown.lines().last().unwrap().to_owned()
+    };
+    assert_eq!(ending("draw-condition"), "Drawn between A, C and D.");
+    assert_eq!(ending("loss-condition"), "A and D win.");
+}

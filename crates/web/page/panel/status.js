@@ -16,7 +16,7 @@ function result({ stage, state: { outcome } }) {
   if (!outcome) return null;
   const { winners, losers } = outcome;
   const list = (/** @type {number[]} */ players) => names.format(players.map((player) => stage.players[player]));
-  if (winners.length + losers.length === 0) return "Draw";
+  if (winners.length === 0 && losers.length < stage.contestants.length) return "Draw";
   if (stage.contestants.length === 1) return winners.length > 0 ? "Solved!" : "Not solved";
   return winners.length > 0 ? `${list(winners)} win${winners.length === 1 ? "s" : ""}` : `${list(losers)} lost`;
 }
