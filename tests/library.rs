@@ -149,6 +149,7 @@ fn a_game_is_saved_only_if_it_can_be_opened_again() {
     let folder = tempfile::tempdir().unwrap();
     let (path, game) = (folder.path().join("game.zsg"), played("tic-tac-toe", &["b2"]));
     assert!(Game::from_rules(HEXAPAWN).unwrap().save(&path).is_err() && !path.exists());
+    assert!(game.save(path.with_extension("zrf")).is_err() && !path.with_extension("zrf").exists());
     game.save(&path).unwrap();
     assert_eq!(Game::open(&path).unwrap().position_text(), game.position_text());
 }

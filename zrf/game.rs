@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use zrf_game::Loader;
-use zrf_package::Store;
+use zrf_package::{Store, has_extension};
 use zrf_rules::Rules;
 use zrf_vm::Outcome;
 
@@ -146,11 +146,14 @@ impl Game {
         Verdict::of(player, self.inner.rules(), self.outcome?)
     }
 
-    /// Writes a `.zsg` file that [`open`](Self::open) reads back to the same state. A saved game names its
-    /// rules file, so this fails for a game [from text](Self::from_rules).
+    /// Writes a file, or replaces one, that [`open`](Self::open) reads back to the same state. Its name must
+    /// end in `.zsg`. A saved game names its rules file, so this fails for a game [from text](Self::from_rules).
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         if !self.has_rules_file {
             return Err(Error::new("a game can be saved only if its rules are in a file, or built in"));
+        }
+        if !has_extension(path.as_ref(), "zsg") {
+            return Err(Error::new(format!("{} must end in .zsg", path.as_ref().display())));
         }
         self.inner.save(path.as_ref()).map_err(Error)
     }
