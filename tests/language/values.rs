@@ -56,7 +56,7 @@ pub fn value(rules: &Rules, key: &str) -> Option<String> {
         ["smart", "moves"] => choice(interface.smart_moves),
         ["show", "moves", "list"] => choice(interface.show_moves_list),
         ["highlight", "goals"] => interface.highlight_goals.to_string(),
-        ["prevent", "flipping"] => interface.prevent_flipping.to_string(),
+        ["prevent", "flipping"] => (interface.flipping as u8).to_string(),
         ["progressive", "levels"] => interface.progressive_levels.to_string(),
         ["silent", "?", "moves"] => interface.silent_random_moves.to_string(),
         ["selection", "screen"] => rules.options.selection_screen.to_string(),

@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 use zrf_rules::looks::Colour;
-use zrf_rules::{Player, Pos, Rules};
+use zrf_rules::{Id, Player, Pos, Rules};
 
 /// For players whose colour the rules do not give. `None` is the terminal's own.
 const PALETTE: [Option<AnsiColor>; 7] = [
@@ -49,9 +49,8 @@ pub(crate) struct Ink<'a> {
 impl<'a> Ink<'a> {
     pub fn new(rules: &Rules, marked: &'a [Pos]) -> Ink<'a> {
         let stated = |player: Player| {
-            let given = rules.looks.player_colours.iter().rfind(|(whose, _)| *whose == player);
             let named = HUES.iter().find(|(_, word)| rules.players[player].eq_ignore_ascii_case(word));
-            given.and_then(|(_, colour)| hue(*colour)).or(named.map(|(colour, _)| *colour))
+            rules.looks.colour_of(player).and_then(hue).or(named.map(|(colour, _)| *colour))
         };
         let stated: Vec<Option<AnsiColor>> = rules.players.ids().map(stated).collect();
         let mut spare = PALETTE.iter().filter(|colour| colour.is_none() || !stated.contains(colour)).cycle();
@@ -59,7 +58,7 @@ impl<'a> Ink<'a> {
         // Those who play get the colours that differ most.
         let contestants = rules.contestants();
         let others = rules.players.ids().filter(|player| !contestants.contains(player));
-        for index in contestants.iter().copied().chain(others).map(zrf_rules::Id::index) {
+        for index in contestants.iter().copied().chain(others).map(Id::index) {
             colours[index] = stated[index].or_else(|| *spare.next()?);
         }
         Ink { colours, marked }
@@ -68,9 +67,7 @@ impl<'a> Ink<'a> {
     /// The symbol of a player's piece, or else of an empty position.
     pub fn paint(&self, symbol: &str, owner: Option<Player>, at: Option<Pos>) -> String {
         let style = match owner {
-            Some(owner) => {
-                Style::new().bold().fg_color(self.colours[zrf_rules::Id::index(owner)].map(Into::into))
-            }
+            Some(owner) => Style::new().bold().fg_color(self.colours[owner.index()].map(Into::into)),
             None => Style::new().dimmed(),
         };
         match at.is_some_and(|at| self.marked.contains(&at)) {

@@ -40,14 +40,8 @@ impl Symbols {
     }
 
     pub fn of(&self, rules: &Rules, owner: Player, piece: PieceType) -> String {
-        let mut stated = rules
-            .piece(piece)
-            .looks
-            .symbols
-            .iter()
-            .filter(|(whose, _)| whose.is_none_or(|whose| whose == owner));
-        if let Some((_, symbol)) = stated.next_back() {
-            return symbol.clone();
+        if let Some(symbol) = rules.piece(piece).looks.symbol_of(owner) {
+            return symbol.to_owned();
         }
         let (player, symbol) = (&self.owners[owner.index()], &self.pieces[piece.index()]);
         match self.cased.iter().position(|&cased| cased == owner) {

@@ -92,9 +92,8 @@ impl Picture<'_> {
         {
             return draw(layout, Some(&labels), |pos| self.symbol_at(pos));
         }
-        let largest = board.grids.iter().max_by_key(|grid| grid.cells.len());
         let main: HashSet<Pos> =
-            largest.into_iter().flat_map(|grid| grid.cells.iter().flatten().copied()).collect();
+            board.main_grid().into_iter().flat_map(|grid| grid.cells.iter().flatten().copied()).collect();
         if let Some(labels) = Labels::find(board, layout, |pos| main.contains(&pos))
             .filter(|_| 2 * main.len() > layout.spots.len())
         {

@@ -18,7 +18,7 @@ struct Allowance {
 
 impl Allowance {
     fn name(&self) -> &str {
-        &self.name.source.text[self.name.bytes.clone()]
+        self.name.text()
     }
 
     fn covers(&self, Finding { lint, report }: &Finding) -> bool {

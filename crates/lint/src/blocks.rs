@@ -4,7 +4,7 @@ use zrf_rules::code::{Condition, Effect, Instruction, Place, Query, Statement, T
 
 use crate::dry_run::{DryRun, Ending};
 use crate::evidence::Evidence;
-use crate::tree::{Node, Owned, has_instruction, inner_bodies, is_add, visit_body, visit_condition};
+use crate::tree::{Node, Owned, has_instruction, is_add, visit_body, visit_condition};
 use crate::{Lint, Variant};
 
 /// Dry runs for one variant. Once they are spent, the other blocks get the benefit of the doubt.
@@ -45,7 +45,7 @@ fn lost_effects(body: &[Statement], mut is_added: bool, evidence: &mut Evidence)
         // Code may queue an effect just to look at its result.
         let looks = || matches!(instruction, Instruction::After(_));
         let repeats = matches!(instruction, Instruction::While { .. } | Instruction::ForEach(..));
-        for inner in inner_bodies(instruction) {
+        for inner in instruction.bodies() {
             lost_effects(inner, is_added || repeats && adds, evidence);
         }
         if matches!(
@@ -82,7 +82,7 @@ fn dead_block(variant: Variant, owned: Owned, runs: &mut usize, evidence: &mut E
     let Some((_, Statement { instruction, span })) = furthest else { return };
     evidence.judge(Lint::DeadBlock, owned.block.span, true, || {
         let at = variant.sources.locate(*span);
-        let text = at.source.text[at.bytes.clone()].split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = at.text().split_whitespace().collect::<Vec<_>>().join(" ");
         let hint = match instruction {
             Instruction::Verify(_) => {
                 "that cannot hold there; the board does not change in a block, so the piece is still on its start"
@@ -120,7 +120,7 @@ fn endless_loop(node: Node, evidence: &mut Evidence) {
 
 /// The statements up to the first `add`, if the way there has no branches.
 fn straight(body: &[Statement]) -> Option<&[Statement]> {
-    let is_branch = |instruction| inner_bodies(instruction).iter().any(|body| !body.is_empty());
+    let is_branch = |instruction: &Instruction| instruction.bodies().iter().any(|body| !body.is_empty());
     let end = body.iter().position(|step| is_add(&step.instruction) || is_branch(&step.instruction))?;
     is_add(&body[end].instruction).then_some(&body[..end])
 }

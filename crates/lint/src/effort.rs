@@ -7,7 +7,7 @@ use zrf_rules::{Id, PieceType};
 use zrf_vm::Setup;
 
 use crate::Variant;
-use crate::tree::{Node, inner_bodies, visit_body};
+use crate::tree::{Node, visit_body};
 
 /// In instructions, roughly.
 const FOR_A_FILE: u64 = 40_000_000;
@@ -74,7 +74,7 @@ impl Costs {
 /// One run of a block. The cap keeps sums of costs far from overflow.
 fn cost(body: &[Statement]) -> u64 {
     let one = |Statement { instruction, .. }: &Statement| {
-        let [first, second] = inner_bodies(instruction).map(cost);
+        let [first, second] = instruction.bodies().map(cost);
         let rounds = if matches!(instruction, Instruction::While { .. } | Instruction::ForEach(..)) {
             ROUNDS
         } else {

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use rustc_hash::FxHashMap;
 use zrf_rules::keywords::{Keyword, Marker, PieceItem, Section};
-use zrf_syntax::{Diagnostic, Form};
+use zrf_syntax::{Diagnostic, Form, Location};
 
 use crate::evidence::Evidence;
 use crate::tree::{parts, visit_forms};
@@ -26,12 +26,11 @@ pub(crate) fn check(variant: Variant, evidence: &mut Evidence) {
 fn given_twice(variant: Variant, evidence: &mut Evidence) {
     for &(section, earlier, later) in &variant.written.replaced {
         // A macro that gives a whole game's sections is meant to have some of them replaced.
-        let is_sound = (Section::Music..=Section::WinSound).contains(&section);
-        if earlier != earlier.as_written() || is_sound || section == Section::Default {
+        if earlier != earlier.as_written() || section.is_audio() || section == Section::Default {
             continue;
         }
         let places = [earlier, later].map(|span| variant.sources.locate(span));
-        let [first, second] = places.each_ref().map(|at| &at.source.text[at.bytes.clone()]);
+        let [first, second] = places.each_ref().map(Location::text);
         if first != second && places[0].source.path == places[1].source.path {
             let (word, line) = (section.word(), variant.line_of(later));
             let (which, hint) = match section.is_named() {

@@ -102,18 +102,7 @@ pub(crate) fn visit_body<'a>(body: &'a [Statement], visit: &mut dyn FnMut(Node<'
             }
             _ => {}
         }
-        inner_bodies(instruction).into_iter().for_each(|body| visit_body(body, visit));
-    }
-}
-
-pub(crate) fn inner_bodies(instruction: &Instruction) -> [&[Statement]; 2] {
-    match instruction {
-        Instruction::If { then, otherwise, .. } => [then, otherwise],
-        Instruction::While { body, .. }
-        | Instruction::After(body)
-        | Instruction::ForEach(_, body)
-        | Instruction::As(_, body) => [body, &[]],
-        _ => [&[], &[]],
+        instruction.bodies().into_iter().for_each(|body| visit_body(body, visit));
     }
 }
 
@@ -144,7 +133,7 @@ fn visit_number<'a>(number: &'a Number, span: Span, visit: &mut dyn FnMut(Node<'
 
 pub(crate) fn has_instruction(body: &[Statement], wanted: fn(&Instruction) -> bool) -> bool {
     body.iter().any(|Statement { instruction, .. }| {
-        wanted(instruction) || inner_bodies(instruction).into_iter().any(|body| has_instruction(body, wanted))
+        wanted(instruction) || instruction.bodies().into_iter().any(|body| has_instruction(body, wanted))
     })
 }
 

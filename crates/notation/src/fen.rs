@@ -23,7 +23,7 @@ struct Layout<'a> {
 impl<'a> Layout<'a> {
     /// The largest grid, as it is drawn. A third dimension holds further boards.
     fn new(rules: &'a Rules) -> Option<Layout<'a>> {
-        let grid = rules.board.grids.iter().rev().max_by_key(|grid| grid.cells.len())?;
+        let grid = rules.board.main_grid()?;
         let mut axes: Vec<usize> = (0..grid.dimensions.len()).collect();
         let step = |axis: usize| grid.dimensions[axis].shift;
         axes.sort_by_key(|&axis| step(axis).0.unsigned_abs().max(step(axis).1.unsigned_abs()));

@@ -22,8 +22,7 @@ pub(crate) struct Coordinates {
 }
 
 pub(crate) fn coordinates(rules: &Rules, layout: &Layout, board: Rect) -> Coordinates {
-    let largest = rules.board.grids.iter().max_by_key(|grid| grid.cells.iter().flatten().count());
-    let edges = largest.and_then(|grid| edges(grid, layout)).unwrap_or_default();
+    let edges = rules.board.main_grid().and_then(|grid| edges(grid, layout)).unwrap_or_default();
     let size = (0.3 * layout.cell).max(board.width.max(board.height) / 48.0);
     let margin = if edges.named.is_empty() { 0.0 } else { (1.9 * size).ceil() };
     let spacing = edges.columns.keys().zip(edges.columns.keys().skip(1)).map(|(a, b)| (b - a) as f32);
@@ -49,11 +48,11 @@ pub(crate) fn coordinates(rules: &Rules, layout: &Layout, board: Rect) -> Coordi
 /// A position's column is named by the dimensions that run across, and its row by those that run down.
 fn edges(grid: &Grid, layout: &Layout) -> Option<Edges> {
     let mut edges = Edges::default();
-    for (index, pos) in grid.cells.iter().enumerate() {
+    for (cell, pos) in grid.cells.iter().enumerate() {
         let Some((pos, place)) = pos.and_then(|pos| Some((pos, layout.place(pos)?))) else { continue };
         let (mut column, mut row) = (String::new(), String::new());
-        for (number, dimension) in grid.dimensions.iter().enumerate() {
-            let label = &dimension.labels[index / grid.stride(number) % dimension.labels.len()];
+        for (dimension, index) in grid.dimensions.iter().zip(grid.indexes(cell)) {
+            let label = &dimension.labels[index];
             match dimension.shift {
                 (_, 0) => column += label,
                 (0, _) => row += label,

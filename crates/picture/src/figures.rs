@@ -84,9 +84,8 @@ impl StandIns {
 
     pub fn picture(&self, owner: Player, piece: PieceType) -> Picture {
         let (looks, kind) = (&self.rules.piece(piece).looks, &self.kinds[piece.index()]);
-        let colour =
-            stated(&looks.colours, owner).copied().or(kind.colour).unwrap_or(self.colours[owner.index()]);
-        let text = stated(&looks.symbols, owner).unwrap_or(&kind.initials);
+        let colour = looks.colour_of(owner).or(kind.colour).unwrap_or(self.colours[owner.index()]);
+        let text = looks.symbol_of(owner).unwrap_or(&kind.initials);
         let Some(mut picture) = kind.figure.and_then(|figure| self.figures.tinted(figure, colour)) else {
             return Picture::drawing(FRAME, token(FRAME.centre(), 42.0, colour, text));
         };
@@ -99,11 +98,6 @@ impl StandIns {
         }
         picture
     }
-}
-
-/// Of two entries for an owner, the later counts.
-fn stated<T>(entries: &[(Option<Player>, T)], owner: Player) -> Option<&T> {
-    entries.iter().rfind(|(whose, _)| whose.is_none_or(|whose| whose == owner)).map(|(_, value)| value)
 }
 
 fn token(centre: Point, radius: f32, colour: Colour, text: &str) -> String {
@@ -133,8 +127,7 @@ fn initials(rules: &Rules, piece: PieceType) -> String {
 
 /// Each player's colour is the stated one, or that of the name, or else one that nobody has.
 fn player_colours(rules: &Rules, tables: &Tables) -> Vec<Colour> {
-    let stated =
-        |player| rules.looks.player_colours.iter().rfind(|(whose, _)| *whose == player).map(|entry| entry.1);
+    let stated = |player| rules.looks.colour_of(player);
     let mut taken: Vec<Colour> = rules.players.ids().filter_map(stated).collect();
     let mut claim = |colour: Colour| {
         let is_free = !taken.contains(&colour);

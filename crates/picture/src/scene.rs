@@ -1,8 +1,9 @@
 //! A position as a list of things to draw, from the back to the front.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use zrf_rules::{Id, Player, Pos, Rules};
+use zrf_rules::{Flipping, Id, Player, Pos, Rules};
 
 use crate::board::label_size;
 use crate::coordinates::coordinates;
@@ -32,16 +33,16 @@ impl View {
     /// Where the positions are in this view.
     pub fn layout(self, gallery: &Gallery) -> Layout {
         let layout = Layout::new(&gallery.rules).within(gallery.board.area);
-        let pivot = match gallery.rules.interface.prevent_flipping {
+        let pivot = match gallery.rules.interface.flipping {
             _ if !self.turns(&gallery.rules) => return layout,
-            3 if !gallery.board.is_drawn => layout.bounds().centre(),
+            Flipping::WithinPositions if !gallery.board.is_drawn => layout.bounds().centre(),
             _ => gallery.board.area.centre(),
         };
         layout.turned_about(pivot)
     }
 
     pub fn turns(self, rules: &Rules) -> bool {
-        self.flip && rules.interface.prevent_flipping != 1
+        self.flip && rules.interface.flipping != Flipping::Never
     }
 }
 
@@ -80,7 +81,7 @@ impl Scene {
         let mut frame = extent.grown(names.as_ref().map_or(0.0, |names| names.margin));
         let reserves = if view.reserves { stage.reserves(extent, &mut frame) } else { Vec::new() };
         let last_move = if view.last_move { stage.last_move() } else { String::new() };
-        let is_turned = view.turns(rules) && (board.is_drawn || rules.interface.prevent_flipping == 0);
+        let is_turned = view.turns(rules) && (board.is_drawn || rules.interface.flipping == Flipping::Whole);
 
         let mut layers = vec![
             Layer::Shapes(if frame == board.area { String::new() } else { rectangle(frame, &fill(PAPER)) }),
@@ -169,9 +170,9 @@ impl Stage<'_> {
         let labels = looks.labels.iter().filter(|_| self.gallery.board.is_drawn).map(|(point, words)| {
             text(words, self.layout.point((*point).into()), label_size(&self.layout), &fill(INK))
         });
-        let symbols: std::collections::HashMap<Pos, &str> =
+        let symbols: HashMap<Pos, &str> =
             looks.position_symbols.iter().map(|(pos, symbol)| (*pos, symbol.as_str())).collect();
-        let colours: std::collections::HashMap<_, _> = looks.position_colours.iter().copied().collect();
+        let colours: HashMap<_, _> = looks.position_colours.iter().copied().collect();
         let on_empty = |(pos, place): (Pos, &Place)| {
             let words = [self.number(pos).as_deref(), symbols.get(&pos).copied()]
                 .into_iter()

@@ -1,7 +1,7 @@
 //! The tables in `rules/images/`, which say what names mean. Each file explains its own columns.
 
 use zrf_package::{Store, steps};
-use zrf_rules::looks::Colour;
+use zrf_rules::looks::{Colour, parse_colour};
 
 type Row = Vec<&'static str>;
 
@@ -116,11 +116,6 @@ fn matched<'a>(pattern: &str, path: &'a str) -> Option<&'a str> {
         Some((before, after)) => path.strip_prefix(before)?.strip_suffix(after),
         None => (pattern == path).then_some(""),
     }
-}
-
-fn parse_colour(text: &str) -> Option<Colour> {
-    let [_, red, green, blue] = u32::from_str_radix(text.strip_prefix('#')?, 16).ok()?.to_be_bytes();
-    Some([red, green, blue])
 }
 
 /// Just the letters and digits, in lower case.

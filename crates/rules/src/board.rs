@@ -30,6 +30,12 @@ impl Grid {
     pub fn stride(&self, dimension: usize) -> usize {
         self.dimensions[dimension + 1..].iter().map(|later| later.labels.len()).product()
     }
+
+    /// Which label of each dimension one of the `cells` has.
+    pub fn indexes(&self, cell: usize) -> impl Iterator<Item = usize> {
+        let dimensions = self.dimensions.iter().enumerate();
+        dimensions.map(move |(axis, dimension)| cell / self.stride(axis) % dimension.labels.len())
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -52,6 +58,11 @@ pub struct Board {
 }
 
 impl Board {
+    /// The largest grid, and of equals the first.
+    pub fn main_grid(&self) -> Option<&Grid> {
+        self.grids.iter().rev().max_by_key(|grid| grid.cells.len())
+    }
+
     /// Where the position is drawn. Dummy positions are not.
     pub fn rectangle(&self, pos: Pos) -> Option<Rectangle> {
         self.rectangles[pos.index()]

@@ -94,6 +94,20 @@ pub enum Instruction {
     AddToReserve(PieceType, Box<Number>),
 }
 
+impl Instruction {
+    /// The statements directly inside it. Only `if` has a second list of them.
+    pub fn bodies(&self) -> [&[Statement]; 2] {
+        match self {
+            Instruction::If { then, otherwise, .. } => [then, otherwise],
+            Instruction::While { body, .. }
+            | Instruction::After(body)
+            | Instruction::ForEach(_, body)
+            | Instruction::As(_, body) => [body, &[]],
+            _ => [&[], &[]],
+        }
+    }
+}
+
 /// Positions to go through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Set {
@@ -253,16 +267,6 @@ pub enum Query {
 pub fn walk<'a>(body: &'a [Statement], visit: &mut impl FnMut(&'a Instruction)) {
     for Statement { instruction, .. } in body {
         visit(instruction);
-        match instruction {
-            Instruction::If { then, otherwise, .. } => {
-                walk(then, visit);
-                walk(otherwise, visit);
-            }
-            Instruction::While { body, .. }
-            | Instruction::After(body)
-            | Instruction::ForEach(_, body)
-            | Instruction::As(_, body) => walk(body, visit),
-            _ => {}
-        }
+        instruction.bodies().into_iter().for_each(|body| walk(body, visit));
     }
 }

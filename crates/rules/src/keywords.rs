@@ -366,6 +366,11 @@ impl Section {
         self >= Section::Fen
     }
 
+    /// Whether it names the music or a sound.
+    pub fn is_audio(self) -> bool {
+        (Section::Music..=Section::WinSound).contains(&self)
+    }
+
     /// Whether a variant's section replaces only the inherited one of the same name.
     pub fn is_named(self) -> bool {
         matches!(self, Section::Piece | Section::Condition | Section::Counter)

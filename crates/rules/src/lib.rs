@@ -25,5 +25,5 @@ pub use names::{
     Attribute, CounterId, Direction, Flag, FormulaId, Id, MoveType, Names, PieceType, Player, Pos,
     PositionFlag, Table, Variable, Zone,
 };
-pub use options::{Interface, MaximalCaptures, Options, PassTurn};
+pub use options::{Flipping, Interface, MaximalCaptures, Options, PassTurn};
 pub use rules::{About, Piece, Placement, Reserve, Rules, Turn, prose};

@@ -5,6 +5,14 @@ use crate::{FormulaId, Player, Pos};
 /// Red, green and blue.
 pub type Colour = [u8; 3];
 
+/// Reads a colour such as `#c08040`.
+pub fn parse_colour(text: &str) -> Option<Colour> {
+    let is_hex = |digits: &&str| digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let [_, red, green, blue] =
+        u32::from_str_radix(text.strip_prefix('#').filter(is_hex)?, 16).ok()?.to_be_bytes();
+    Some([red, green, blue])
+}
+
 /// In the pixels of the board's rectangles.
 pub type Point = (i32, i32);
 
@@ -23,6 +31,12 @@ pub struct Looks {
     pub position_colours: Vec<(Pos, Colour)>,
     /// A number to show on each empty position where it is not 0.
     pub shown_number: Option<FormulaId>,
+}
+
+impl Looks {
+    pub fn colour_of(&self, player: Player) -> Option<Colour> {
+        self.player_colours.iter().rfind(|(whose, _)| *whose == player).map(|&(_, colour)| colour)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -44,4 +58,18 @@ pub struct PieceLooks {
     pub colours: Vec<(Option<Player>, Colour)>,
     /// The kind of figure that stands in for a missing picture, such as "rook" or "stone".
     pub figure: Option<String>,
+}
+
+impl PieceLooks {
+    pub fn symbol_of(&self, owner: Player) -> Option<&str> {
+        last_for(&self.symbols, owner).map(String::as_str)
+    }
+
+    pub fn colour_of(&self, owner: Player) -> Option<Colour> {
+        last_for(&self.colours, owner).copied()
+    }
+}
+
+fn last_for<T>(entries: &[(Option<Player>, T)], owner: Player) -> Option<&T> {
+    entries.iter().rfind(|(whose, _)| whose.is_none_or(|whose| whose == owner)).map(|(_, value)| value)
 }

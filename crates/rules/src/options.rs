@@ -40,8 +40,19 @@ pub struct Interface {
     pub smart_moves: Option<bool>,
     pub show_moves_list: Option<bool>,
     pub highlight_goals: bool,
-    /// 0: the board may be turned round; 1: it may not; 2 and 3: the positions turn but not the picture.
-    pub prevent_flipping: u8,
+    pub flipping: Flipping,
     pub progressive_levels: bool,
     pub silent_random_moves: bool,
+}
+
+/// How the board may be turned round. These are the values of `"prevent flipping"`, from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Flipping {
+    #[default]
+    Whole,
+    Never,
+    /// The positions turn about the middle of the board's picture, which stays upright.
+    WithinPicture,
+    /// They turn about their own middle.
+    WithinPositions,
 }

@@ -44,7 +44,7 @@ impl Draft {
         for cell in 0..size {
             let mut name = String::new();
             let mut place = first;
-            for (index, dimension) in indexes(&grid, cell).zip(&grid.dimensions) {
+            for (index, dimension) in grid.indexes(cell).zip(&grid.dimensions) {
                 name += &dimension.labels[index];
                 place = shifted(place, dimension.shift, index as i32);
             }
@@ -62,7 +62,7 @@ impl Draft {
         let mut offsets = args.rest().iter().map(number).collect::<Result<Vec<i32>>>()?;
         offsets.resize(grid.dimensions.len(), 0);
         for (cell, from) in grid.cells.iter().enumerate() {
-            let mut moved = indexes(grid, cell).zip(&offsets).zip(&grid.dimensions);
+            let mut moved = grid.indexes(cell).zip(&offsets).zip(&grid.dimensions);
             let target = moved.try_fold(0, |target, ((index, &offset), Dimension { labels, .. })| {
                 let index =
                     index.checked_add_signed(offset as isize).filter(|&index| index < labels.len())?;
@@ -74,14 +74,6 @@ impl Draft {
         }
         Ok(())
     }
-}
-
-/// Which label of each dimension a cell has.
-fn indexes(grid: &Grid, cell: usize) -> impl Iterator<Item = usize> {
-    grid.dimensions
-        .iter()
-        .enumerate()
-        .map(move |(axis, dimension)| cell / grid.stride(axis) % dimension.labels.len())
 }
 
 fn dimension(form: &Form) -> Result<Dimension> {

@@ -6,7 +6,7 @@ use super::args::{Args, expected_instead, keyword_of, unknown, word};
 use super::{Reader, Result};
 use crate::Pos;
 use crate::keywords::{BoardItem, Keyword, LookItem, PieceItem};
-use crate::looks::{Colour, PieceLooks, Point, StatusLine, StatusPart};
+use crate::looks::{Colour, PieceLooks, Point, StatusLine, StatusPart, parse_colour};
 
 impl Reader<'_> {
     pub(super) fn game_looks(&mut self, form: &Form) -> Result<()> {
@@ -155,12 +155,5 @@ fn symbol(args: &mut Args) -> Result<String> {
 
 fn colour(args: &mut Args) -> Result<Colour> {
     let form = args.next("the colour")?;
-    let digits = word(form)?
-        .strip_prefix('#')
-        .filter(|digits| digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
-    let [_, red, green, blue] = digits
-        .and_then(|digits| u32::from_str_radix(digits, 16).ok())
-        .ok_or_else(|| expected_instead(form, "a colour such as \"#c08040\""))?
-        .to_be_bytes();
-    Ok([red, green, blue])
+    parse_colour(word(form)?).ok_or_else(|| expected_instead(form, "a colour such as \"#c08040\""))
 }

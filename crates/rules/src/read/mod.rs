@@ -162,7 +162,7 @@ impl Reader<'_> {
                 Section::Strategy => about.strategy = text_of(form),
                 Section::Solution => about.solution = file(),
                 Section::Engine => about.engine = file().map(|name| (name, form.span)),
-                _ if (Section::Music..=Section::WinSound).contains(section) => {
+                _ if section.is_audio() => {
                     about.audio.push((*section, text_of(form)));
                 }
                 _ => {}

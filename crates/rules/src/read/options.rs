@@ -5,7 +5,7 @@ use zrf_syntax::{Diagnostic, Form, did_you_mean, excerpt};
 use super::args::{Args, expected_instead, word};
 use super::{Reader, Result};
 use crate::keywords::{Keyword, OptionName, Section};
-use crate::{MaximalCaptures, PassTurn};
+use crate::{Flipping, MaximalCaptures, PassTurn};
 
 impl Reader<'_> {
     /// Applies a section if it sets an option.
@@ -61,7 +61,14 @@ impl Reader<'_> {
             OptionName::SmartMoves => interface.smart_moves = choice,
             OptionName::ShowMovesList => interface.show_moves_list = choice,
             OptionName::HighlightGoals => interface.highlight_goals = is_on,
-            OptionName::PreventFlipping => interface.prevent_flipping = level,
+            OptionName::PreventFlipping => {
+                interface.flipping = match level {
+                    0 => Flipping::Whole,
+                    1 => Flipping::Never,
+                    3 => Flipping::WithinPositions,
+                    _ => Flipping::WithinPicture,
+                }
+            }
             OptionName::ProgressiveLevels => interface.progressive_levels = is_on,
             OptionName::SilentRandomMoves | OptionName::SilentRandomPlayer => {
                 interface.silent_random_moves = is_on

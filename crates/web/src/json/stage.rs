@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use zrf_picture::{Place, count_sets};
 use zrf_rules::goal::{Award, Goal};
 use zrf_rules::keywords::Keyword;
-use zrf_rules::{Id, PieceType, Player, Pos, Rules, Turn, prose};
+use zrf_rules::{Flipping, Id, PieceType, Player, Pos, Rules, Turn, prose};
 
 use super::{area, reports};
 use crate::table::Table;
@@ -73,7 +73,7 @@ pub fn stage(table: &Table) -> Value {
         "isSelectionScreen": rules.options.selection_screen,
         "warnings": reports(&[game.warnings(), &art.gallery.warnings()].concat()),
         "options": {
-            "canFlip": interface.prevent_flipping != 1,
+            "canFlip": interface.flipping != Flipping::Never,
             "animateCaptures": interface.animate_captures,
             "animateDrops": interface.animate_drops,
             "smartMoves": interface.smart_moves,
