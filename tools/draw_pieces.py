@@ -92,8 +92,8 @@ def xiangqi() -> None:
         for kind in XIANGQI:
             wooden = counter(True, kind.radius, "#fbeccb", "#7d5630", ink)
             write(f"Xiangqi/{letter}{kind.name}", 100, 100, [*wooden, glyph(kind.characters[side], 50, 48, 58, ink)])
-            painted = counter(True, kind.radius, face, rim, face)[:2]
-            write(f"Xiangqi/Western/{letter}{kind.name}", 100, 100, painted + figure(kind.figure, 80, rim))
+            blank = counter(True, kind.radius, face, rim, face)[:2]
+            write(f"Xiangqi/Western/{letter}{kind.name}", 100, 100, blank + figure(kind.figure, 80, rim))
 
 
 def janggi() -> None:
@@ -103,8 +103,8 @@ def janggi() -> None:
             plain = counter(False, kind.radius, IVORY, "#7d6444", "#e4d6b4")
             write(f"Janggi/{letter}{kind.name}", 100, 100, [*plain, character])
             radius = max(kind.radius, 41)
-            painted = counter(False, radius, face, rim, face)[:2]
-            write(f"Janggi/Western/{letter}{kind.name}", 100, 100, painted + figure(kind.figure, radius * 1.76, rim))
+            blank = counter(False, radius, face, rim, face)[:2]
+            write(f"Janggi/Western/{letter}{kind.name}", 100, 100, blank + figure(kind.figure, radius * 1.76, rim))
 
 
 def a_to_z() -> None:

@@ -18,7 +18,7 @@ pub use board::{attackers, describe_position, links, zones};
 pub use explanation::{Explanation, Point};
 pub use goals::{deciding_condition, goals};
 pub use question::ask;
-pub use quote::SourceLine;
+pub use quote::{SourceLine, shorten};
 pub use speed::speed;
 pub use trace::{blocks, trace};
 pub use why::{why, why_drop, why_shift};

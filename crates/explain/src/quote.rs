@@ -70,8 +70,9 @@ pub(crate) fn line(game: &Game, location: &Location, longest: usize) -> SourceLi
     SourceLine { file, line: location.line_and_column().0, code: shorten(location.text(), longest) }
 }
 
-/// An `if` or `while` is known by its condition, so its body is left out.
-fn shorten(code: &str, longest: usize) -> String {
+/// Code without its comments and line breaks, in at most `longest` characters. An `if` or `while` is known
+/// by its condition, so its body is left out.
+pub fn shorten(code: &str, longest: usize) -> String {
     let uncommented = code.lines().map(|line| line.split(';').next().unwrap_or_default());
     let words: Vec<&str> = uncommented.flat_map(str::split_whitespace).take(longest).collect();
     let mut code = words.join(" ").replace("( ", "(").replace(" )", ")");

@@ -30,6 +30,16 @@ pub(crate) fn squeeze(text: &str) -> String {
     text.split_whitespace().collect::<String>().trim_end_matches(['+', '#', '!', '?']).to_owned()
 }
 
+/// The type that the key segment's piece becomes, if that is a new one.
+pub(crate) fn promotion(before: &Setup, chosen: &Move) -> Option<PieceType> {
+    let (from, to) = chosen.key_segment()?;
+    let new = chosen.actions().iter().rev().find_map(|action| match *action {
+        Action::Promote { piece, at } | Action::ChangeType { piece, at } if at == to => Some(piece),
+        _ => None,
+    });
+    new.filter(|&new| from.and_then(|from| before.at(from)).is_none_or(|old| old.piece != new))
+}
+
 impl ShortForms<'_> {
     pub fn fit(&self, text: &str, chosen: &Move) -> Option<Unsaid> {
         if self.castles(text, chosen) {
@@ -94,7 +104,7 @@ impl ShortForms<'_> {
     fn tail(&self, mut text: &str, chosen: &Move) -> Option<Unsaid> {
         let mut captures: Vec<&str> = self.captures(chosen).map(|at| self.name(at)).collect();
         captures.sort_by_key(|name| std::cmp::Reverse(name.len()));
-        let mut promotion = self.promotion(chosen);
+        let mut promotion = promotion(self.before, chosen);
         while !text.is_empty() {
             let captured = text.strip_prefix('x').and_then(|rest| {
                 captures.iter().enumerate().find_map(|(index, name)| Some((index, self.strip(rest, name)?)))
@@ -139,16 +149,6 @@ impl ShortForms<'_> {
             .actions()
             .iter()
             .filter_map(|action| if let Action::Capture { at } = *action { Some(at) } else { None })
-    }
-
-    /// The type that the key segment's piece becomes, if that is a new one.
-    fn promotion(&self, chosen: &Move) -> Option<PieceType> {
-        let (from, to) = chosen.key_segment()?;
-        let new = chosen.actions().iter().rev().find_map(|action| match *action {
-            Action::Promote { piece, at } | Action::ChangeType { piece, at } if at == to => Some(piece),
-            _ => None,
-        });
-        new.filter(|&new| from.and_then(|from| self.before.at(from)).is_none_or(|old| old.piece != new))
     }
 
     fn piece_names(&self, piece: PieceType) -> impl Iterator<Item = &str> {

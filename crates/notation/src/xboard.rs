@@ -3,6 +3,7 @@
 use zrf_rules::{Id, Pos, Rules};
 use zrf_vm::{Action, Fault, Machine, Move, Setup};
 
+use crate::short::promotion;
 use crate::{Error, Style, find_move, letters, write_moves};
 
 const PASS: &str = "@@@@";
@@ -94,15 +95,10 @@ impl Coordinates<'_> {
             let Action::Drop { piece, .. } = chosen.actions()[0] else { return None };
             return Some(format!("{}@{}", self.letters[piece.index()].as_ref()?, self.square(to)));
         };
-        let promoted = chosen.actions().iter().rev().find_map(|action| match *action {
-            Action::Promote { piece, at } | Action::ChangeType { piece, at } if at == to => Some(piece),
-            _ => None,
-        });
-        let suffix =
-            match promoted.filter(|&piece| self.before.at(from).is_some_and(|old| old.piece != piece)) {
-                Some(piece) => self.letters[piece.index()].as_ref()?.get(..1)?.to_ascii_lowercase(),
-                None => String::new(),
-            };
+        let suffix = match promotion(self.before, chosen) {
+            Some(piece) => self.letters[piece.index()].as_ref()?.get(..1)?.to_ascii_lowercase(),
+            None => String::new(),
+        };
         Some(format!("{}{}{suffix}", self.square(from), self.square(to)))
     }
 

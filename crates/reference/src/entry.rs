@@ -1,5 +1,6 @@
 //! What the reference is made of.
 
+use crate::example::{PRACTICE, PRACTICE_TOPIC};
 use crate::{Example, entries};
 
 /// One file of `text/`, and one page of `docs/reference/`.
@@ -108,6 +109,18 @@ impl Entry {
         let written =
             |name: &&str| if name.contains(' ') { format!("\"{name}\"") } else { (*name).to_owned() };
         self.names.iter().map(written)
+    }
+
+    /// Its parts as blocks of text, with each list as one. `write_code` is for the practice game.
+    pub(crate) fn blocks(
+        &self,
+        write: impl Fn(&Part) -> String,
+        write_code: impl Fn(&str) -> String,
+    ) -> Vec<String> {
+        let is_item = |part: &Part| matches!(part, Part::Paragraph(Role::ListItem, _));
+        let runs = self.parts.chunk_by(|a, b| is_item(a) && is_item(b));
+        let practice = (self.names == [PRACTICE_TOPIC]).then(|| write_code(PRACTICE));
+        runs.map(|run| run.iter().map(&write).collect()).chain(practice).collect()
     }
 
     pub(crate) fn prose(&self) -> impl Iterator<Item = (Role, &str)> {

@@ -4,6 +4,8 @@ use zrf_rules::keywords::{Keyword, TopLevel};
 
 /// The game that every example changes.
 pub(crate) const PRACTICE: &str = include_str!("../text/practice.zrf");
+/// The topic that ends with the practice game.
+pub(crate) const PRACTICE_TOPIC: &str = "examples";
 
 #[derive(Debug, Default)]
 pub struct Example {

@@ -1,10 +1,8 @@
 //! The reference as Markdown: one entry for an editor, or all the pages for `docs/`.
 
-use crate::example::PRACTICE;
+use crate::example::PRACTICE_TOPIC;
 use crate::{Chapter, Entry, Part, Role, chapters, entries, lookup};
 
-/// The topic that ends with the practice game.
-pub(crate) const PRACTICE_TOPIC: &str = "examples";
 const NOTICE: &str = "<!-- Made from crates/reference/text. Edit that, as its README.md says. -->";
 
 /// The path within `docs/` and the text of each page that is made from the reference.
@@ -28,18 +26,7 @@ impl Entry {
             blocks.push(format!("*{}{}*\n", kind[..1].to_uppercase(), &kind[1..]));
             blocks.push(fenced(&(self.syntax.join("\n") + "\n")));
         }
-        let mut follows_item = false;
-        for part in &self.parts {
-            let is_item = matches!(part, Part::Paragraph(Role::ListItem, _));
-            match blocks.last_mut() {
-                Some(list) if is_item && follows_item => *list += &part_markdown(part),
-                _ => blocks.push(part_markdown(part)),
-            }
-            follows_item = is_item;
-        }
-        if self.names == [PRACTICE_TOPIC] {
-            blocks.push(fenced(PRACTICE));
-        }
+        blocks.extend(self.blocks(part_markdown, fenced));
         blocks.join("\n")
     }
 

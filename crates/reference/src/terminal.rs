@@ -2,8 +2,6 @@
 
 use textwrap::{Options, WordSplitter};
 
-use crate::example::PRACTICE;
-use crate::markdown::PRACTICE_TOPIC;
 use crate::{Entry, Part, Role, Unknown, chapters, lookup};
 
 /// Stands for a space at which no line may break.
@@ -51,18 +49,7 @@ impl Entry {
         if !self.syntax.is_empty() {
             blocks.push(code(&self.syntax.join("\n"), width));
         }
-        let mut follows_item = false;
-        for part in &self.parts {
-            let is_item = matches!(part, Part::Paragraph(Role::ListItem, _));
-            match blocks.last_mut() {
-                Some(list) if is_item && follows_item => *list += &part_text(part, width),
-                _ => blocks.push(part_text(part, width)),
-            }
-            follows_item = is_item;
-        }
-        if self.names == [PRACTICE_TOPIC] {
-            blocks.push(code(PRACTICE, width));
-        }
+        blocks.extend(self.blocks(|part| part_text(part, width), |text| code(text, width)));
         let related: Vec<&str> = self.related().into_iter().map(|(name, _)| name).collect();
         if !related.is_empty() {
             blocks.push(wrapped(&format!("See also: {}", related.join(", ")), width, "  ", "  "));

@@ -5,6 +5,7 @@ use std::hash::Hasher;
 
 use fnv::FnvHasher;
 use serde::{Deserialize, Serialize};
+use zrf_explain::shorten;
 use zrf_game::{Error, Game};
 use zrf_notation::write_position;
 use zrf_rules::{Id, PieceType, Pos};
@@ -105,11 +106,7 @@ fn as_in_section(sources: &SourceMap, block: Span, section: Option<Span>) -> Loc
 
 impl Quote {
     fn of(location: &Location) -> Quote {
-        let code = location.text().lines().map(|line| line.split(';').next().unwrap_or_default());
-        let mut text = code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ").replace(" )", ")");
-        if let Some((end, _)) = text.char_indices().nth(LONGEST_QUOTE) {
-            text.replace_range(end.., "…");
-        }
+        let text = shorten(location.text(), LONGEST_QUOTE);
         let file = location.source.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         Quote { text, file, line: location.line_and_column().0 }
     }
