@@ -7,7 +7,9 @@ use zrf_rules::RulesFile;
 use zrf_syntax::Report;
 
 use crate::evidence::Evidence;
-use crate::{Lint, Variant, allow, blocks, board, effort, endings, macros, names, play, sections};
+use crate::{
+    Lint, Variant, allow, blocks, board, drops, effort, endings, macros, move_types, names, play, sections,
+};
 
 /// The default suits an editor: every variant, and no play.
 #[derive(Clone, Copy, Debug, Default)]
@@ -126,6 +128,8 @@ fn read(variant: Variant, evidence: &mut Evidence) {
     if variant.is_whole_game() {
         blocks::check(variant, evidence);
         names::check(variant, evidence);
+        move_types::check(variant, evidence);
+        drops::check(variant, evidence);
         endings::check(variant, evidence);
     }
 }

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use zrf_game::Error;
 use zrf_package::steps;
 
-use crate::gallery::wanted;
 use crate::packs::Subject;
 use crate::paint::{at_size, to_image};
+use crate::sets::wanted;
 use crate::{Gallery, Layout, Picture, Raster, Rect, bitmap};
 
 /// BMP files of the board and pieces, at the size of the game's rectangles. They have the names of the

@@ -1,6 +1,6 @@
 //! The pictures of one game: its board, and each piece of each player.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -9,10 +9,11 @@ use zrf_package::Store;
 use zrf_rules::{PieceType, Player, Rules};
 use zrf_syntax::Report;
 
-use crate::figures::StandIns;
-use crate::lookup::{Lookup, Role, choose_set, picture_names};
+use crate::lookup::{Lookup, Role};
 use crate::overlay::Overlay;
 use crate::packs::{Matcher, Subject};
+use crate::sets::{choose_set, picture_names, wanted};
+use crate::stand_ins::StandIns;
 use crate::{Flaw, Picture, Rect, board};
 
 /// What the user has asked for in place of a game's first pictures.
@@ -163,8 +164,7 @@ impl Gallery {
     pub fn members(&self) -> Vec<(Player, PieceType)> {
         let rules = &self.rules;
         let placed = rules.setup.iter().map(|it| (it.owner, it.piece));
-        let set_up: std::collections::HashSet<_> =
-            placed.chain(rules.reserves.iter().map(|it| (it.owner, it.piece))).collect();
+        let set_up: HashSet<_> = placed.chain(rules.reserves.iter().map(|it| (it.owner, it.piece))).collect();
         let contestants = rules.contestants();
         let is_member = |&(owner, piece): &(Player, PieceType)| {
             let is_made_in_play = || rules.players.ids().all(|anyone| !set_up.contains(&(anyone, piece)));
@@ -182,15 +182,4 @@ impl Gallery {
     fn names_picture(&self, owner: Player, piece: PieceType) -> bool {
         self.rules.piece(piece).images.iter().any(|(whose, names)| *whose == owner && !names.is_empty())
     }
-}
-
-/// The names of one set's pictures. Where the set has none, the first set's stands in.
-pub(crate) fn wanted(rules: &Rules, set: usize) -> Vec<(Subject, &str)> {
-    let pieces = rules.piece_types.ids().flat_map(|piece| {
-        rules.piece(piece).images.iter().map(move |(owner, names)| (Subject::Piece(*owner, piece), names))
-    });
-    let lists = [(Subject::Board, &rules.board.images)].into_iter().chain(pieces);
-    let names =
-        lists.filter_map(|(subject, names)| Some((subject, names.get(set).or(names.first())?.as_str())));
-    names.filter(|(_, name)| !name.trim().is_empty()).collect()
 }

@@ -5,44 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use zrf_package::Store;
-use zrf_rules::Rules;
-use zrf_syntax::{Report, excerpt};
 
 use crate::figures::Figures;
 use crate::tables::{Tables, folded_steps, path_below_images, shared_ending};
-use crate::{Picture, bitmap};
-
-/// Missing pictures that a warning names.
-const NAMED: usize = 3;
-
-/// A picture that the rules name, and that cannot be shown.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Flaw {
-    pub name: String,
-    /// Why the file cannot be read. With none, there is no file.
-    pub cause: Option<String>,
-}
-
-impl Flaw {
-    /// One warning for each damaged picture, and one for all that are missing.
-    pub fn warnings(flaws: &[Flaw]) -> Vec<Report> {
-        let quoted = |flaw: &Flaw| format!("\"{}\"", flaw.name.chars().take(120).collect::<String>());
-        let missing: Vec<String> = flaws.iter().filter(|flaw| flaw.cause.is_none()).map(quoted).collect();
-        let summary = match missing.len() {
-            0 => None,
-            1 => Some(format!("the picture {} is missing, so zrf draws its own", missing[0])),
-            count => {
-                let more = if count > NAMED { format!(" and {} more", count - NAMED) } else { String::new() };
-                let first = missing[..count.min(NAMED)].join(", ");
-                Some(format!("{count} pictures are missing, so zrf draws its own: {first}{more}"))
-            }
-        };
-        let damaged = flaws.iter().filter_map(|flaw| {
-            Some(format!("cannot use the picture {}: {}", quoted(flaw), flaw.cause.as_ref()?))
-        });
-        summary.into_iter().chain(damaged).map(Report::warning).collect()
-    }
-}
+use crate::{Flaw, Picture, bitmap};
 
 /// Green is clear in a piece, but not in a board.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -157,13 +123,6 @@ pub(crate) fn ends_in(path: &Path, endings: &[&str]) -> bool {
     endings.iter().any(|ending| zrf_package::has_extension(path, ending))
 }
 
-/// Every picture that the rules name, in any set.
-pub fn picture_names(rules: &Rules) -> BTreeSet<String> {
-    let pieces =
-        rules.piece_types.ids().flat_map(|piece| &rules.piece(piece).images).flat_map(|(_, names)| names);
-    rules.board.images.iter().chain(pieces).filter(|name| !name.trim().is_empty()).cloned().collect()
-}
-
 /// The files of those of a game's pictures that are not built in, by name, and what is wrong with the rest.
 pub fn own_pictures(
     store: &Store,
@@ -184,30 +143,4 @@ pub fn own_pictures(
         }
     }
     (files, flaws)
-}
-
-/// The set that a user means, from 0: by its number from 1, its name, or the start of its name.
-pub fn choose_set(rules: &Rules, wanted: &str) -> Result<usize, Box<Report>> {
-    let count = count_sets(rules);
-    let name = |set: usize| rules.looks.piece_sets.get(set).map_or("", String::as_str);
-    let folded = wanted.trim().to_lowercase();
-    let begun: Vec<usize> = (0..count).filter(|&set| name(set).to_lowercase().starts_with(&folded)).collect();
-    let numbered = folded.parse::<usize>().ok().filter(|number| (1..=count).contains(number));
-    let chosen = (numbered.map(|number| number - 1))
-        .or_else(|| (0..count).find(|&set| name(set).to_lowercase() == folded))
-        .or_else(|| begun.first().copied().filter(|_| begun.len() == 1));
-    chosen.ok_or_else(|| {
-        let sets: Vec<String> =
-            (0..count).map(|set| format!("{} {}", set + 1, name(set)).trim().to_owned()).collect();
-        let hint =
-            if count == 1 { "it has only one".to_owned() } else { format!("it has {}", sets.join(", ")) };
-        Box::new(Report::error(format!("this game has no piece set `{}`", excerpt(wanted))).with_hint(hint))
-    })
-}
-
-/// How many sets of pictures a game has: at least one.
-pub fn count_sets(rules: &Rules) -> usize {
-    let lists =
-        rules.piece_types.ids().flat_map(|piece| &rules.piece(piece).images).map(|(_, names)| names.len());
-    lists.fold(rules.board.images.len().max(1), usize::max)
 }

@@ -1,10 +1,10 @@
-//! The declarations of numbers: `counter`, `clock` and the board's `numbers`; and `repetition`.
+//! The declarations of numbers: `counter`, `clock` and the board's `numbers`.
 
 use zrf_syntax::{Diagnostic, Form};
 
-use super::args::{Args, count, expected_instead, keyword_of, lookup, number, too_many, word};
+use super::args::{Args, expected_instead, lookup, number, too_many, word};
 use super::{Reader, Result, Written};
-use crate::keywords::{BoardItem, CounterWord, Keyword, RepetitionItem, Section};
+use crate::keywords::{BoardItem, CounterWord, Keyword, Section};
 use crate::{Clock, Counter, CounterId, Holder, Id, limits};
 
 /// The counter that an `elimination-condition` brings with it.
@@ -112,37 +112,5 @@ impl Reader<'_> {
             _ => return Err(expected_instead(pair, "a name with its number, such as (a1 4)")),
         };
         Ok(index.zip(Some(number(value)?)))
-    }
-
-    pub(super) fn repetition(&mut self, form: &Form) -> Result<()> {
-        for item in form.tail() {
-            let (mut args, repetition) = (Args::of(item), &mut self.rules.repetition);
-            match keyword_of(item)? {
-                RepetitionItem::Count => {
-                    let number = args.next("a count")?;
-                    repetition.count = count(number)?;
-                    if repetition.count == 1 {
-                        return Err(expected_instead(number, "2 or more, or 0 for never"));
-                    }
-                    args.end()?;
-                }
-                RepetitionItem::Includes => {
-                    for name in args.rest() {
-                        match lookup(&self.rules.counter_names, name) {
-                            Err(_) if name.atom() == Some(RepetitionItem::Reserves.word()) => {
-                                repetition.includes_reserves = true
-                            }
-                            counter => repetition.includes_counters.push(counter?),
-                        }
-                    }
-                }
-                RepetitionItem::Banned => {
-                    repetition.is_banned = true;
-                    args.end()?;
-                }
-                RepetitionItem::Reserves => return Err(expected_instead(item, "(includes reserves)")),
-            }
-        }
-        Ok(())
     }
 }

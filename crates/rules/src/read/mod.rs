@@ -14,6 +14,7 @@ mod looks;
 mod numbers;
 mod options;
 mod pieces;
+mod repetition;
 mod setup;
 mod turns;
 
