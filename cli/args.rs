@@ -57,6 +57,8 @@ pub enum Command {
     /// Report every error and warning of every variant
     Check(crate::commands::CheckArgs),
     /// Explain a keyword of the rules language
+    ///
+    /// The text is wrapped to the terminal, or to COLUMNS.
     Doc(crate::commands::DocArgs),
     /// Lay out rules files in the standard style
     Fmt(crate::commands::FmtArgs),

@@ -16,7 +16,7 @@ const PLACEHOLDER: &str = "Untitled";
 
 #[derive(Args)]
 pub struct NewArgs {
-    /// The game's name, which gives the file NAME.zrf and its title
+    /// The game's name, which gives its title and the file NAME.zrf; no file is ever replaced
     name: PathBuf,
     /// The kind of game to start from
     #[arg(long, short, value_enum, default_value_t = Template::Stones)]

@@ -21,13 +21,13 @@ pub struct RenderArgs {
     /// A .png or .svg for the position, or a .gif for the moves that led to it
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Pixels on the longer side [default: the size in the rules file]
+    /// Pixels on the longer side [default: the size in the rules file, up to 2400]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(16..=i64::from(limits::SIDE)))]
     size: Option<u32>,
-    /// Turn the board round
+    /// Turn the board round, as far as the rules allow
     #[arg(long)]
     flip: bool,
-    /// Name the positions
+    /// Name the positions: along the edges of a grid, and otherwise on each
     #[arg(long)]
     coordinates: bool,
     /// Mark where the last move began and ended
@@ -36,7 +36,7 @@ pub struct RenderArgs {
     /// Show the pieces off the board, as is done anyway for captured pieces that can be dropped
     #[arg(long)]
     reserves: bool,
-    /// How long a GIF shows each position
+    /// How long a GIF shows each position; the last stays four times as long
     #[arg(long, value_name = "TIME", default_value = "800ms", value_parser = humantime::parse_duration)]
     delay: Duration,
     /// Draw each piece of the set with its name, in place of the board

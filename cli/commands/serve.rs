@@ -17,7 +17,7 @@ pub struct ServeArgs {
     game: Option<PathBuf>,
     #[command(flatten)]
     start: Start,
-    /// The port on 127.0.0.1; 0 finds a free one [default: 7373 if that is free]
+    /// The port on 127.0.0.1; 0 finds a free one [default: 7373 if that is free, or else any]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
 }

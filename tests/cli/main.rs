@@ -15,6 +15,7 @@ mod image_packs;
 mod includes;
 mod layers;
 mod limits;
+mod links;
 mod lints;
 mod lsp;
 mod mistakes;

@@ -1,7 +1,6 @@
 //! The language reference: that it is complete, that its examples do as they say, and that the pages in
 //! `docs/` are made from it. With `UPDATE_DOCS=1` the pages are written afresh.
 
-use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
@@ -114,27 +113,5 @@ fn the_pages_are_up_to_date() {
     for file in fs::read_dir(docs.join("reference")).unwrap() {
         let path = format!("reference/{}", file.unwrap().file_name().display());
         assert!(pages.iter().any(|(other, _)| *other == path), "docs/{path} is no longer made: delete it");
-    }
-}
-
-#[test]
-fn every_link_leads_somewhere() {
-    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs");
-    let pages = pages();
-    let mut addresses = HashSet::new();
-    for (path, text) in &pages {
-        for anchor in text.split("<a id=\"").skip(1).filter_map(|rest| rest.split('"').next()) {
-            assert!(addresses.insert(format!("{path}#{anchor}")), "{path} has the anchor {anchor} twice");
-        }
-        addresses.insert(path.clone());
-    }
-    for (path, text) in &pages {
-        for link in text.split("](").skip(1).filter_map(|rest| rest.split(')').next()) {
-            let target = match link.strip_prefix("../") {
-                None if path.starts_with("reference/") => format!("reference/{link}"),
-                above => above.unwrap_or(link).to_owned(),
-            };
-            assert!(addresses.contains(&target) || docs.join(&target).is_file(), "{path} links to {link}");
-        }
     }
 }

@@ -27,7 +27,7 @@ pub struct GenerateArgs {
     /// The rules file to write
     #[arg(short, long, global = true, value_name = "FILE", default_value = AUTOMATIC)]
     output: PathBuf,
-    /// Replace the file if it exists
+    /// Replace the file if it exists, as is done anyway for AUTOMATIC.ZRF
     #[arg(long, global = true)]
     force: bool,
     /// Start the prompt on the new puzzle
@@ -71,7 +71,7 @@ struct MazeArgs {
 
 #[derive(Args)]
 struct Source {
-    /// The difficulty to aim for: a number such as 7.5, or easy, medium or hard
+    /// The difficulty to aim for: a number such as 7.5, or easy (3.5), medium (6.5) or hard (9)
     #[arg(long, value_name = "D", conflicts_with = "from")]
     difficulty: Option<Difficulty>,
     /// Take your own board, in place of the numbers

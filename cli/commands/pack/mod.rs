@@ -17,7 +17,7 @@ use crate::output::{Failure, Outcome, counted};
 pub struct PackArgs {
     /// A built-in name, a .zrf file, a .zip package or a .zsg saved game
     game: PathBuf,
-    /// The zip to write [default: the game's name with .zip, if there is no such file]
+    /// The zip to write or replace [default: the game's name with .zip, if there is no such file]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Write only the board and pieces, as an image pack of BMPs

@@ -35,13 +35,13 @@ pub struct PlaytestArgs {
     /// Stop a game that is still going after this many moves
     #[arg(long, value_name = "M", default_value_t = 1000)]
     max_moves: u64,
-    /// Play this many turns at random at the start [default: 2 for each seat, if no player is random]
+    /// Play this many turns at random at the start [default: 2 for each seat, or none in a puzzle or with a random player]
     #[arg(long, value_name = "N")]
     opening: Option<u64>,
     /// Move the players on by one seat after each game; the games of one round share an opening
     #[arg(long)]
     rotate: bool,
-    /// Also count choices, and find unused pieces and rules [default unless all play at random]
+    /// Also count choices, and find unused pieces and rules [default unless all play at random and no file is written]
     #[arg(long)]
     detail: bool,
     /// Games for each step of the skill ladder [default: 20 with --report, else 0]
@@ -52,7 +52,7 @@ pub struct PlaytestArgs {
     levels: Vec<Level>,
     #[command(flatten)]
     files: Files,
-    /// Save each game in this folder
+    /// Save each game in this folder, as seed-S-game-N.zsg
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
     /// A clock for engines, and for each ai with no limit of its own [default with an engine: 10s+100ms]

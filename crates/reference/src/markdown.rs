@@ -106,38 +106,39 @@ fn contents() -> String {
         If you know it from Zillions, see the [differences](differences.md).\n"
         .to_owned();
     for chapter in chapters() {
-        page += &format!(
-            "\n## [{}](reference/{}.md)\n\n| Entry | In short |\n| --- | --- |\n",
-            chapter.title, chapter.name
-        );
-        page.extend(
-            chapter.entries.iter().map(|entry| row(entry, if entry.is_extension { " †" } else { "" })),
-        );
+        let link = |entry: &Entry| entry.link(&entry.heading()) + if entry.is_extension { "†" } else { "" };
+        let links: Vec<String> = chapter.entries.iter().map(link).collect();
+        page +=
+            &format!("\n## [{}](reference/{}.md)\n\n{}\n", chapter.title, chapter.name, links.join(" ·\n"));
     }
     page
 }
 
-fn row(entry: &Entry, mark: &str) -> String {
-    format!("| {}{mark} | {} |\n", entry.link(&entry.heading()), with_page_links(entry.summary(), ""))
+fn row(entry: &Entry, text: &str) -> String {
+    format!("| {} | {} |\n", entry.link(&entry.heading()), with_page_links(text, ""))
 }
 
 fn extensions() -> String {
     let overview = with_page_links(&lookup("extensions")[0].markdown(), "");
-    let rows: String = entries().filter(|entry| entry.is_extension).map(|entry| row(entry, "")).collect();
+    let rows: String =
+        entries().filter(|entry| entry.is_extension).map(|entry| row(entry, entry.summary())).collect();
     format!("# Extensions\n\n{overview}\n| Extension | In short |\n| --- | --- |\n{rows}")
 }
 
 fn differences() -> String {
     let table = |role| {
         let rows = entries().filter_map(|entry| {
-            let notes = with_page_links(&entry.paragraphs(role).collect::<Vec<_>>().join(" "), "");
-            (!notes.is_empty()).then(|| format!("| {} | {notes} |\n", entry.link(&entry.heading())))
+            let notes = entry.paragraphs(role).collect::<Vec<_>>().join(" ");
+            (!notes.is_empty()).then(|| row(entry, &notes))
         });
         format!("| Subject | What zrf does |\n| --- | --- |\n{}", rows.collect::<String>())
     };
+    // The topic ends by pointing at this page.
+    let topic = lookup("differences")[0].paragraphs(Role::Meaning);
+    let overview: Vec<&str> = topic.filter(|text| !text.contains("docs/differences.md")).collect();
     format!(
-        "# Differences from Zillions\n\n{}\n## Known differences\n\n{}\n## Guesses\n\n{}",
-        with_page_links(&lookup("differences")[0].markdown(), ""),
+        "# Differences from Zillions\n\n{}\n\n## Known differences\n\n{}\n## Guesses\n\n{}",
+        overview.join("\n\n"),
         table(Role::Difference),
         table(Role::Guess)
     )
