@@ -132,9 +132,9 @@ pub struct GameArgs {
 #[derive(Args, Default)]
 pub struct Start {
     /// Start from FEN or position text
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", requires = "game")]
     pub position: Option<String>,
     /// Play these moves first
-    #[arg(long, value_name = "\"M; M; …\"")]
+    #[arg(long, value_name = "\"M; M; …\"", requires = "game")]
     pub moves: Option<String>,
 }

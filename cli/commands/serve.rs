@@ -8,7 +8,7 @@ use zrf_package::Store;
 use zrf_web::{Options, Server};
 
 use crate::args::{Common, Start};
-use crate::output::Outcome;
+use crate::output::{Failure, Outcome};
 use crate::{interrupt, reports};
 
 #[derive(Args)]
@@ -30,6 +30,9 @@ pub fn serve(common: &Common, args: &ServeArgs) -> Outcome {
         path.is_dir() || loader.main_file(path).is_err() && has_several()
     };
     let first = path.as_ref().filter(|path| !offers_choice(path)).map(|path| common.open(path, &args.start));
+    if first.is_none() && (args.start.position.is_some() || args.start.moves.is_some()) {
+        return Err(Failure::Usage("--position and --moves need one game to begin with".to_owned()));
+    }
     let own = common.clone();
     let options = Options {
         port: args.port,

@@ -195,6 +195,8 @@ fn wrong_usage_exits_with_2() {
         &["frobnicate"],
         &["show"],
         &["check"],
+        &["repl", "--moves", "e4"],
+        &["serve", ".", "--moves", "e4"],
         &["show", "chess", "--frobnicate"],
         &["perft", "chess", "deep"],
         &["playtest", "chess", "--threads", "0"],
