@@ -18,6 +18,10 @@ const CASES: &[(&str, &str)] = &[
     ),
     // Code with no graph, whose bound is loose.
     ("(moves ((go last-to) (if empty? add) n (if empty? add)) (n (verify empty?) add) ((go last-from) add))", ""),
+    // Slides with no graph, which are bounded by the longest line.
+    ("(moves (mark (go last-to) back n (while empty? add n)) (mark (go last-to) back e (while empty? add e)) (n add))", ""),
+    // Drops that sweeps find.
+    ("(drops ((verify (and empty? (not-empty? s))) add))", ""),
     // Every piece can make the same move, of another piece.
     ("(moves ((go last-to) from s add) (n (verify (not-piece? Man)) add) (e (verify (not-piece? Man)) add))", ""),
     // Two blocks that drop on the same positions, and one that drops elsewhere.

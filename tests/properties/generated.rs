@@ -20,6 +20,14 @@ impl fmt::Debug for RulesText {
 const PIECES: &[&str] = &["King", "Man", "Tower"];
 const DIRECTIONS: &[&str] = &["n", "e", "s", "w", "ne", "nw", "se", "sw"];
 
+/// Effects that come in more combinations than ready-made moves can have.
+const MACROS: &str = "(define all-round ($1 n) ($1 ne) ($1 e) ($1 se) ($1 s) ($1 sw) ($1 w) ($1 nw))
+(define snipe (if (enemy? $1) (capture $1)))
+(define pinch mark (if (enemy? $1) $1 (if (friend? $1) capture)) back)
+(define outflank mark (if (enemy? $1) $1 (while (enemy? $1) $1)
+  (if (friend? $1) (set-flag f true) (while enemy? flip (opposite $1))) back))
+";
+
 /// In these, `D` and `E` stand for directions, `P` for a piece type and `T` for a move type.
 const IDIOMS: &[&str] = &[
     "D (verify not-friend?) add",
@@ -50,10 +58,16 @@ const IDIOMS: &[&str] = &[
     "(go last-to) (verify (or (piece? Tower D) (piece? Types D) (piece? P D) (piece? Man D))) back E add",
     "(go last-to) (if (piece? King) D else (if (piece? P) E else (if (piece? Types) else (if (piece? Man) add)))) add",
     "D (verify empty?) (for-each Man (if (and guarded? (not-guarded? E)) capture)) add",
+    "D (verify not-friend?) (all-round snipe) (if (in-zone? far) (add P) else add)",
+    "D (while empty? (all-round pinch) (add-partial T) D)",
+    "D (verify friend?) (all-round outflank) cascade E (change-type P) (add King Man)",
+    "mark a1 (while (on-board? D) D (if (piece? P) (set-flag f true))) back E (verify (flag? f)) (all-round snipe) add",
+    "(verify (> score -1)) D (while empty? add D) (verify not-friend?) add",
 ];
 const DROP_IDIOMS: &[&str] = &[
     "(verify empty?) (set-flag f false) D (while enemy? flip (set-flag f true) D) back (verify (flag? f)) add",
     "(verify empty?) to (go last-to) (while (friend? D) (opposite E)) (verify not-marked?) add",
+    "(verify empty?) (set-flag f false) (all-round outflank) (verify (flag? f)) add",
     "(verify empty?) add",
     "far (verify not-friend?) add",
     "(verify (and empty? (not-empty? D))) add",
@@ -207,7 +221,7 @@ pub fn rules() -> impl Strategy<Value = RulesText> {
                 let file = |index: usize| char::from(b'a' + index as u8).to_string();
                 let labels = |labels: Vec<String>| labels.join("/");
                 let mut text = format!(
-                    "(game (title \"Generated\") (players White Black Grey) (turn-order White Black)
+                    "{MACROS}(game (title \"Generated\") (players White Black Grey) (turn-order White Black)
   (board
     (grid (start-rectangle 0 0 9 9) (dimensions (\"{}\" (9 0)) (\"{}\" (0 9)))
       (directions (n 0 -1) (e 1 0) (s 0 1) (w -1 0) (ne 1 -1) (nw -1 -1) (se 1 1) (sw -1 1)))

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use zrf_rules::{FormulaId, Pos, Rules, Turn};
 
 use crate::flow::Duplicates;
-use crate::moves::{self, MoveList};
+use crate::list::MoveList;
+use crate::moves;
 use crate::runner::{Runner, Scratch};
 use crate::shape::{General, with_shape};
 use crate::state::{Checkpoint, State};
@@ -81,6 +82,7 @@ impl Machine {
         }
     }
 
+    #[inline]
     pub fn program(&self) -> &Arc<Program> {
         &self.program
     }
@@ -272,6 +274,8 @@ impl Machine {
         max_moves: u64,
         choose: &mut dyn FnMut(usize) -> usize,
     ) -> Result<Playout, Fault> {
+        let Machine { program, state, scratch, .. } = self;
+        Runner { program, state, scratch, shape: General {} }.note_unmet_goals();
         look!(self, |runner| runner.playout(max_moves, choose))
     }
 

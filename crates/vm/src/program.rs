@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use zrf_rules::code::{End, Query, Test};
+use zrf_rules::code::{Effect, End, Query, Test};
 use zrf_rules::goal::{Area, Goal};
 use zrf_rules::{Id, MaximalCaptures, PassTurn, PieceType, Player, Pos, Rules, Zone};
 
 use crate::Action;
 use crate::flow::{self, Endings, LoneDrop};
-use crate::moves::{Content, Handle, MoveList, MoveTypes};
+use crate::list::{Content, Handle, MoveList};
+use crate::moves::MoveTypes;
 use crate::plain::{Bytecode, Extension, Op, Quantity};
 use crate::sets::PositionSet;
 use crate::specialised::Tables;
@@ -36,6 +37,8 @@ pub(crate) struct TurnInfo {
     /// Whether this turn must not end with one of the actor's royal pieces attacked.
     pub guards_royals: bool,
     pub lone_drop: Option<LoneDrop>,
+    /// In its place, the type whose sweeps find all its moves sooner than positions can be tried.
+    pub swept_drop: Option<PieceType>,
 }
 
 #[derive(Debug, Default)]
@@ -117,17 +120,33 @@ impl Program {
             program.piece_values = flow::piece_values(&program);
         }
         if tier != Tier::Plain {
+            program.endings.watches_repetition &= !program.only_fills_up();
             let tables = Tables::build(&program);
             for turn in &mut program.turns {
-                turn.lone_drop.take_if(|drop| drop.is_outrun(&tables, turn.side));
+                let outrun = turn.lone_drop.take_if(|drop| drop.is_outrun(&tables, turn.side));
+                turn.swept_drop = outrun.map(|drop| drop.piece);
             }
             program.tables = Some(tables);
         }
         program
     }
 
+    /// Whether every turn leaves one more piece on the board, so that no position can come twice.
+    fn only_fills_up(&self) -> bool {
+        self.turns.iter().all(|turn| turn.lone_drop.is_some())
+            && !self.code.ops.iter().any(|op| matches!(op, Op::Queue(Effect::Capture, _)))
+            && !self.has_passes
+            && self.rules.eliminated.is_none()
+            && self.rules.repetition.count > 1
+    }
+
     pub fn rules(&self) -> &Arc<Rules> {
         &self.rules
+    }
+
+    #[inline]
+    pub fn tier(&self) -> Tier {
+        self.tier
     }
 
     #[inline(always)]
@@ -199,6 +218,7 @@ impl TurnInfo {
             is_random: players[turn.actor.index()].is_random,
             guards_royals,
             lone_drop: LoneDrop::of(rules, code, turn),
+            swept_drop: None,
         }
     }
 }

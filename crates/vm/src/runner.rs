@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 use zrf_rules::{Player, Pos};
 
-use crate::moves::{Handle, MoveList, MoveTypes};
+use crate::list::{Handle, MoveList};
+use crate::moves::MoveTypes;
 use crate::plain::Registers;
 use crate::program::TurnInfo;
 use crate::shape::{General, Portable, Shape};

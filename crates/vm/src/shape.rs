@@ -97,6 +97,13 @@ pub(crate) mod x86 {
             unsafe { with_bmi(task) }
         }
     }
+
+    #[inline(always)]
+    pub fn prefetch<T>(item: &T) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has SSE, and the instruction is only a hint.
+        unsafe { _mm_prefetch(std::ptr::from_ref(item).cast(), _MM_HINT_T0) }
+    }
 }
 
 /// Evaluates `$body` with `$shape` bound to the fastest shape for a program.
@@ -126,3 +133,22 @@ macro_rules! with_shape {
     }};
 }
 pub(crate) use with_shape;
+
+impl crate::Tier {
+    /// Runs a caller's work on bit sets with the instructions that this tier may use. Mark it `#[inline(always)]`.
+    #[inline(always)]
+    pub fn accelerate<T>(self, task: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        if let (crate::Tier::Specialised, Some(shape)) = (self, x86::Bmi::<0>::detect()) {
+            return shape.enter(task);
+        }
+        task()
+    }
+}
+
+/// Starts to bring something into the processor's cache, so that other work is done while it comes.
+#[inline(always)]
+pub fn prefetch<T>(_item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    x86::prefetch(_item);
+}

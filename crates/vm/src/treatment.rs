@@ -122,6 +122,10 @@ impl Program {
                 "it looks at the board `after` the move".into(),
                 self.first(block, |op| matches!(op, Op::Extension(Extension::Enter { .. }))),
             ),
+            Obstacle::ManyEffects => (
+                "one move comes with many combinations of effects".into(),
+                self.first(block, |op| matches!(op, Op::Queue(..))),
+            ),
             Obstacle::MayBeVoid => (
                 "its move needs a second piece, from the board or the reserve".into(),
                 self.first(block, |op| matches!(op, Op::From | Op::Cascade)),

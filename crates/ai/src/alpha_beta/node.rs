@@ -1,5 +1,7 @@
 //! The search of one position to a depth.
 
+use zrf_vm::Moves;
+
 use super::exchange::gains_at_least;
 use super::ordering::{Candidate, KILLER, REMEMBERED, SHARP, bring_forward};
 use super::scale::{INFINITE, WIN, is_decisive};
@@ -123,23 +125,39 @@ impl Searcher<'_> {
         (score >= beta).then_some(if is_decisive(score) { beta } else { score })
     }
 
-    /// Lists the moves that are not listed yet.
-    fn rank(&self, node: Node, lists: &mut Lists) {
-        let (context, killers) = (self.context(node.ply), self.frames[node.ply].killers);
-        for index in (0..lists.moves.len()).filter(|&index| Some(index as u32) != node.remembered) {
-            let mut candidate = self.candidate(&lists.moves, index);
-            if candidate.gain > 0 {
-                let is_sound = !self.licence.exchanges || gains_at_least(&self.position, &candidate, -30);
-                let worth = 16 * candidate.gain.min(20_000) - candidate.stake.min(1500) / 4;
-                candidate.priority = worth + if is_sound { SHARP } else { -SHARP };
-            } else if self.licence.history {
-                candidate.priority += self.records.of(&candidate, context);
-                candidate.priority += KILLER
-                    * (2 * i32::from(candidate.route == killers[0])
-                        + i32::from(candidate.route == killers[1]));
+    /// Ranks the moves that may take something. One of them often settles the matter, so the others wait.
+    fn rank_sharp(&self, node: Node, lists: &mut Lists) {
+        lists.waiting.clear();
+        for index in (0..lists.moves.len() as u32).filter(|&index| Some(index) != node.remembered) {
+            if self.is_plainly_quiet(&lists.moves, index as usize) {
+                lists.waiting.push(index);
+            } else {
+                lists.candidates.push(self.ranked(node, &lists.moves, index));
             }
-            lists.candidates.push(candidate);
         }
+    }
+
+    fn rank_waiting(&self, node: Node, Lists { moves, candidates, waiting }: &mut Lists) {
+        candidates.extend(waiting.drain(..).map(
+            #[inline(always)]
+            |index| self.ranked(node, moves, index),
+        ));
+    }
+
+    #[inline(always)]
+    fn ranked(&self, node: Node, moves: &Moves, index: u32) -> Candidate {
+        let mut candidate = self.candidate(moves, index as usize);
+        if candidate.gain > 0 {
+            let is_sound = !self.licence.exchanges || gains_at_least(&self.position, &candidate, -30);
+            let worth = 16 * candidate.gain.min(20_000) - candidate.stake.min(1500) / 4;
+            candidate.priority = worth + if is_sound { SHARP } else { -SHARP };
+        } else if self.licence.history {
+            let killers = self.frames[node.ply].killers;
+            candidate.priority += self.records.of(&candidate, self.context(node.ply));
+            candidate.priority += KILLER
+                * (2 * i32::from(candidate.route == killers[0]) + i32::from(candidate.route == killers[1]));
+        }
+        candidate
     }
 
     fn search_moves(&mut self, node: Node, mut alpha: i32, lists: &mut Lists) -> i32 {
@@ -148,14 +166,19 @@ impl Searcher<'_> {
         let remembered = node.remembered.filter(|&index| (index as usize) < count);
         let first = remembered.map(|index| self.candidate(&lists.moves, index as usize));
         lists.candidates.extend(first.map(|first| Candidate { priority: REMEMBERED, ..first }));
-        let ranked = lists.candidates.len();
-        let mut searched = 0;
+        let first_ranked = lists.candidates.len();
+        let (mut searched, mut unsorted) = (0, first_ranked);
         for next in 0..count {
-            if next == ranked {
-                self.rank(node, lists);
+            if next == first_ranked {
+                self.rank_sharp(node, lists);
             }
-            if next >= ranked {
-                bring_forward(&mut lists.candidates[ranked..], next - ranked);
+            if next >= first_ranked {
+                let is_sharp = |candidate: &Candidate| candidate.gain > 0 && candidate.priority > 0;
+                if !lists.waiting.is_empty() && !lists.candidates[next..].iter().any(is_sharp) {
+                    self.rank_waiting(node, lists);
+                    unsorted = next;
+                }
+                bring_forward(&mut lists.candidates[unsorted..], next - unsorted);
             }
             let candidate = lists.candidates[next];
             let may_dismiss = searched > 0 && !(is_decisive(best) && best < 0) && !node.in_check;

@@ -1,9 +1,10 @@
 //! Guessing which moves are best, so that they are tried first.
 
 use zrf_rules::{Id, Pos};
-use zrf_vm::{Action, victims};
+use zrf_vm::{Action, Moves, victims};
 
 use crate::eval::Position;
+use crate::kinds::Kind;
 use crate::study::movement::promotion;
 
 const SLOTS: usize = 1 << 15;
@@ -34,43 +35,66 @@ pub(super) struct Candidate {
 
 impl Candidate {
     #[inline(always)]
-    pub fn new(position: &Position, actions: &[Action], index: usize) -> Candidate {
+    pub fn new(position: &Position, moves: &Moves, index: usize) -> Candidate {
         let (model, turn) = (position.model, position.machine.turn());
-        let segment = actions.first().and_then(|action| action.segment());
-        let Some((from, to)) = segment else {
+        let taken = |at: Pos| match position.machine.at(at) {
+            Some(found) if found.owner == turn.actor => -position.value_at(at),
+            _ => position.value_at(at),
+        };
+        if let Some((from, to)) = position.machine.plain_step(moves, index) {
+            return Candidate::of_step(
+                position,
+                index,
+                position.kind_at(from),
+                (Some(from), to),
+                taken(to),
+                0,
+            );
+        }
+        let actions = position.machine.actions(moves, index);
+        let Some((from, to)) = actions.first().and_then(|action| action.segment()) else {
             return Candidate { index: index as u32, ..Candidate::default() };
         };
         let kind = match actions[0] {
             Action::Drop { piece, .. } => model.kinds.of(turn.side, piece),
             _ => position.kind_at(from.unwrap_or(to)),
         };
-        let taken = |at: Pos| match position.machine.at(at) {
-            Some(found) if found.owner == turn.actor => -position.value_at(at),
-            _ => position.value_at(at),
-        };
-        let stake = model.facts[kind].value;
-        let mut gain = taken(to);
-        let mut detail = 0;
+        let (mut gain, mut detail) = (taken(to), 0);
         if from == Some(to)
             || actions[1..].iter().any(|effect| !matches!(effect, Action::SetAttribute { .. }))
         {
             gain = victims(actions).map(taken).sum();
             let promoted = promotion(actions, to).map(|piece| model.kinds.of(turn.side, piece));
-            gain += promoted.map_or(0, |promoted| (model.facts[promoted].value - stake).max(0));
+            gain +=
+                promoted.map_or(0, |promoted| (model.facts[promoted].value - model.facts[kind].value).max(0));
             gain += model.points_of(actions);
             detail = actions[1..].iter().find_map(|action| action.effect_at()).map_or(0, Id::index);
         }
+        Candidate::of_step(position, index, kind, (from, to), gain, detail)
+    }
+
+    /// `detail` tells apart moves that have the same segment.
+    #[inline(always)]
+    fn of_step(
+        position: &Position,
+        index: usize,
+        kind: Kind,
+        (from, to): (Option<Pos>, Pos),
+        gain: i32,
+        detail: usize,
+    ) -> Candidate {
+        let model = position.model;
         let step = model.gain_of_step(kind, from, to) * if position.is_my_turn() { 1 } else { -1 };
         let arrival = (kind * 601 + to.index()) % SLOTS;
         Candidate {
             priority: 8 * step.clamp(-SHARP_STEP, SHARP_STEP),
             index: index as u32,
             gain: if step >= SHARP_STEP && gain == 0 { step } else { gain.max(0) },
-            stake,
+            stake: model.facts[kind].value,
             arrival: arrival as u16,
             route: ((arrival + from.map_or(0, |from| from.index() + 1) * 7451 + detail * 1297) % SLOTS)
                 as u16,
-            segment,
+            segment: Some((from, to)),
         }
     }
 }

@@ -1,7 +1,5 @@
 //! Beyond the horizon: following captures and other sharp moves until a position can be judged.
 
-use zrf_vm::Action;
-
 use super::exchange::gains_at_least;
 use super::ordering::bring_forward;
 use super::scale::{INFINITE, is_decisive};
@@ -70,11 +68,8 @@ impl Searcher<'_> {
     fn follow_sharp_moves(&mut self, leaf: Leaf, mut alpha: i32, lists: &mut Lists) -> i32 {
         let (mut has_quiet, mut has_pass) = (false, false);
         for index in 0..lists.moves.len() {
-            let is_plainly_quiet = || {
-                matches!(*self.position.machine.actions(&lists.moves, index),
-                [Action::Shift { to, .. }] if self.position.value_at(to) == 0)
-            };
-            if self.licence.skips_quiet_moves && leaf.may_stand && is_plainly_quiet() {
+            if self.licence.skips_quiet_moves && leaf.may_stand && self.is_plainly_quiet(&lists.moves, index)
+            {
                 has_quiet = true;
                 continue;
             }

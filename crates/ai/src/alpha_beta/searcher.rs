@@ -1,7 +1,7 @@
 //! One thread's search, and the steps that all its kinds of node share.
 
 use zrf_rules::Id;
-use zrf_vm::{Moves, Outcome, Verdict};
+use zrf_vm::{Action, Moves, Outcome, Verdict};
 
 use super::licence::Licence;
 use super::ordering::{Candidate, Context, Records};
@@ -37,6 +37,8 @@ pub(super) struct Frame {
 pub(super) struct Lists {
     pub moves: Moves,
     pub candidates: Vec<Candidate>,
+    /// The indexes of moves that are not candidates yet.
+    pub waiting: Vec<u32>,
 }
 
 pub(super) struct Searcher<'a> {
@@ -116,6 +118,7 @@ impl<'a> Searcher<'a> {
         search: impl FnOnce(&mut Self) -> T,
     ) -> Option<T> {
         let played = self.position.play(moves, candidate.index as usize);
+        self.table.prefetch(self.key());
         self.meter.count(&self.position.machine);
         played.ok()?;
         (self.frames[ply + 1].arrival, self.frames[ply + 1].in_check) = (candidate.arrival, None);
@@ -221,7 +224,19 @@ impl<'a> Searcher<'a> {
 
     #[inline(always)]
     pub fn candidate(&self, moves: &Moves, index: usize) -> Candidate {
-        Candidate::new(&self.position, self.position.machine.actions(moves, index), index)
+        Candidate::new(&self.position, moves, index)
+    }
+
+    /// Whether it is clear at a glance that a move takes nothing.
+    #[inline(always)]
+    pub fn is_plainly_quiet(&self, moves: &Moves, index: usize) -> bool {
+        let machine = &self.position.machine;
+        match machine.plain_step(moves, index) {
+            Some((_, to)) => machine.at(to).is_none(),
+            None => {
+                matches!(*machine.actions(moves, index), [Action::Shift { to, .. }] if machine.at(to).is_none())
+            }
+        }
     }
 
     /// Makes the line from `ply` this move and then the next ply's.

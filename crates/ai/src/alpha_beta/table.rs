@@ -95,6 +95,11 @@ impl Table {
     }
 
     #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        zrf_vm::prefetch(self.bucket(key));
+    }
+
+    #[inline(always)]
     pub fn find(&self, key: u64, ply: usize) -> Option<Entry> {
         let mut words =
             self.bucket(key).0.iter().map(|[check, word]| (check.load(Relaxed), word.load(Relaxed)));

@@ -88,7 +88,15 @@ impl Activity {
     }
 
     /// `lead` is the player's lead by the other terms.
-    pub fn of(
+    pub fn of(&self, machine: &mut Machine, scratch: &mut Scratch, lead: i32) -> Score {
+        machine.program().tier().accelerate(
+            #[inline(always)]
+            || self.of_both(machine, scratch, lead),
+        )
+    }
+
+    #[inline(always)]
+    fn of_both(
         &self,
         machine: &mut Machine,
         Scratch { reaches, structures }: &mut Scratch,

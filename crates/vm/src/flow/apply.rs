@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use zrf_rules::{Id, PieceType, Player, Pos};
 
 use crate::cell::{Cell, Change};
-use crate::moves::{Content, Handle, MoveList};
+use crate::list::{Content, Handle, MoveList};
 use crate::runner::Runner;
 use crate::shape::Shape;
 use crate::{Action, Occupant};
@@ -59,6 +59,11 @@ impl<S: Shape> Runner<'_, S> {
             let cell = self.state.put::<S>(from, Cell::EMPTY);
             (self.state.header.last_from, self.state.header.last_to) = (Some(from), Some(to));
             return self.arrive(to, cell);
+        }
+        if let [Action::Drop { piece, to }] = *segments {
+            self.change_reserve(side, piece, -1);
+            (self.state.header.last_from, self.state.header.last_to) = (None, Some(to));
+            return self.arrive(to, Occupant::new(&self.program.rules, side, piece).into());
         }
         let mut lifted: SmallVec<[(Pos, Cell); 8]> = SmallVec::new();
         for &segment in segments {

@@ -7,7 +7,8 @@ use zrf_rules::{Id, MaximalCaptures, Pos};
 
 use super::legal::GENERATION_WORK;
 use crate::fault::{Result, fault};
-use crate::moves::{self, Handle, MoveList, MoveTypes};
+use crate::list::{Handle, MoveList};
+use crate::moves::{self, MoveTypes};
 use crate::plain::{Mover, Op, Source};
 use crate::runner::{Request, Runner, Scratch};
 use crate::shape::{General, Portable, Shape};

@@ -127,6 +127,13 @@ impl<S: Shape> Runner<'_, S> {
         Ok((self.first_met(&endings.on_no_move, mover, stuck, facts, cause)?, cause))
     }
 
+    /// Spares the first turn of each playout a test of all the goals.
+    pub fn note_unmet_goals(&mut self) {
+        if let (Some(watch), false) = (&self.program.endings.watch, self.state.header.goals_were_unmet) {
+            self.state.header.goals_were_unmet = self.are_unmet(watch);
+        }
+    }
+
     #[inline(always)]
     pub fn board_outcome(&mut self, mover: Player) -> Result<Option<Outcome>> {
         let endings = &self.program.endings;

@@ -2,9 +2,11 @@
 
 use zrf_rules::{MaximalCaptures, PieceType};
 
+use super::Duplicates;
 use crate::Move;
 use crate::fault::Result;
-use crate::moves::{self, Content, Handle, MoveList, MoveTypes};
+use crate::list::{Handle, MoveList};
+use crate::moves::MoveTypes;
 use crate::plain::Mover;
 use crate::runner::{Request, Runner};
 use crate::sets::members;
@@ -13,12 +15,6 @@ use crate::specialised::Safety;
 
 /// What looking up the moves of a position costs, in instructions.
 pub(super) const GENERATION_WORK: u64 = 40;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Duplicates {
-    Merge,
-    Keep,
-}
 
 /// What generation found besides the moves in its list.
 #[derive(Clone, Copy, Default)]
@@ -301,49 +297,5 @@ impl<S: Shape> Runner<'_, S> {
         };
         self.state.rewind::<S>(&before);
         Ok(is_safe)
-    }
-
-    /// Whether a move has a handle that comes after an identical move's, and is not a random player's,
-    /// whose duplicates weight its dice.
-    #[inline(always)]
-    pub fn is_repeat(&self, list: &MoveList, index: usize) -> bool {
-        let Some(&handle) = list.handles.get(index).filter(|_| !self.turn().is_random) else { return false };
-        let actions = self.actions(list, handle);
-        list.handles[..index].iter().any(|&earlier| self.actions(list, earlier) == actions)
-    }
-
-    /// Keeps the first of each set of identical moves.
-    #[inline(always)]
-    fn merge_duplicates(&mut self, list: &mut MoveList, templates_are_distinct: bool) {
-        if !templates_are_distinct || !list.actions.is_empty() && !list.listed_moves_begin_unlike() {
-            self.merge_by_keys(list, templates_are_distinct);
-        }
-    }
-
-    #[inline(never)]
-    fn merge_by_keys(&mut self, list: &mut MoveList, templates_are_distinct: bool) {
-        let mut keys = std::mem::take(&mut self.scratch.keys);
-        keys.clear();
-        for (index, &handle) in list.handles.iter().enumerate() {
-            if !templates_are_distinct || matches!(handle.content(), Content::Listed(_)) {
-                keys.push((moves::key(self.actions(list, handle)), index as u32));
-            }
-        }
-        keys.sort_unstable();
-        // No generated move is a pass, so that can mark the ones to go.
-        let mut merged_any = false;
-        for alike in keys.chunk_by(|a, b| a.0 == b.0) {
-            for (count, &(_, index)) in alike.iter().enumerate().skip(1) {
-                let content = |index: u32| self.actions(list, list.handles[index as usize]);
-                if alike[..count].iter().any(|&(_, earlier)| content(earlier) == content(index)) {
-                    list.handles[index as usize] = Handle::PASS;
-                    merged_any = true;
-                }
-            }
-        }
-        if merged_any {
-            list.handles.retain(|&handle| handle != Handle::PASS);
-        }
-        self.scratch.keys = keys;
     }
 }

@@ -7,7 +7,8 @@ use zrf_rules::{MaximalCaptures, PieceType, Player, Pos, Rules, Turn};
 
 use crate::Action;
 use crate::fault::Result;
-use crate::moves::{Handle, Kind, MoveList, MoveTypes};
+use crate::list::{Handle, MoveList};
+use crate::moves::{Kind, MoveTypes};
 use crate::plain::{Bytecode, Context, Outline, Source};
 use crate::runner::Runner;
 use crate::sets::{bit_of, members, page_of};
@@ -20,7 +21,7 @@ const DRAW_WORK: u64 = 10;
 /// The only block that a turn can run.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct LoneDrop {
-    piece: PieceType,
+    pub piece: PieceType,
     block: u16,
     /// Whether an empty position is all that it asks for.
     is_bare: bool,
@@ -57,7 +58,7 @@ impl LoneDrop {
 
     /// Whether sweeps find all its moves sooner than it can try positions.
     pub fn is_outrun(self, tables: &Tables, side: Player) -> bool {
-        !self.is_bare && tables.sweeps_drops(side, self.piece)
+        !self.is_bare && tables.swept_drops(side, self.piece).is_some()
     }
 }
 
@@ -112,7 +113,9 @@ impl<S: Shape> Runner<'_, S> {
             let (program, side) = (self.program, self.turn().side);
             let context = Context { program, side, piece: drop.piece, source: Source::Drops };
             let block = &program.code.list(drop.piece, Source::Drops).blocks[drop.block as usize];
-            self.general().interpret_block(&context, block, to, list)?;
+            if !self.walk_drops_on(&context, to, list)? {
+                self.general().interpret_block(&context, block, to, list)?;
+            }
         }
         let Some(&handle) = list.handles.first() else { return Ok(None) };
         Ok(self.passes_check(list, handle)?.then_some(handle))

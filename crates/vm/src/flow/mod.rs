@@ -4,6 +4,7 @@
 mod apply;
 mod attack;
 mod chains;
+mod duplicates;
 mod elimination;
 mod endings;
 mod goals;
@@ -14,8 +15,9 @@ mod turn;
 mod walk;
 
 pub(crate) use chains::piece_values;
+pub(crate) use duplicates::Duplicates;
 pub(crate) use endings::Endings;
 pub use endings::{Cause, Outcome, Verdict};
 pub(crate) use goals::{Facts, fits};
-pub(crate) use legal::{Duplicates, Found};
+pub(crate) use legal::Found;
 pub(crate) use lone_drop::LoneDrop;

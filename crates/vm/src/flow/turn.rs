@@ -3,7 +3,7 @@
 use zrf_rules::Clock;
 
 use crate::fault::Result;
-use crate::moves::{Content, Handle, MoveList};
+use crate::list::{Content, Handle, MoveList};
 use crate::runner::Runner;
 use crate::shape::Shape;
 use crate::{Action, Partial};

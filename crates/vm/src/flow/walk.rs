@@ -2,7 +2,8 @@
 
 use super::Duplicates;
 use crate::fault::{Result, fault};
-use crate::moves::{self, Handle, MoveList};
+use crate::list::{Handle, MoveList};
+use crate::moves;
 use crate::runner::Runner;
 use crate::shape::Shape;
 use crate::{Action, Playout, limits};
@@ -125,10 +126,11 @@ impl<S: Shape> Runner<'_, S> {
                     }
                     return Ok(drawn);
                 }
-                if self.should_draw_lots() {
-                    return self.draw_lots(list, choose);
-                }
-                let mut count = self.unchecked_in_batches(Duplicates::Keep, list)?;
+                let mut count = match self.turn().swept_drop {
+                    Some(piece) if self.state.header.partial.is_none() => self.sweep_drops(piece, list),
+                    _ if self.should_draw_lots() => return self.draw_lots(list, choose),
+                    _ => self.unchecked_in_batches(Duplicates::Keep, list)?,
+                };
                 let mut passes = usize::from(self.program.has_free_passes);
                 while count > 0 {
                     let index = choose(count + passes);

@@ -6,7 +6,8 @@ use zrf_syntax::Span;
 
 use super::Inspector;
 use crate::fault::Result;
-use crate::moves::{MoveList, MoveTypes, victims};
+use crate::list::MoveList;
+use crate::moves::{MoveTypes, victims};
 use crate::plain::{Context, Mover};
 use crate::runner::{Request, Runner};
 use crate::shape::General;

@@ -5,7 +5,7 @@ use zrf_syntax::Span;
 
 use super::{Inspector, Trace};
 use crate::fault::Result;
-use crate::moves::MoveList;
+use crate::list::MoveList;
 use crate::plain::{Block, Context, Mover, Registers, Source, Tracer};
 use crate::runner::{Request, Runner};
 use crate::shape::General;

@@ -4,6 +4,7 @@ use zrf_rules::{FormulaId, PieceType, Player, Pos};
 
 use super::{Machine, Moves};
 use crate::flow::Duplicates;
+use crate::list::Content;
 use crate::moves::MoveTypes;
 use crate::plain::Mover;
 use crate::runner::{Request, Runner, Scratch};
@@ -50,6 +51,15 @@ impl Machine {
     #[inline(always)]
     pub fn actions<'a>(&'a self, moves: &'a Moves, index: usize) -> &'a [Action] {
         self.program.actions(&moves.0, moves.0.handles[index])
+    }
+
+    /// The origin and destination of a generated move, if it is quick to tell that it only moves one piece,
+    /// which keeps its type.
+    #[inline(always)]
+    pub fn plain_step(&self, moves: &Moves, index: usize) -> Option<(Pos, Pos)> {
+        let Content::Template(template) = moves.0.handles[index].content() else { return None };
+        let step = self.program.tables().step_of(template).filter(|step| step.is_plain)?;
+        Some((step.from?, step.to))
     }
 
     /// The positions that the last move changed. One may come more than once.
@@ -197,10 +207,18 @@ impl Machine {
         player: Player,
         (target, victim): (Pos, PieceType),
         vacated: u128,
-        visit: impl FnMut(Pos),
+        mut visit: impl FnMut(Pos),
     ) {
         if self.knows_reaches() {
-            self.program.tables().attackers(&self.state, player, (target, victim), vacated, visit);
+            let (tables, state) = (self.program.tables(), &self.state);
+            with_shape!(self.program, |shape| tables.attackers(
+                shape,
+                state,
+                player,
+                (target, victim),
+                vacated,
+                &mut visit
+            ));
         }
     }
 }

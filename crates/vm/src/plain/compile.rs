@@ -7,6 +7,7 @@ use zrf_rules::code::{self, Condition, Effect, Formula, FormulaBody, Instruction
 use zrf_syntax::Span;
 
 use super::bytecode::{Add, Extension, Fork};
+use super::outline::Rays;
 use super::{Block, BlockList, Bytecode, Op, Outline, Source, flags};
 use crate::inspect::Asker;
 use crate::moves::Kind;
@@ -21,13 +22,14 @@ impl Bytecode {
         };
         code.formulas =
             rules.formulas.iter().map(|formula| Assembler::formula(rules, &mut code, formula)).collect();
+        let rays = Rays::new(rules);
         for piece in rules.piece_types.ids().map(|piece| rules.piece(piece)) {
             let lists =
                 [(&piece.moves, Source::Moves), (&piece.drops, Source::Drops)].map(|(blocks, source)| {
                     BlockList {
                         blocks: blocks
                             .iter()
-                            .map(|block| Assembler::block(rules, &mut code, block, source))
+                            .map(|block| Assembler::block(rules, &mut code, block, source, &rays))
                             .collect(),
                         carries_flags: false,
                     }
@@ -82,14 +84,14 @@ impl Assembler<'_> {
         first..code.ops.len()
     }
 
-    fn block(rules: &Rules, code: &mut Bytecode, block: &code::Block, source: Source) -> Block {
+    fn block(rules: &Rules, code: &mut Bytecode, block: &code::Block, source: Source, rays: &Rays) -> Block {
         let ops = Assembler::assemble(rules, code, block.span, Op::Stop, |code| code.statements(&block.body));
         Block {
             ops,
             kind: Kind::of(block.move_type),
             starts: block.starts,
             span: block.span,
-            outline: Outline::of(block, source),
+            outline: Outline::of(block, source, rays),
         }
     }
 

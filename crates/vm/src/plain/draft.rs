@@ -117,20 +117,60 @@ impl Draft {
                 Source::Moves => {}
             }
         }
-        // A promotion that is written like a last `change-type`, and does the same, is that same move.
-        let at = last.1;
-        let retypes = |change: &Action| {
-            matches!(change, Action::Create { .. } | Action::ChangeType { .. })
-                && change.effect_at() == Some(at)
-        };
-        let comes_last = |_: &PieceType| self.captures.is_empty() && !self.changes.iter().any(retypes);
-        actions
-            .extend(promotion.filter(|piece| !comes_last(piece)).map(|piece| Action::Promote { piece, at }));
-        actions.extend_from_slice(&self.changes);
-        actions.extend(promotion.filter(comes_last).map(|piece| Action::ChangeType { piece, at }));
-        actions.extend(self.captures.iter().map(|&at| Action::Capture { at }));
+        let captures = self.captures.iter().map(|&at| Action::Capture { at });
+        append_effects(
+            self.changes.iter().copied(),
+            captures,
+            promotion.map(|piece| (piece, last.1)),
+            actions,
+        );
         if let Then::Continue(move_type) = add.then {
             actions.push(Action::Continue(move_type));
         }
     }
+
+    /// Takes out the changes and captures, for [`compose`].
+    pub fn spill(&mut self) -> impl Iterator<Item = Action> {
+        self.changes.drain(..).chain(self.captures.drain(..).map(|at| Action::Capture { at }))
+    }
+}
+
+#[inline(always)]
+fn append_effects(
+    changes: impl Iterator<Item = Action> + Clone,
+    captures: impl Iterator<Item = Action> + Clone,
+    promotion: Option<(PieceType, Pos)>,
+    actions: &mut Vec<Action>,
+) {
+    // A promotion that is written like a last `change-type`, and does the same, is that same move.
+    let comes_last = |&(_, at): &(PieceType, Pos)| {
+        let retypes = |change: Action| {
+            matches!(change, Action::Create { .. } | Action::ChangeType { .. })
+                && change.effect_at() == Some(at)
+        };
+        captures.clone().next().is_none() && !changes.clone().any(retypes)
+    };
+    let (first, last) = (promotion.filter(|promotion| !comes_last(promotion)), promotion.filter(comes_last));
+    actions.extend(first.map(|(piece, at)| Action::Promote { piece, at }));
+    actions.extend(changes);
+    actions.extend(last.map(|(piece, at)| Action::ChangeType { piece, at }));
+    actions.extend(captures);
+}
+
+/// Appends the move that would have been built in place of `bare`, had `effects` not been spilt.
+#[inline(always)]
+pub(crate) fn compose(bare: &[Action], effects: &[Action], actions: &mut Vec<Action>) {
+    let (mut promotion, mut continuation) = (None, None);
+    for &action in bare {
+        match action {
+            Action::ChangeType { piece, at } => promotion = Some((piece, at)),
+            Action::Continue(_) => continuation = Some(action),
+            segment => actions.push(segment),
+        }
+    }
+    let those = |are_captures: bool| {
+        effects.iter().copied().filter(move |effect| matches!(effect, Action::Capture { .. }) == are_captures)
+    };
+    append_effects(those(false), those(true), promotion, actions);
+    actions.extend(continuation);
 }

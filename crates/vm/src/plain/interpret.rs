@@ -5,7 +5,7 @@ use zrf_rules::{FormulaId, Id, PieceType, Player, Pos};
 
 use super::{Add, Block, Context, Event, Looks, Op, Registers, Source};
 use crate::fault::{Result, fault};
-use crate::moves::MoveList;
+use crate::list::MoveList;
 use crate::runner::{Request, Runner};
 use crate::sets::members;
 use crate::shape::General;
@@ -140,7 +140,7 @@ impl<'a> Runner<'a, General> {
         registers.begin(block.ops.start, context.side, start, limits::FUEL);
         let mut looks = Looks::default();
         let limit = loop {
-            match registers.advance_watched(context, |registers| watch(registers, self.state, moves)) {
+            match registers.advance(context, |registers| watch(registers, self.state, moves)) {
                 event @ (Event::Stop | Event::Answer(_)) => {
                     self.scratch.work += (limits::FUEL - registers.fuel) as u64 + RUN_WORK;
                     if self.scratch.is_overworked() {

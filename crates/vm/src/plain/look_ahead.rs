@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::Action;
-use crate::moves::MoveList;
+use crate::list::MoveList;
 use crate::runner::Runner;
 use crate::shape::General;
 use crate::state::Checkpoint;

@@ -15,8 +15,9 @@ mod tracer;
 
 pub(crate) use bytecode::{Add, Block, BlockList, Bytecode, Extension, Op, Quantity, Source};
 pub(crate) use compile_extensions::AFTER_CALL;
+pub(crate) use draft::compose;
 pub(crate) use interpret::Mover;
 pub(crate) use look_ahead::Looks;
 pub(crate) use outline::Outline;
-pub(crate) use registers::{Context, Event, Registers, Snapshot};
+pub(crate) use registers::{Context, Cursor, Event, Registers, Snapshot};
 pub(crate) use tracer::Tracer;

@@ -1,11 +1,16 @@
 //! What a block can make, as far as its text shows. A playout uses this to run only the code that it draws.
 
+use std::cell::OnceCell;
+
 use zrf_rules::code::{self, Block, Condition, Instruction, Place, Query, Statement, Test};
+use zrf_rules::{Direction, Id, Rules};
 
 use super::Source;
 
 /// A bound on the moves of a run that is larger than this is of no use.
 const MOST_MOVES: u16 = 500;
+/// A longer line is a scan of the board, few of whose positions make a move.
+const LONGEST_RAY: usize = 60;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Outline {
@@ -15,8 +20,45 @@ pub(crate) struct Outline {
     pub needs_empty: bool,
 }
 
+/// By direction, the most positions in a line that any player can walk, unless one goes round.
+pub(crate) struct Rays<'a>(&'a Rules, Vec<OnceCell<Option<u16>>>);
+
+impl Rays<'_> {
+    pub fn new(rules: &Rules) -> Rays<'_> {
+        Rays(rules, vec![OnceCell::new(); rules.board.directions.len()])
+    }
+
+    /// Of a loop that takes one step each time round, and goes nowhere else.
+    fn most_rounds(&self, body: &[Statement]) -> Option<u16> {
+        let mut journeys = 0;
+        code::walk(body, &mut |instruction| {
+            journeys += u32::from(matches!(
+                instruction,
+                Instruction::Go(_) | Instruction::GoLast(_) | Instruction::ForEach(..)
+            ))
+        });
+        let direction =
+            body.iter().filter(|_| journeys == 1).find_map(|statement| match statement.instruction {
+                Instruction::Go(Place::Step(direction)) => Some(direction),
+                _ => None,
+            })?;
+        *self.1[direction.index()].get_or_init(|| self.longest(direction))
+    }
+
+    fn longest(&self, direction: Direction) -> Option<u16> {
+        let Rules { board, players, .. } = self.0;
+        let mut lines =
+            players.ids().flat_map(|player| board.positions.ids().map(move |start| (player, start)));
+        lines.try_fold(0, |longest, (player, start)| {
+            let line = std::iter::successors(Some(start), |&at| board.step(player, at, direction));
+            Some(longest.max(line.take(LONGEST_RAY + 1).count() as u16))
+                .filter(|&length| usize::from(length) <= LONGEST_RAY)
+        })
+    }
+}
+
 impl Outline {
-    pub fn of(block: &Block, source: Source) -> Outline {
+    pub fn of(block: &Block, source: Source, rays: &Rays) -> Outline {
         let keeps_to_start = match source {
             Source::Moves => !names_another_piece(&block.body),
             Source::Drops => Whereabouts::AT_START.after(&block.body).is_some(),
@@ -29,7 +71,7 @@ impl Outline {
             _ => None,
         });
         Outline {
-            most_moves: most_moves(&block.body).filter(|_| keeps_to_start),
+            most_moves: most_moves(&block.body, rays).filter(|_| keeps_to_start),
             needs_empty: verified.any(|needs_empty| needs_empty),
         }
     }
@@ -42,17 +84,21 @@ fn needs_empty(condition: &Condition) -> bool {
     }
 }
 
-fn most_moves(body: &[Statement]) -> Option<u16> {
+fn most_moves(body: &[Statement], rays: &Rays) -> Option<u16> {
     body.iter().try_fold(0, |so_far, statement| {
         let more = match &statement.instruction {
             Instruction::Add { promotions, .. } => {
                 promotions.len().clamp(1, usize::from(MOST_MOVES) + 1) as u16
             }
-            Instruction::If { then, otherwise, .. } => most_moves(then)?.max(most_moves(otherwise)?),
-            Instruction::While { body, .. } | Instruction::ForEach(_, body) => {
-                most_moves(body).filter(|&moves| moves == 0)?
+            Instruction::If { then, otherwise, .. } => {
+                most_moves(then, rays)?.max(most_moves(otherwise, rays)?)
             }
-            Instruction::After(body) | Instruction::As(_, body) => most_moves(body)?,
+            Instruction::While { body, .. } => match most_moves(body, rays)? {
+                0 => 0,
+                each => each.saturating_mul(rays.most_rounds(body)?).min(MOST_MOVES + 1),
+            },
+            Instruction::ForEach(_, body) => most_moves(body, rays).filter(|&moves| moves == 0)?,
+            Instruction::After(body) | Instruction::As(_, body) => most_moves(body, rays)?,
             _ => 0,
         };
         Some(so_far + more).filter(|&moves| moves <= MOST_MOVES)

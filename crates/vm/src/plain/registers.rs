@@ -158,15 +158,10 @@ impl Registers {
         self.fuel >= 0
     }
 
-    /// Runs until the position has to be consulted, a move is ready or the run ends.
+    /// Runs until the position has to be consulted, a move is ready or the run ends. `watch` is called before
+    /// each instruction.
     #[inline(always)]
-    pub fn advance(&mut self, context: &Context) -> Event {
-        self.advance_watched(context, |_| {})
-    }
-
-    /// `watch` is called before each instruction.
-    #[inline(always)]
-    pub fn advance_watched(&mut self, context: &Context, mut watch: impl FnMut(&mut Registers)) -> Event {
+    pub fn advance(&mut self, context: &Context, mut watch: impl FnMut(&mut Registers)) -> Event {
         loop {
             watch(self);
             if let Some(event) = self.step(context) {
@@ -261,7 +256,7 @@ impl Registers {
     }
 
     #[inline(always)]
-    pub(super) fn locate(&self, context: &Context, place: Place) -> Option<Pos> {
+    pub fn locate(&self, context: &Context, place: Place) -> Option<Pos> {
         let (board, here) = (&context.program.rules.board, self.cursor.here);
         match place {
             Place::Here => Some(here),
@@ -276,7 +271,7 @@ impl Registers {
     }
 
     #[inline(always)]
-    pub(super) fn destination(&self) -> Pos {
+    pub fn destination(&self) -> Pos {
         self.cursor.to.unwrap_or(self.cursor.here)
     }
 
@@ -318,6 +313,22 @@ impl Registers {
     /// Roughly how long building the move takes.
     pub fn draft_size(&self) -> usize {
         self.draft.len()
+    }
+
+    /// Takes the effects out of the move so far, unless an `after` or a loop over a set is keeping count of them.
+    pub fn spill(&mut self) -> impl Iterator<Item = Action> {
+        self.work.is_idle().then(|| self.draft.spill()).into_iter().flatten()
+    }
+
+    pub fn is_without_effects(&self) -> bool {
+        self.draft.len() == self.draft.segments.len()
+    }
+
+    /// Whether an `add` would make nothing but a step from the start to the current position.
+    #[inline(always)]
+    pub fn is_bare_step(&self) -> bool {
+        let Cursor { start, from, to, .. } = self.cursor;
+        self.draft.len() == 0 && self.work.is_idle() && from == start && to.is_none()
     }
 
     /// Appends the move that an `add` makes with one of its promotions.

@@ -11,7 +11,7 @@ use super::bytecode::{Extension, Fork};
 use super::{Block, Context, Op, Registers};
 use crate::Move;
 use crate::inspect::{Decision, Deed, Detour, Fact, Step, Trace};
-use crate::moves::MoveList;
+use crate::list::MoveList;
 use crate::runner::{Runner, Scratch};
 use crate::shape::Portable;
 use crate::state::State;

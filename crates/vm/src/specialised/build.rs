@@ -7,11 +7,13 @@ use zrf_rules::code::{Query, Test};
 use zrf_rules::{Id, PieceType, Placement, Player, Pos};
 
 use super::conditions::Conditions;
-use super::graph::{Evaluator, Refusal, Templates};
+use super::evaluate::{Evaluator, Refusal};
+use super::footprint::Footprints;
+use super::graph::Templates;
 use super::groups::Packer;
-use super::guards::{self, Guard, Term};
+use super::guards::{self, Guard, Occupancy, Term};
 use super::lots::slow_lists;
-use super::residual::{Refusals, Residual, Run, is_firm, moves_only_own_piece};
+use super::residual::{Refusals, Residual, Run, is_firm, moves_only_own_piece, runs_of};
 use super::sweeps::Sweeper;
 use super::tables::{Coverage, ENEMY, FRIEND, Nature, Plan, Side, Slice, Step, Tables, Template};
 use super::threats::{Sightings, Threat};
@@ -25,12 +27,15 @@ const STEPS: i64 = 30_000_000;
 const BYTES: usize = 64 << 20;
 /// What one list may spend without a move for the tables, unless they are needed for check.
 const FRUITLESS_STEPS: i64 = 600_000;
+/// Past so many, it is quicker to look up the pieces than to mask out their types.
+const IMMOBILE_TYPES: usize = 4;
 
 struct Builder<'a> {
     program: &'a Program,
     tables: Tables,
     evaluator: Evaluator,
     packer: Packer,
+    footprints: Footprints,
     /// Whether anything ever asks who could take a piece. On a narrow board, a search does.
     needs_threats: bool,
     /// The memory outside the tables' own arrays.
@@ -64,6 +69,7 @@ impl Tables {
             tables: Tables::default(),
             evaluator: Evaluator::new(has_check),
             packer: Packer::default(),
+            footprints: Footprints::new(&program.code),
             needs_threats: program.pages <= 2 || has_check,
             other_bytes: 0,
         };
@@ -88,6 +94,10 @@ impl Tables {
         for side in rules.players.ids() {
             builder.tables.sides[side.index()].slow = slow_lists(program, &builder.tables, side);
         }
+        let is_immobile = |&piece: &PieceType| {
+            rules.piece(piece).appears && program.code.list(piece, Source::Moves).blocks.is_empty()
+        };
+        builder.tables.immobile = rules.piece_types.ids().filter(is_immobile).take(IMMOBILE_TYPES).collect();
         builder.tables.conditions = Conditions::new(rules, &program.code);
         builder.tables
     }
@@ -134,9 +144,11 @@ impl<'a> Builder<'a> {
             Err(refusal) => refusal,
         };
         let mut findings = Findings { may_repeat: true, ..Findings::default() };
-        if self.needs_threats {
-            findings.sightings.anything_from_anywhere(context);
+        for at in movers_of(context) {
+            let runs = runs_of(context, at).map(|(block, _, start)| (block, start));
+            self.sight_code(context, at, runs, &mut findings.sightings);
         }
+        self.other_bytes += findings.sightings.bytes();
         (Coverage::Refused(refusal, OnceLock::new()), findings)
     }
 
@@ -144,9 +156,7 @@ impl<'a> Builder<'a> {
         let (first, groups, budget) = (self.tables.plans.len(), self.tables.groups.len(), self.steps_left());
         let (mut findings, mut refusals) = (Findings::default(), Refusals::new(context));
         findings.sweeper = Sweeper::new(self.program.pages);
-        let starts =
-            self.program.rules.board.positions.ids().map(Some).filter(|_| context.source == Source::Moves);
-        for at in starts.chain((context.source == Source::Drops).then_some(None)) {
+        for at in movers_of(context) {
             let is_fruitless = !self.evaluator.has_check
                 && self.tables.groups.len() == groups
                 && budget - self.steps_left() > FRUITLESS_STEPS;
@@ -197,15 +207,14 @@ impl<'a> Builder<'a> {
                 (term, *kind, nature)
             }));
         }
-        let has_plain_runs = runs.iter().any(|run| run.graph.is_err());
-        if has_plain_runs && self.needs_threats {
-            findings.sightings.anything(context.piece, at);
-        }
+        let building = runs.iter().filter(|run| run.builds_moves()).map(|run| (run.block, run.start));
+        self.sight_code(context, at, building, &mut findings.sightings);
+        let builds_moves = runs.iter().any(Run::builds_moves);
         // A template whose guards contradict themselves counts as tabulated, but is never a move.
         let mut has_terms = vec![false; templates.len()];
         terms.iter().for_each(|(term, ..)| has_terms[term.template] = true);
         findings.may_repeat =
-            findings.may_repeat || has_plain_runs || self.may_repeat(at, &templates, &has_terms);
+            findings.may_repeat || builds_moves || self.may_repeat(at, &templates, &has_terms);
 
         let mut made = vec![None; templates.len()];
         let groups = self.packer.pack(&mut self.tables, &mut terms, |tables, term| {
@@ -215,7 +224,7 @@ impl<'a> Builder<'a> {
                 step: as_step(context, actions),
             })
         });
-        let has_residual = has_plain_runs || is_tabulated.contains(&false);
+        let has_residual = builds_moves || is_tabulated.contains(&false);
         match &mut findings.sweeper {
             Some(sweeper) if has_residual => sweeper.exclude(at),
             Some(sweeper) => terms.iter().for_each(|term| {
@@ -268,14 +277,49 @@ impl<'a> Builder<'a> {
         let (is_firm, unknown) = (is_firm(self.program, at, actions), [Guard::default()]);
         for target in moves::victims(actions).filter(|&target| Some(target) != at) {
             for guard in guards.unwrap_or(&unknown).iter().filter(|guard| guard.allows(target) & ENEMY != 0) {
-                let Some(start) = at else { return sightings.anything(context.piece, None) };
-                let occupancy = guard.occupancy_to_take(target).filter(|_| is_firm && guards.is_some());
-                let needs = occupancy.map(|occupancy| self.packer.clauses(&mut self.tables, &occupancy));
-                sightings
-                    .add((target, context.piece, start), Threat::new(needs, kind, guard.type_at(target)));
-                self.packer.steps += 20;
+                let is_certain = is_firm && guards.is_some() && guard.is_told_by_occupancy(target);
+                self.add_threat(context.piece, at, (target, kind, guard), is_certain, sightings);
             }
         }
+    }
+
+    /// Notes where runs, given by block and start, could take with moves that are not ready-made.
+    fn sight_code(
+        &mut self,
+        context: &Context,
+        at: Option<Pos>,
+        runs: impl Iterator<Item = (usize, Pos)>,
+        sightings: &mut Sightings,
+    ) {
+        let blocks = &self.program.code.list(context.piece, context.source).blocks;
+        for (block, start) in runs.take(if self.needs_threats { usize::MAX } else { 0 }) {
+            // A search makes nothing of threats that are not certain.
+            let is_worthwhile = self.evaluator.has_check && sightings.bytes() + self.other_bytes < 2 * BYTES;
+            let Some(Some(strikes)) =
+                is_worthwhile.then(|| self.footprints.of(context, &blocks[block], start))
+            else {
+                return sightings.anything(context.piece, at);
+            };
+            for (target, guard) in strikes.iter().filter(|strike| Some(strike.0) != at) {
+                self.add_threat(context.piece, at, (*target, blocks[block].kind, guard), false, sightings);
+            }
+        }
+    }
+
+    fn add_threat(
+        &mut self,
+        piece: PieceType,
+        at: Option<Pos>,
+        (target, kind, guard): (Pos, Kind, &Guard),
+        is_certain: bool,
+        sightings: &mut Sightings,
+    ) {
+        let Some(start) = at else { return sightings.anything(piece, None) };
+        let is_of_use = is_certain || self.evaluator.has_check;
+        let occupancy = if is_of_use { guard.occupancy_besides(target) } else { Occupancy::new() };
+        let needs = self.packer.clauses(&mut self.tables, &occupancy);
+        sightings.add((target, piece, start), Threat::new(needs, is_certain, kind, guard.type_at(target)));
+        self.packer.steps += 20;
     }
 
     fn nature(&self, context: &Context, actions: &[Action], term: &Term) -> Nature {
@@ -330,6 +374,13 @@ impl<'a> Builder<'a> {
     }
 }
 
+/// Where the movers of a list stand. Its drops are one mover, which stands nowhere.
+fn movers_of(context: &Context) -> impl Iterator<Item = Option<Pos>> + use<> {
+    let starts =
+        if context.source == Source::Moves { context.program.rules.board.positions.len() } else { 0 };
+    (0..starts).map(|start| Some(Pos::new(start))).chain((context.source == Source::Drops).then_some(None))
+}
+
 /// By template, a position that is empty whenever it is a move. That is known even where the guards are too many to list.
 fn vacancies(runs: &[Run], templates: usize) -> Vec<Option<Pos>> {
     let mut all: Vec<Option<Option<Pos>>> = vec![None; templates];
@@ -359,5 +410,6 @@ fn as_step(context: &Context, actions: &[Action]) -> Option<Step> {
         }
         _ => None,
     })?;
-    Some(Step { change, from, to })
+    let keeps_type = actions[1..].iter().all(|effect| matches!(effect, Action::SetAttribute { .. }));
+    Some(Step { change, from, to, is_plain: keeps_type && from != Some(to) })
 }

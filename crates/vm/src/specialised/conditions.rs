@@ -6,7 +6,8 @@ use std::sync::OnceLock;
 use zrf_rules::code::{FormulaBody, Place, Query, Set, Test};
 use zrf_rules::{FormulaId, Id, PieceType, Player, Pos, Rules};
 
-use super::graph::{Evaluator, Templates};
+use super::evaluate::{Effects, Evaluator};
+use super::graph::Templates;
 use super::net::{Net, Node, SlotId};
 use crate::Program;
 use crate::plain::{Block, Bytecode, Context, Extension, Op, Source};
@@ -62,7 +63,8 @@ fn evaluate(program: &Program, formula: FormulaId, side: Player, at: Pos) -> Opt
         program.rules.formulas[formula.index()].span,
     );
     let (mut net, mut templates) = (Net::default(), Templates::default());
-    let graph = Evaluator::for_conditions().evaluate(&context, &block, at, &mut templates).ok()?;
+    let graph =
+        Evaluator::for_conditions().evaluate(&context, &block, at, Effects::Kept, &mut templates).ok()?;
     let root = net.lay_out(&graph, &templates, |_| true);
     Some((net, root))
 }

@@ -4,7 +4,8 @@
 use zrf_rules::code::Query;
 use zrf_rules::{Id, Player, Pos};
 
-use super::graph::{implied, known_answer};
+use super::evaluate::known_answer;
+use super::graph::implied;
 use super::tables::Contents;
 use crate::moves::{Kind, MoveTypes};
 use crate::plain::{Block, Context, Event, Op, Registers};

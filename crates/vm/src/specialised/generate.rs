@@ -1,6 +1,6 @@
 //! Finds moves in the tables. Step 5: when only their number is wanted, most are never built.
 
-use zrf_rules::{Id, Player};
+use zrf_rules::{Id, PieceType, Player};
 
 use super::residual::Residual;
 use super::safety::Safety;
@@ -8,7 +8,7 @@ use super::sweeps::Swept;
 use super::tables::{Contents, Coverage, EMPTY, ENEMY, FRIEND, Group, Nature, Tables};
 use crate::fault::Result;
 use crate::flow::Found;
-use crate::moves::{Batch, MoveList};
+use crate::list::{Batch, MoveList};
 use crate::plain::{Context, Mover, Source};
 use crate::runner::{Request, Runner};
 use crate::sets::{bit_of, bit_on, members};
@@ -111,10 +111,12 @@ impl<'a, S: Shape> Runner<'a, S> {
             }
         }
         for page in 0..self.state.pages::<S>() {
-            for at in members(
-                page,
-                self.state.owned::<S>(request.side, page) & chosen(page) & !swept_starts[page % 2],
-            ) {
+            let mut movers =
+                self.state.owned::<S>(request.side, page) & chosen(page) & !swept_starts[page % 2];
+            for &piece in &tables.immobile {
+                movers &= !self.state.typed::<S>(piece, page);
+            }
+            for at in members(page, movers) {
                 self.look_up_mover::<COUNT>(
                     &mut search,
                     Mover { piece: self.state.cell(at).piece(), at: Some(at) },
@@ -128,6 +130,23 @@ impl<'a, S: Shape> Runner<'a, S> {
             }
         }
         Ok(Found { any: search.found.any || search.found.counted > 0, ..search.found })
+    }
+
+    /// Lists in batches the moves of a turn that has none but swept drops of one type, and returns their number.
+    #[inline(always)]
+    pub fn sweep_drops(&mut self, piece: PieceType, list: &mut MoveList) -> usize {
+        let (tables, turn) = (self.tables(), self.turn());
+        let (request, safety) = (&Request::new(turn.side, turn.move_types), &Safety::default());
+        let view = View::new::<S>(self.state, turn.side);
+        let mut search = Search { tables, request, safety, view, found: Found::default() };
+        if let Some(swept) = tables.swept_drops(turn.side, piece)
+            && self.state.header.outcome.is_none()
+            && self.can_drop(request, piece)
+        {
+            self.sweep::<false>(&mut search, swept, swept.starts, list);
+        }
+        self.scratch.work += search.found.counted;
+        search.found.counted as usize
     }
 
     #[inline(always)]
@@ -245,8 +264,9 @@ impl<'a, S: Shape> Runner<'a, S> {
                 let page = S::page(group.page as usize);
                 let (mut safe, mut to_test) = (0, targets);
                 if group.nature <= Nature::Royal && !safety.must_test_all() {
-                    targets &= safety.destinations(tables, mover.at, page);
-                    to_test = 0;
+                    let cleared = safety.destinations(tables, mover.at, page);
+                    (targets, to_test) =
+                        (targets & cleared, if safety.has_doubts() { targets & !cleared } else { 0 });
                     for to in members(page, if group.nature == Nature::Royal { targets } else { 0 }) {
                         let verdict = self.royal_may_step(tables, mover, to);
                         targets &= if verdict == Some(true) { u64::MAX } else { !bit_of(to) };

@@ -96,16 +96,28 @@ impl Formations {
     #[inline(always)]
     pub fn find<S: Shape>(&self, state: &State, met: &mut Met) {
         for &(pos, _) in if self.0.is_empty() { &[] } else { state.touched_this_turn() } {
-            let cell = state.cell(pos);
-            for Formation { claim, piece, sets } in &self.0 {
-                if cell.belongs_to(claim.1) && cell.is(*piece) {
-                    let lacking = |page| !state.pieces::<S>(claim.1, *piece, page);
-                    let (low, high) = (lacking(0), if state.pages::<S>() > 1 { lacking(1) } else { 0 });
-                    if sets[pos.index()].iter().any(|set| set[0] & low | set[1] & high == 0) {
-                        met.add(*claim);
-                    }
-                }
+            for formation in self.0.iter().filter(|formation| formation.is_filled_at::<S>(state, pos)) {
+                met.add(formation.claim);
             }
+        }
+    }
+
+    pub fn are_unmet<S: Shape>(&self, state: &State) -> bool {
+        let is_met = |formation: &Formation| {
+            (0..formation.sets.len()).any(|at| formation.is_filled_at::<S>(state, Pos::new(at)))
+        };
+        !self.0.iter().any(is_met)
+    }
+}
+
+impl Formation {
+    #[inline(always)]
+    fn is_filled_at<S: Shape>(&self, state: &State, pos: Pos) -> bool {
+        let (cell, owner) = (state.cell(pos), self.claim.1);
+        cell.belongs_to(owner) && cell.is(self.piece) && {
+            let lacking = |page| !state.pieces::<S>(owner, self.piece, page);
+            let (low, high) = (lacking(0), if state.pages::<S>() > 1 { lacking(1) } else { 0 });
+            self.sets[pos.index()].iter().any(|set| set[0] & low | set[1] & high == 0)
         }
     }
 }

@@ -140,6 +140,14 @@ fn triggers(rules: &Rules, goal: &Goal, player: Player) -> Option<Triggers> {
 }
 
 impl<S: Shape> Runner<'_, S> {
+    /// Whether no goal holds, of those that are tested only where a turn changes something.
+    pub fn are_unmet(&mut self, watch: &GoalWatch) -> bool {
+        watch.formations.are_unmet::<S>(self.state)
+            && watch.watched.iter().all(|Watched { goal, claim }| {
+                matches!(self.holds(goal, claim.1, Facts::default()), Ok(false))
+            })
+    }
+
     /// Provided that none was met before this turn.
     #[inline(always)]
     pub fn newly_met(&mut self, watch: &GoalWatch, mover: Player) -> Result<Met> {
@@ -151,13 +159,17 @@ impl<S: Shape> Runner<'_, S> {
             }
         }
         watch.formations.find::<S>(self.state, &mut met);
+        // A bit for each of the first goals that has been tested as a whole.
+        let mut tested = 0;
         for index in 0..if watch.watched.is_empty() { 0 } else { self.state.touched_this_turn().len() } {
             let (pos, _) = self.state.touched_this_turn()[index];
             for trigger in &watch.triggers[pos.index()] {
                 let watched = &watch.watched[trigger.watched as usize];
-                if self.fires(watched, trigger, pos)? {
+                let bit = u128::from(trigger.pattern.is_none()).unbounded_shl(trigger.watched);
+                if tested & bit == 0 && self.fires(watched, trigger, pos)? {
                     met.add(watched.claim);
                 }
+                tested |= bit;
             }
         }
         Ok(met)

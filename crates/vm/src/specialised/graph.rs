@@ -1,45 +1,14 @@
-//! Step 1: runs a block for one side, piece type and start, following both answers to each question
-//! about the position. What is left is a graph of tests of fixed positions and ready-made moves.
+//! What is left of a run when all that is known at load has been worked out: tests of fixed positions, and moves.
 
-use indexmap::map::Entry;
-use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use zrf_rules::code::Query;
-use zrf_rules::{PieceType, Player, Pos};
+use zrf_rules::{Id, Player, Pos};
 
 use super::gates::Gate;
 use super::tables::{ANYTHING, Contents, EMPTY, ENEMY, FRIEND, OCCUPIED};
 use crate::Action;
 use crate::moves::Kind;
-use crate::plain::{Add, Block, Context, Event, Op, Registers, Snapshot, Source};
-
-/// Steps that one run may take. A step is about the time of one instruction.
-const RUN_STEPS: i64 = 40_000;
-const QUESTION_STEPS: i64 = 40;
-const MOVE_STEPS: i64 = 20;
-/// Questions along one path, which bounds the recursion.
-const DEPTH: usize = 400;
-
-/// Moves that differ only in their effects, past which those are better left to the code.
-/// Where there is check it is worth more to know what a block could take.
-const VARIANTS: u32 = 8;
-const VARIANTS_WITH_CHECK: u32 = 64;
-
-/// Why code has no graph at load. Some name the address of the instruction to blame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Refusal {
-    OverBudget,
-    /// The blocks of its list pass flags to one another.
-    CarriesFlags,
-    /// Its list had spent much of the budget, and none of the moves had fitted a table.
-    Fruitless,
-    TooLarge,
-    ManyEffects(u32),
-    Circular(u32),
-    FollowsLastMove(u32),
-    /// It reads a number, finds pieces by type, or takes another player's point of view.
-    ReadsState(u32),
-}
 
 pub(super) type NodeId = u32;
 pub(super) const STOP: NodeId = 0;
@@ -66,11 +35,26 @@ pub(super) enum Node {
 pub(super) enum Deed {
     /// Adds a template as a move.
     Emit(u32),
+    /// Keeps an effect, adds a template with all the effects that are kept, and forgets those.
+    Spill(Action),
+    Compose(u32),
+    Forget,
     /// Begins an `after` that plays a template. Whatever is still open at the end is left then.
     Enter(u32),
     Leave,
     /// Ends a condition that holds.
     Affirm,
+}
+
+impl Deed {
+    fn only_prepares(self) -> bool {
+        matches!(self, Deed::Enter(_) | Deed::Leave | Deed::Spill(_) | Deed::Forget)
+    }
+
+    /// The template of the move that it adds.
+    pub fn added(self) -> Option<u32> {
+        if let Deed::Emit(template) | Deed::Compose(template) = self { Some(template) } else { None }
+    }
 }
 
 /// What a position may hold if the answer to a query about it is yes, and if it is no.
@@ -92,8 +76,8 @@ pub(super) struct Graph {
 }
 
 impl Graph {
-    /// The graph of only the moves that `keep` accepts, without the tests that no longer matter.
-    pub fn pruned(&self, keep: impl Fn(u32) -> bool) -> Graph {
+    /// The graph of only the deeds that `keep` accepts, without the tests that no longer matter.
+    pub fn pruned(&self, keep: impl Fn(Deed) -> bool) -> Graph {
         let mut nodes = vec![Node::Stop];
         let mut renamed = Vec::with_capacity(self.nodes.len());
         for node in &self.nodes {
@@ -104,8 +88,8 @@ impl Graph {
                 Node::Ask { query, at, side, is_ahead, yes, no } => {
                     Ok(Node::Ask { query, at, side, is_ahead, yes: new(yes), no: new(no) })
                 }
-                Node::Do { deed: Deed::Emit(template), next } if !keep(template) => Err(new(next)),
-                Node::Do { deed: Deed::Enter(_) | Deed::Leave, next } if new(next) == STOP => Err(STOP),
+                Node::Do { deed, next } if !keep(deed) => Err(new(next)),
+                Node::Do { deed, next } if new(next) == STOP && deed.only_prepares() => Err(STOP),
                 Node::Do { deed, next } => Ok(Node::Do { deed, next: new(next) }),
             };
             renamed.push(outcome.map_or_else(
@@ -131,6 +115,20 @@ impl Graph {
         node
     }
 
+    /// If a node begins several tests of one piece's type that lead the same way: a bit for each type, counted
+    /// from 1, and where they lead if all fail.
+    pub fn past_types(&self, mut node: NodeId) -> Option<(u64, NodeId)> {
+        let Node::Ask { at: asked, yes: matched, .. } = self.nodes[node as usize] else { return None };
+        let mut types = 0_u64;
+        while let Node::Ask { query: Query::Piece(piece), at, yes, no, .. } = self.nodes[node as usize]
+            && (at, yes) == (asked, matched)
+            && let Some(bit) = 1_u64.checked_shl(piece.index() as u32 + 1)
+        {
+            (types, node) = (types | bit, no);
+        }
+        (types.count_ones() > 1).then_some((types, node))
+    }
+
     /// What must hold for it to do anything.
     pub fn gate(&self, kind: Kind, start: Pos) -> Gate {
         let near = if let Node::Ask { at, .. } = self.nodes[self.root as usize] { at } else { start };
@@ -138,6 +136,7 @@ impl Graph {
         for node in &self.nodes {
             gates.push(match *node {
                 Node::Stop => None,
+                Node::Do { deed: Deed::Spill(_), next } => gates[next as usize],
                 Node::Do { .. } => Some(Gate::open(kind, near)),
                 Node::Ask { query, at, yes, no, .. } => {
                     let given =
@@ -156,9 +155,7 @@ impl Graph {
             most.push(match *node {
                 Node::Stop => 0,
                 Node::Ask { yes, no, .. } => most[yes as usize].max(most[no as usize]),
-                Node::Do { deed, next } => {
-                    most[next as usize].saturating_add(matches!(deed, Deed::Emit(_)).into())
-                }
+                Node::Do { deed, next } => most[next as usize].saturating_add(deed.added().is_some().into()),
             });
         }
         most[self.root as usize]
@@ -172,12 +169,19 @@ impl Graph {
         }
     }
 
-    /// The templates that it may emit, each once.
+    pub fn deeds(&self) -> impl Iterator<Item = Deed> {
+        self.nodes.iter().filter_map(|node| if let Node::Do { deed, .. } = *node { Some(deed) } else { None })
+    }
+
+    /// Whether it has moves that are not ready-made.
+    pub fn composes(&self) -> bool {
+        self.deeds().any(|deed| matches!(deed, Deed::Compose(_)))
+    }
+
+    /// The ready-made moves that it may emit, each once.
     pub fn templates(&self) -> Vec<u32> {
-        let emitted = |node: &Node| {
-            if let Node::Do { deed: Deed::Emit(template), .. } = *node { Some(template) } else { None }
-        };
-        let mut templates: Vec<u32> = self.nodes.iter().filter_map(emitted).collect();
+        let emitted = |deed| if let Deed::Emit(template) = deed { Some(template) } else { None };
+        let mut templates: Vec<u32> = self.deeds().filter_map(emitted).collect();
         templates.sort_unstable();
         templates.dedup();
         templates
@@ -186,189 +190,3 @@ impl Graph {
 
 /// The distinct moves of one mover, and the unfinished ones that its `after`s play.
 pub(super) type Templates = IndexSet<(Kind, Box<[Action]>), FxBuildHasher>;
-
-#[derive(Default)]
-pub(super) struct Evaluator {
-    registers: Registers,
-    nodes: IndexSet<Node, FxBuildHasher>,
-    /// `None` while that state is still being evaluated.
-    seen: IndexMap<Snapshot, Option<NodeId>, FxBuildHasher>,
-    /// By the action with which they begin, the moves of this run.
-    variants: FxHashMap<Action, u32>,
-    pub has_check: bool,
-    /// Whether the code is a named condition, which no guard will be made of.
-    is_condition: bool,
-    /// The steps spent in all runs so far.
-    pub steps: i64,
-}
-
-struct Run<'a> {
-    context: &'a Context<'a>,
-    kind: Kind,
-    start: Pos,
-    templates: &'a mut Templates,
-}
-
-impl Evaluator {
-    pub fn new(has_check: bool) -> Evaluator {
-        Evaluator { has_check, ..Evaluator::default() }
-    }
-
-    pub fn for_conditions() -> Evaluator {
-        Evaluator { is_condition: true, ..Evaluator::default() }
-    }
-
-    /// Adds the block's moves to `templates`, unless it refuses.
-    pub fn evaluate(
-        &mut self,
-        context: &Context,
-        block: &Block,
-        start: Pos,
-        templates: &mut Templates,
-    ) -> Result<Graph, Refusal> {
-        self.registers.begin(block.ops.start, context.side, start, RUN_STEPS);
-        self.registers.flags = 0;
-        self.nodes.insert(Node::Stop);
-        let known = templates.len();
-        let root = self.explore(&mut Run { context, kind: block.kind, start, templates }, 0);
-        self.steps += QUESTION_STEPS + RUN_STEPS - self.registers.fuel;
-        self.seen.clear();
-        self.variants.clear();
-        let nodes = self.nodes.drain(..).collect();
-        root.map(|root| Graph { nodes, root }).inspect_err(|_| templates.truncate(known))
-    }
-
-    fn explore(&mut self, run: &mut Run, depth: usize) -> Result<NodeId, Refusal> {
-        let mut deeds = Vec::new();
-        let tail = loop {
-            if self.registers.fuel < 0 || depth > DEPTH {
-                return Err(Refusal::TooLarge);
-            }
-            let event = self.registers.advance(run.context);
-            let pc = self.registers.pc as u32 - 1;
-            match event {
-                Event::Stop | Event::Answer(false) => break STOP,
-                Event::Answer(true) => break self.node(Node::Do { deed: Deed::Affirm, next: STOP }),
-                Event::BecomeOwner { at, or } if self.is_condition => {
-                    break self.by_owner(run, at, or, depth)?;
-                }
-                Event::OutOfFuel => return Err(Refusal::TooLarge),
-                Event::GoLast { .. } => return Err(Refusal::FollowsLastMove(pc)),
-                Event::Read(_)
-                | Event::Collect(_)
-                | Event::BranchSurvey { .. }
-                | Event::CountSurvey(_)
-                | Event::CollectSurvey(_)
-                | Event::BecomeOwner { .. } => {
-                    return Err(Refusal::ReadsState(pc));
-                }
-                // Guards read the pieces as the side sees them, and make nothing of these two.
-                Event::Ask { query, .. }
-                    if self.registers.side() != run.context.side
-                        && !self.is_condition
-                        && !matches!(query, Query::InCheck | Query::CanMove) =>
-                {
-                    return Err(Refusal::ReadsState(pc));
-                }
-                Event::Ask { query, at, yes, no } => {
-                    match known_answer(run.context, run.start, query, at)
-                        .filter(|_| !self.registers.is_looking_ahead())
-                    {
-                        Some(answer) => self.registers.pc = if answer { yes } else { no },
-                        None => break self.fork(run, query, at, [yes, no], depth)?,
-                    }
-                }
-                Event::Add(add) => {
-                    let known = run.templates.len();
-                    for &promotion in &run.context.program.code.promotions[add.promotions as usize] {
-                        deeds.push(Deed::Emit(self.template(run, add, promotion)));
-                        if self.registers.fuel < 0 {
-                            return Err(Refusal::TooLarge);
-                        }
-                    }
-                    if let Some((_, new)) = run.templates.get_index(known) {
-                        let variants = self.variants.entry(new[0]).or_default();
-                        *variants += 1;
-                        if *variants > if self.has_check { VARIANTS_WITH_CHECK } else { VARIANTS } {
-                            return Err(Refusal::ManyEffects(pc));
-                        }
-                    }
-                    self.registers.after_add(run.context);
-                }
-                Event::EnterLook => deeds.push(Deed::Enter(self.template(run, Add::PLAIN, None))),
-                Event::LeaveLook => deeds.push(Deed::Leave),
-            }
-        };
-        Ok(deeds.into_iter().rev().fold(tail, |next, deed| self.node(Node::Do { deed, next })))
-    }
-
-    fn template(&mut self, run: &mut Run, add: Add, promotion: Option<PieceType>) -> u32 {
-        let mut actions = Vec::new();
-        self.registers.build(run.context, add, promotion, &mut actions);
-        self.registers.fuel -= MOVE_STEPS + actions.len() as i64;
-        run.templates.insert_full((run.kind, actions.into())).0 as u32
-    }
-
-    fn fork(
-        &mut self,
-        run: &mut Run,
-        query: Query,
-        at: Pos,
-        branches: [usize; 2],
-        depth: usize,
-    ) -> Result<NodeId, Refusal> {
-        let (side, is_ahead) = (self.registers.side(), self.registers.is_looking_ahead());
-        let live_flags = &run.context.program.code.live_flags;
-        let snapshot = self.registers.snapshot(live_flags.get(self.registers.pc - 1).copied().unwrap_or(0));
-        self.registers.fuel -= QUESTION_STEPS + 2 * snapshot.size() as i64;
-        let state = match self.seen.entry(snapshot) {
-            Entry::Occupied(known) => {
-                return known.get().ok_or(Refusal::Circular(self.registers.pc as u32 - 1));
-            }
-            Entry::Vacant(new) => new.insert_entry(None).index(),
-        };
-        let mut follow = |pc: usize| {
-            // Most questions are a `verify`, one of whose answers just stops.
-            if run.context.program.code.ops[pc] == Op::Stop {
-                return Ok(STOP);
-            }
-            self.registers.restore(self.seen.get_index(state).expect("states are only added").0);
-            self.registers.pc = pc;
-            self.explore(run, depth + 1)
-        };
-        let (yes, no) = (follow(branches[0])?, follow(branches[1])?);
-        let node = if yes == no { yes } else { self.node(Node::Ask { query, at, side, is_ahead, yes, no }) };
-        self.seen[state] = Some(node);
-        Ok(node)
-    }
-
-    /// Follows `as owner` for each player, and at `or` for an empty position.
-    fn by_owner(&mut self, run: &mut Run, at: Pos, or: usize, depth: usize) -> Result<NodeId, Refusal> {
-        let snapshot = self.registers.snapshot(u128::MAX);
-        self.registers.pc = or;
-        let mut no = self.explore(run, depth + 1)?;
-        for side in run.context.program.rules.players.ids() {
-            self.registers.restore(&snapshot);
-            self.registers.fuel -= QUESTION_STEPS;
-            self.registers.take_side(side);
-            let yes = self.explore(run, depth + 1)?;
-            no = self.node(Node::Ask { query: Query::Friend, at, side, is_ahead: false, yes, no });
-        }
-        Ok(no)
-    }
-
-    fn node(&mut self, node: Node) -> NodeId {
-        self.nodes.insert_full(node).0 as NodeId
-    }
-}
-
-/// The moving piece is known to stand on its start.
-pub(super) fn known_answer(context: &Context, start: Pos, query: Query, at: Pos) -> Option<bool> {
-    match query {
-        _ if at != start || context.source == Source::Drops => None,
-        Query::Friend => Some(true),
-        Query::Empty | Query::Enemy => Some(false),
-        Query::Piece(piece) => Some(piece == context.piece),
-        _ => None,
-    }
-}

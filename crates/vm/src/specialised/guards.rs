@@ -12,11 +12,24 @@ const PATHS: usize = 64;
 /// Steps spent in looking for them, which also bounds the recursion.
 const STEPS: usize = 4_000;
 
+/// What positions must hold, in the order in which they are tested.
+pub(super) type Needs = SmallVec<[(Pos, Contents); 10]>;
+
+/// What is known once a position is found to hold certain contents, unless it cannot.
+pub(super) fn given(known: &Needs, at: Pos, contents: Contents) -> Option<Needs> {
+    let mut known = Needs::from_slice(known);
+    match known.iter_mut().find(|need| need.0 == at) {
+        Some(need) if need.1 & contents == 0 => return None,
+        Some(need) => need.1 &= contents,
+        None => known.extend((contents != ANYTHING).then_some((at, contents))),
+    }
+    Some(known)
+}
+
 /// One way of reaching a template.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Guard {
-    /// What positions must hold, in the order in which they are tested.
-    needs: SmallVec<[(Pos, Contents); 10]>,
+    needs: Needs,
     /// The first type that it needs a piece to have.
     typed: Option<(Pos, PieceType)>,
     /// Whether it also tests further types, attributes, attacks, the last move or the board after.
@@ -24,6 +37,11 @@ pub(super) struct Guard {
 }
 
 impl Guard {
+    /// One that asks for at least this.
+    pub fn at_least(needs: Needs) -> Guard {
+        Guard { needs, typed: None, is_incomplete: true }
+    }
+
     pub fn allows(&self, pos: Pos) -> Contents {
         self.needs.iter().find(|need| need.0 == pos).map_or(ANYTHING, |need| need.1)
     }
@@ -33,20 +51,17 @@ impl Guard {
         self.typed.filter(|typed| typed.0 == pos).map(|typed| typed.1)
     }
 
-    /// What else it needs, given a fitting piece on `target`, if that is a matter of occupancy alone.
-    pub fn occupancy_to_take(&self, target: Pos) -> Option<Occupancy> {
-        let asks_more = self.is_incomplete
-            || self.typed.is_some_and(|typed| typed.0 != target)
-            || self.needs.iter().any(|need| need.0 != target && tells_owners_apart(need.1));
-        (!asks_more).then(|| self.occupancy_besides(target))
+    /// Whether, given a fitting piece on `target`, all else that it needs is a matter of occupancy.
+    pub fn is_told_by_occupancy(&self, target: Pos) -> bool {
+        !self.is_incomplete
+            && self.typed.is_none_or(|typed| typed.0 == target)
+            && self.needs.iter().all(|need| need.0 == target || !tells_owners_apart(need.1))
     }
 
-    fn occupancy_besides(&self, pos: Pos) -> Occupancy {
-        self.needs
-            .iter()
-            .filter(|need| need.0 != pos)
-            .map(|&(pos, contents)| (pos, contents != EMPTY))
-            .collect()
+    pub fn occupancy_besides(&self, pos: Pos) -> Occupancy {
+        let is_settled = |contents: Contents| contents == EMPTY || contents & EMPTY == 0;
+        let settled = self.needs.iter().filter(|need| need.0 != pos && is_settled(need.1));
+        settled.map(|&(pos, contents)| (pos, contents != EMPTY)).collect()
     }
 
     fn excludes(&self, other: &Guard) -> bool {
@@ -56,7 +71,8 @@ impl Guard {
 
 /// Adds the ways in which a graph reaches a template. Returns false if they are too many.
 pub(super) fn collect(graph: &Graph, template: u32, guards: &mut Vec<Guard>, steps: &mut i64) -> bool {
-    let own = graph.pruned(|other| other == template);
+    let own =
+        graph.pruned(|deed| deed == Deed::Emit(template) || matches!(deed, Deed::Enter(_) | Deed::Leave));
     let mut walk = Walk { graph: &own, path: Guard::default(), guards, steps: 0 };
     let is_complete = walk.visit(own.root);
     *steps += (graph.nodes.len() + walk.steps) as i64;

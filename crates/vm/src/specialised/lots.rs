@@ -12,7 +12,7 @@ use zrf_rules::{MaximalCaptures, PieceType, Player, Pos};
 use super::tables::{Coverage, Tables};
 use crate::Program;
 use crate::fault::Result;
-use crate::moves::{Handle, MoveList};
+use crate::list::{Handle, MoveList};
 use crate::plain::{Context, Mover, Source};
 use crate::runner::{Request, Runner};
 use crate::shape::Shape;

@@ -12,12 +12,12 @@ use super::net::class;
 use super::residual::is_firm;
 use super::tables::{ANYTHING, Contents};
 use crate::cell::Cell;
-use crate::limits;
-use crate::moves::MoveList;
+use crate::list::MoveList;
 use crate::plain::{AFTER_CALL, Add, Bytecode, Context, Extension, Op, Registers, Source};
 use crate::sets::bit_on;
-use crate::shape::General;
+use crate::shape::{General, Shape};
 use crate::state::State;
+use crate::{Action, limits};
 
 const NOWHERE: u16 = u16::MAX;
 /// Tests of one piece's type in a row, from which they become one look-up.
@@ -79,6 +79,8 @@ enum Quick {
         probe: Probe,
         step: u16,
     },
+    /// `(while empty? add step)`, which ends four instructions on.
+    Slide(u16),
     /// `(while (on-board? step) step (if test …))`, as far as its first look at a piece that matters.
     Seek {
         step: u16,
@@ -203,6 +205,14 @@ impl QuickCode {
         Some(Quick::Switch(link, table as u32))
     }
 
+    /// On a board of one or two pages.
+    #[inline(always)]
+    pub fn is_next_to_enemy<S: Shape>(&self, state: &State, side: Player, at: Pos) -> bool {
+        let enemies = |page| state.occupied::<S>(page) & !state.owned::<S>(side, page);
+        let [low, high] = self.neighbours[at.index()];
+        low & enemies(0) | high & enemies(state.pages::<S>() - 1) != 0
+    }
+
     /// Runs until an instruction has no quick form. The interpreter is left to find out a loop that does not end.
     #[inline(always)]
     pub fn hurry(&self, context: &Context, state: &State, registers: &mut Registers, moves: &mut MoveList) {
@@ -290,10 +300,7 @@ impl QuickCode {
                     branch(pos(find(link)).is_some_and(|at| state.header.last(end) == Some(at)), when, to)
                 }
                 Quick::NextToEnemy(when, to) => {
-                    let enemies =
-                        |page| state.occupied::<General>(page) & !state.owned::<General>(side, page);
-                    let [low, high] = self.neighbours[here];
-                    branch(low & enemies(0) | high & enemies(program.pages - 1) != 0, when, to)
+                    branch(self.is_next_to_enemy::<General>(state, side, Pos::new(here)), when, to)
                 }
                 Quick::Call(link, formula) => {
                     let recall = |at| program.tables().conditions.recall(program, state, formula, side, at);
@@ -336,6 +343,21 @@ impl QuickCode {
                         _ => break pc + 1,
                     }
                 },
+                Quick::Slide(_) if !cells[here].is_empty() => pc + 4,
+                Quick::Slide(row) if context.source == Source::Moves && registers.is_bare_step() => loop {
+                    // On a board that goes round, the interpreter finds which limit is passed.
+                    if moves.len() >= limits::MOVES / 2 || fuel <= limits::FUEL / 2 {
+                        break pc + 1;
+                    }
+                    moves.add(Action::Shift { from: registers.cursor.start, to: Pos::new(here) });
+                    let next = step(row, here);
+                    let Some(cell) = cells.get(next) else { break pc + 2 };
+                    (here, fuel) = (next, fuel - 4);
+                    if !cell.is_empty() {
+                        break pc + 4;
+                    }
+                },
+                Quick::Slide(_) => pc + 1,
                 Quick::Seek { step: row, probe, end } => loop {
                     let next = step(row, here);
                     let Some(&cell) = cells.get(next) else { break end as usize };
@@ -384,6 +406,13 @@ fn past_jumps(ops: &[Op], mut to: u32) -> u32 {
 }
 
 fn whole_loop(ops: &[Op], pc: usize) -> Option<Quick> {
+    if let [Op::Branch { test, at, when, to }, Op::Add(Add::PLAIN), Op::Go { place, .. }, Op::Loop(top), ..] =
+        ops[pc..]
+        && (test, at, when) == (Test::State(Query::Empty), Place::Here, false)
+        && (top as usize, to as usize) == (pc, pc + 4)
+    {
+        return step_row(place).map(Quick::Slide);
+    }
     let [Op::Branch { test, at, when, to: end }, Op::Go { place, .. }, third, ..] = ops[pc..] else {
         return None;
     };

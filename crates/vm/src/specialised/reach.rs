@@ -5,7 +5,7 @@ use zrf_rules::{Id, PieceType, Player, Pos};
 use super::tables::{Clause, Coverage, EMPTY, ENEMY, Tables};
 use crate::plain::Source;
 use crate::runner::Runner;
-use crate::shape::{General, Shape};
+use crate::shape::Shape;
 use crate::state::State;
 
 /// Where one piece bears, with a bit for each position.
@@ -61,26 +61,39 @@ impl<S: Shape> Runner<'_, S> {
 }
 
 impl Tables {
-    #[inline]
-    pub fn attackers(
+    #[inline(always)]
+    pub fn attackers<S: Shape>(
         &self,
+        shape: S,
         state: &State,
         side: Player,
         victim: (Pos, PieceType),
         vacated: u128,
         mut visit: impl FnMut(Pos),
     ) {
-        self.side(side).threats.any::<General>(state, side, victim, |start, threat| {
-            let holds = |clause: &Clause| {
-                let left = !(vacated >> (64 * (clause.page % 2))) as u64;
-                state.occupied::<General>(clause.page as usize) & left & clause.mask == clause.occupied
-            };
-            if vacated >> start.index() & 1 == 0
-                && threat.needs.is_some_and(|needs| self.clauses[needs.range()].iter().all(holds))
-            {
-                visit(start);
-            }
-            false
-        });
+        shape.enter(
+            #[inline(always)]
+            || {
+                self.side(side).threats.any::<S>(
+                    state,
+                    side,
+                    victim,
+                    #[inline(always)]
+                    |start, threat| {
+                        let holds = |clause: &Clause| {
+                            let left = !(vacated >> (64 * (clause.page % 2))) as u64;
+                            state.occupied::<S>(clause.page as usize) & left & clause.mask == clause.occupied
+                        };
+                        if vacated >> start.index() & 1 == 0
+                            && threat.is_certain
+                            && self.clauses[threat.needs.range()].iter().all(holds)
+                        {
+                            visit(start);
+                        }
+                        false
+                    },
+                )
+            },
+        );
     }
 }

@@ -3,17 +3,20 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use smallvec::SmallVec;
 use zrf_rules::code::Query;
 use zrf_rules::{Id, Pos};
 
+use super::evaluate::{Effects, Evaluator, Refusal};
 use super::gates::{Gate, Passage, open_among};
-use super::graph::{self, Deed, Evaluator, Graph, Refusal, STOP, Templates};
+use super::graph::{self, Deed, Graph, STOP, Templates};
 use super::lots::UNBOUNDED;
 use super::net::{Net, Node, Slot, SlotId};
-use super::tables::{Coverage, Tables};
+use super::tables::{Coverage, Plan, Tables};
 use crate::fault::Result;
-use crate::moves::{Kind, MoveList};
-use crate::plain::{Context, Looks, Mover, Registers, Source};
+use crate::list::MoveList;
+use crate::moves::Kind;
+use crate::plain::{Context, Looks, Mover, Registers, Source, compose};
 use crate::runner::{Request, Runner};
 use crate::shape::Shape;
 use crate::state::State;
@@ -34,11 +37,19 @@ pub(super) struct Run {
     pub graph: std::result::Result<Graph, Refusal>,
 }
 
+impl Run {
+    /// Whether it has moves that are not ready-made.
+    pub fn builds_moves(&self) -> bool {
+        self.graph.as_ref().map_or(true, Graph::composes)
+    }
+}
+
 /// Why some moves of a graph are in no table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Obstacle {
     Asks(Query),
     LooksAhead,
+    ManyEffects,
     /// The move takes up another piece, or needs one from the reserve.
     MayBeVoid,
     /// It asks whose the pieces are on two positions, or can make one move in two ways.
@@ -72,20 +83,24 @@ pub(crate) struct Residual {
     cannot_wait: bool,
 }
 
-/// For each block of a list: how often it has been refused, and why. One that keeps failing is not tried again.
-pub(super) struct Refusals(Vec<(u8, Refusal)>);
+/// For each block of a list: how often it has been refused, with its effects kept and spilt, and why. What
+/// keeps failing is not tried again.
+pub(super) struct Refusals(Vec<([u8; 2], Refusal)>);
 
 const ATTEMPTS: u8 = 2;
 
 impl Refusals {
     pub fn new(context: &Context) -> Refusals {
         let blocks = &context.program.code.list(context.piece, context.source).blocks;
-        Refusals(vec![(0, Refusal::OverBudget); blocks.len()])
+        Refusals(vec![([0; 2], Refusal::OverBudget); blocks.len()])
     }
 }
 
 /// The blocks and starts of a mover's runs: from `at`, or with none, its drops.
-fn runs_of<'a>(context: &Context<'a>, at: Option<Pos>) -> impl Iterator<Item = (usize, Kind, Pos)> + 'a {
+pub(super) fn runs_of<'a>(
+    context: &Context<'a>,
+    at: Option<Pos>,
+) -> impl Iterator<Item = (usize, Kind, Pos)> + 'a {
     let Context { program, side, piece, source } = *context;
     program.code.list(piece, source).blocks.iter().enumerate().flat_map(move |(index, block)| {
         let drop_starts = at.is_none().then(|| block.drop_starts(&program.rules, side));
@@ -105,14 +120,22 @@ impl Evaluator {
         let blocks = &context.program.code.list(context.piece, context.source).blocks;
         let (mut runs, mut templates) = (Vec::new(), Templates::default());
         for (block, kind, start) in runs_of(context, at) {
-            let (failures, reason) = &mut refusals.0[block];
-            let graph = if *failures < ATTEMPTS && self.steps < until {
-                let graph = self.evaluate(context, &blocks[block], start, &mut templates);
-                graph.inspect_err(|&refusal| (*failures, *reason) = (*failures + 1, refusal))
-            } else {
-                self.steps += REFUSAL_STEPS;
-                Err(*reason)
-            };
+            let ([kept, spilt], reason) = &mut refusals.0[block];
+            let mut graph = Err(*reason);
+            if *kept < ATTEMPTS && self.steps < until {
+                graph = self.evaluate(context, &blocks[block], start, Effects::Kept, &mut templates);
+                graph.as_ref().err().into_iter().for_each(|&refusal| (*kept, *reason) = (*kept + 1, refusal));
+            }
+            if graph.is_err()
+                && *spilt < ATTEMPTS
+                && self.steps < until
+                && self.may_spill(context, &blocks[block], *reason)
+            {
+                graph = self.evaluate(context, &blocks[block], start, Effects::Spilt, &mut templates);
+                graph = graph.map_err(|_| *reason);
+                *spilt += u8::from(graph.is_err());
+            }
+            self.steps += if graph.is_err() { REFUSAL_STEPS } else { 0 };
             if !graph.as_ref().is_ok_and(|graph| graph.root == STOP) {
                 runs.push(Run { block, kind, start, graph });
             }
@@ -137,6 +160,9 @@ pub(super) fn moves_only_own_piece(at: Option<Pos>, actions: &[Action]) -> bool 
 
 /// The first on the way from the root.
 fn obstacle(graph: &Graph, is_firm: impl Fn(u32) -> bool) -> Obstacle {
+    if graph.composes() {
+        return Obstacle::ManyEffects;
+    }
     let found = graph.nodes.iter().rev().find_map(|node| match *node {
         graph::Node::Ask { query: Query::Empty | Query::Friend | Query::Enemy, .. } => None,
         graph::Node::Ask { query, .. } => Some(Obstacle::Asks(query)),
@@ -166,9 +192,9 @@ impl Residual {
         let (mut registers, actions) =
             (Registers::default(), |template: u32| &*templates[template as usize].1);
         for Run { block, kind, start, graph } in runs {
-            let (means, gate, lots) = match graph
-                .map(|graph| graph.pruned(|template| keep(template as usize)))
-            {
+            let (means, gate, lots) = match graph.map(|graph| {
+                graph.pruned(|deed| !matches!(deed, Deed::Emit(template) if !keep(template as usize)))
+            }) {
                 Err(refusal) => {
                     let Some(gate) = Gate::of_code(context, &list.blocks[block], start, &mut registers)
                     else {
@@ -184,7 +210,7 @@ impl Residual {
                     let origin =
                         |template| actions(template)[0].segment().map(|(from, to)| from.unwrap_or(to));
                     let strays =
-                        graph.templates().into_iter().any(|template| origin(template) != Some(start));
+                        graph.deeds().filter_map(Deed::added).any(|template| origin(template) != Some(start));
                     (
                         Means::Graph(root, obstacle),
                         graph.gate(kind, start),
@@ -197,6 +223,17 @@ impl Residual {
         }
         residual.cannot_wait |= residual.runs.iter().all(|run| run.lots == UNBOUNDED);
         residual
+    }
+
+    #[inline(always)]
+    fn runs_from(&self, start: Pos) -> Range<usize> {
+        let begins_there = |index: usize| self.runs.get(index).is_some_and(|run| run.start == start);
+        // Most drops have one run for each position.
+        let first = match begins_there(start.index()) && !begins_there(start.index().wrapping_sub(1)) {
+            true => start.index(),
+            false => self.runs.partition_point(|run| run.start < start),
+        };
+        first..first + (first..).take_while(|&index| begins_there(index)).count()
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -258,6 +295,23 @@ impl<S: Shape> Runner<'_, S> {
         Ok(())
     }
 
+    /// Runs the drops of a type on one position. Returns false, and does nothing, if some may be in tables.
+    #[inline(always)]
+    pub fn walk_drops_on(&mut self, context: &Context, to: Pos, list: &mut MoveList) -> Result<bool> {
+        let Some(tables) = &self.program.tables else { return Ok(false) };
+        let Coverage::Planned(plan) = *tables.coverage(context.side, context.piece, Source::Drops) else {
+            return Ok(false);
+        };
+        let Plan { groups, residual: Some(residual) } = &tables.plans[plan as usize] else {
+            return Ok(false);
+        };
+        if groups.is_empty() {
+            let request = Request::new(context.side, self.turn().move_types);
+            self.run_leftovers(context, residual, residual.runs_from(to), &request, list)?;
+        }
+        Ok(groups.is_empty())
+    }
+
     #[inline(always)]
     pub(super) fn run_leftovers(
         &mut self,
@@ -302,12 +356,25 @@ impl<S: Shape> Runner<'_, S> {
         self.shape.enter(
             #[inline(always)]
             || {
-                let mut looks = Looks::default();
+                let (mut looks, mut spilt) = (Looks::default(), SmallVec::<[Action; 24]>::new());
                 loop {
                     let mut next = slot.next;
                     match slot.node {
+                        Node::Ask(Query::AdjacentToEnemy, at, side) if S::PAGES > 0 => {
+                            let quick = self.tables().quick(self.program);
+                            next += u32::from(quick.is_next_to_enemy::<S>(self.state, side, at));
+                        }
                         Node::Ask(query, at, side) => {
                             next += u32::from(self.answer(&Context { side, ..*context }, query, at)?);
+                        }
+                        Node::Spill(effects) => {
+                            net.actions(effects).iter().for_each(|&effect| spilt.push(effect))
+                        }
+                        Node::Forget => spilt.clear(),
+                        Node::Compose(bare) => {
+                            let first = list.actions.len();
+                            compose(net.actions(bare), &spilt, &mut list.actions);
+                            self.general().finish_move(context, list, first);
                         }
                         Node::EmitIfSound(actions) => {
                             let first = list.actions.len();

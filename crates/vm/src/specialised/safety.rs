@@ -37,7 +37,10 @@ enum Need {
 #[derive(Default)]
 pub(crate) struct Safety {
     need: Need,
+    /// Whether a threat holds now, or may.
     is_in_check: bool,
+    /// Whether some menace needs more than is known, so that a move that allows it may still be legal.
+    has_doubts: bool,
     menaces: SmallVec<[Menace; 4]>,
     /// The origins of simple moves that might be illegal, with the pages folded as in `watched`.
     pinned: [u64; 2],
@@ -57,6 +60,11 @@ impl Safety {
     #[inline(always)]
     pub(super) fn must_test_all(&self) -> bool {
         self.need == Need::Testing
+    }
+
+    #[inline(always)]
+    pub(super) fn has_doubts(&self) -> bool {
+        self.has_doubts
     }
 
     /// Whether some simple move from there, or with no origin some drop, might be illegal.
@@ -123,24 +131,19 @@ impl<S: Shape> Runner<'_, S> {
                 for page in 0..self.state.pages::<S>() {
                     for royal in members(page, self.state.pieces::<S>(turn.actor, piece, page)) {
                         safety.watched[page % 2] |= bit_of(royal);
-                        let is_in_doubt = threats.any::<S>(
+                        threats.any::<S>(
                             self.state,
                             opponent,
                             (royal, piece),
                             #[inline(always)]
                             |attacker, threat| {
-                                let Some(needs) = threat.needs else { return true };
-                                self.weigh(
-                                    tables,
-                                    Menace { royal, attacker, needs, blocker: None, missing: None },
-                                    safety,
-                                );
+                                let needs = threat.needs;
+                                let menace = Menace { royal, attacker, needs, blocker: None, missing: None };
+                                let is_kept = self.weigh(tables, menace, safety);
+                                safety.has_doubts |= is_kept && !threat.is_certain;
                                 false
                             },
                         );
-                        if is_in_doubt {
-                            return;
-                        }
                     }
                 }
             }
@@ -148,9 +151,9 @@ impl<S: Shape> Runner<'_, S> {
         safety.need = Need::Screening;
     }
 
-    /// Keeps a threat unless it is more than one simple move away.
+    /// Keeps a threat unless it is more than one simple move away, and returns whether it did.
     #[inline(always)]
-    fn weigh(&self, tables: &Tables, mut menace: Menace, safety: &mut Safety) {
+    fn weigh(&self, tables: &Tables, mut menace: Menace, safety: &mut Safety) -> bool {
         let (mut blockers, mut missing) = (0, 0);
         for clause in &tables.clauses[menace.needs.range()] {
             let page = S::page(clause.page as usize);
@@ -162,7 +165,8 @@ impl<S: Shape> Runner<'_, S> {
             menace.blocker = members(page, in_the_way).next().or(menace.blocker);
             menace.missing = members(page, lacking).next().or(menace.missing);
         }
-        if blockers <= 1 && missing <= 1 {
+        let is_near = blockers <= 1 && missing <= 1;
+        if is_near {
             safety.is_in_check |= blockers + missing == 0;
             match menace.blocker {
                 Some(blocker) => safety.pinned[page_of(blocker) % 2] |= bit_of(blocker),
@@ -170,6 +174,7 @@ impl<S: Shape> Runner<'_, S> {
             }
             safety.menaces.push(menace);
         }
+        is_near
     }
 
     /// Whether a royal piece may step there, if the tables can tell.
@@ -183,8 +188,9 @@ impl<S: Shape> Runner<'_, S> {
                 (to, mover.piece),
                 #[inline(always)]
                 |_, threat| {
-                    is_in_doubt |= threat.needs.is_none();
-                    threat.needs.is_some_and(|needs| tables.satisfies::<S>(self.state, needs, mover.at))
+                    let may_take = tables.satisfies::<S>(self.state, threat.needs, mover.at);
+                    is_in_doubt |= may_take;
+                    may_take && threat.is_certain
                 },
             );
             if is_attacked {

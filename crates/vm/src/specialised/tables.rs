@@ -6,18 +6,19 @@ use std::sync::OnceLock;
 use zrf_rules::{Id, PieceType, Player, Pos};
 
 use super::conditions::Conditions;
-use super::graph::Refusal;
+use super::evaluate::Refusal;
 use super::quick::QuickCode;
 use super::residual::Residual;
 use super::sweeps::Swept;
 use super::threats::Threats;
 use crate::cell::Change;
-use crate::moves::{Batch, Kind};
+use crate::list::Batch;
+use crate::moves::Kind;
 use crate::plain::Source;
 use crate::{Action, Program};
 
 /// A stretch of one of the arrays.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Slice {
     first: u32,
     end: u32,
@@ -118,6 +119,8 @@ pub(crate) struct Step {
     pub change: Change,
     pub from: Option<Pos>,
     pub to: Pos,
+    /// Whether the piece goes elsewhere and keeps its type.
+    pub is_plain: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -141,6 +144,8 @@ pub(crate) struct Side {
 #[derive(Default)]
 pub(crate) struct Tables {
     pub(super) sides: Vec<Side>,
+    /// A few of the types that have no moves.
+    pub(super) immobile: Vec<PieceType>,
     pub plans: Vec<Plan>,
     pub groups: Vec<Group>,
     pub(super) masks: Vec<u64>,
@@ -177,8 +182,9 @@ impl Tables {
         self.templates[template].step.as_ref()
     }
 
-    pub fn sweeps_drops(&self, side: Player, piece: PieceType) -> bool {
-        self.side(side).swept.iter().any(|swept| (swept.piece, swept.source) == (piece, Source::Drops))
+    #[inline(always)]
+    pub fn swept_drops(&self, side: Player, piece: PieceType) -> Option<&Swept> {
+        self.side(side).swept.iter().find(|swept| (swept.piece, swept.source) == (piece, Source::Drops))
     }
 
     /// The memory that the arrays take.

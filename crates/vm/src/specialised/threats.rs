@@ -6,7 +6,7 @@ use zrf_rules::{Id, PieceType, Player, Pos};
 use super::tables::{Slice, Tables};
 use crate::fault::Result;
 use crate::moves::Kind;
-use crate::plain::{Context, Mover, Source};
+use crate::plain::Mover;
 use crate::runner::{Request, Runner};
 use crate::sets::{bit_of, bit_on, members, page_of, rank};
 use crate::shape::Shape;
@@ -25,8 +25,9 @@ struct Reach {
 /// One way for a piece on one start to take on one target.
 #[derive(Clone, Copy)]
 pub(super) struct Threat {
-    /// `None` if only generating the piece's moves can tell.
-    pub needs: Option<Slice>,
+    pub needs: Slice,
+    /// Whether that is all that it needs. If not, only generating the piece's moves can tell.
+    pub is_certain: bool,
     kind: Kind,
     /// The only type that it can take, if there is one.
     victim: Option<PieceType>,
@@ -35,8 +36,8 @@ pub(super) struct Threat {
 }
 
 impl Threat {
-    pub fn new(needs: Option<Slice>, kind: Kind, victim: Option<PieceType>) -> Threat {
-        Threat { needs, kind, victim, next: 0 }
+    pub fn new(needs: Slice, is_certain: bool, kind: Kind, victim: Option<PieceType>) -> Threat {
+        Threat { needs, is_certain, kind, victim, next: 0 }
     }
 }
 
@@ -70,15 +71,6 @@ impl Sightings {
         self.wild.push((piece, start));
     }
 
-    pub fn anything_from_anywhere(&mut self, list: &Context) {
-        match list.source {
-            Source::Moves => self
-                .wild
-                .extend(list.program.rules.board.positions.ids().map(|start| (list.piece, Some(start)))),
-            Source::Drops => self.anything(list.piece, None),
-        }
-    }
-
     pub fn append(&mut self, mut other: Sightings) {
         self.known.append(&mut other.known);
         self.wild.append(&mut other.wild);
@@ -89,9 +81,7 @@ impl Sightings {
     }
 
     pub fn index(mut self, positions: usize) -> Threats {
-        let order = |threat: &Threat| {
-            (threat.kind, threat.victim, threat.needs.map(|needs| (needs.range().start, needs.range().end)))
-        };
+        let order = |threat: &Threat| (threat.kind, threat.victim, threat.needs, threat.is_certain);
         self.known.sort_unstable_by_key(|(pair, threat)| (*pair, order(threat)));
         self.known.dedup_by_key(|(pair, threat)| (*pair, order(threat)));
         let mut index = Threats { targets: vec![Slice::default(); positions], ..Threats::default() };
@@ -209,9 +199,10 @@ impl<S: Shape> Runner<'_, S> {
             (target, self.state.cell(target).piece()),
             #[inline(always)]
             |_, threat| {
-                is_in_doubt |= threat.needs.is_none();
-                request.wanted.contains(threat.kind)
-                    && threat.needs.is_some_and(|needs| tables.satisfies::<S>(self.state, needs, None))
+                let may_take = request.wanted.contains(threat.kind)
+                    && tables.satisfies::<S>(self.state, threat.needs, None);
+                is_in_doubt |= may_take;
+                may_take && threat.is_certain
             },
         );
         if is_certain || !is_in_doubt { Ok(is_certain) } else { self.settle_doubt(threats, request, target) }
@@ -228,8 +219,8 @@ impl<S: Shape> Runner<'_, S> {
             (target, self.state.cell(target).piece()),
             |start, threat| {
                 let mover = Mover { piece: self.state.cell(start).piece(), at: Some(start) };
-                if threat.needs.is_none()
-                    && request.wanted.contains(threat.kind)
+                if request.wanted.contains(threat.kind)
+                    && self.tables().satisfies::<S>(self.state, threat.needs, None)
                     && !suspects.contains(&mover)
                 {
                     suspects.push(mover);
