@@ -23,26 +23,14 @@ pub struct PerftArgs {
 }
 
 pub fn perft(common: &Common, args: &PerftArgs) -> Outcome {
-    perft_game(common, &mut args.game.open(common)?, args.depth, args.divide, None)
+    perft_game(common, &mut args.game.open(common)?, args.depth, args.divide, &AtomicBool::new(false))
 }
 
-/// Counts from the game's position, and prints each part as it is known. Watching `stop` is slower.
-pub fn perft_game(
-    common: &Common,
-    game: &mut Game,
-    depth: u32,
-    divides: bool,
-    stop: Option<&AtomicBool>,
-) -> Outcome {
+/// Counts from the game's position, and prints each part as it is known.
+pub fn perft_game(common: &Common, game: &mut Game, depth: u32, divides: bool, stop: &AtomicBool) -> Outcome {
     let began = Instant::now();
     let firsts = if divides && depth > 0 { game.written_moves(common.style())? } else { Vec::new() };
-    let mut count = |first: Option<&Move>| {
-        game.examine(|machine| match (stop, first) {
-            (Some(stop), _) => machine.inspect().perft(first, depth, stop),
-            (None, Some(first)) => machine.perft_after(first, depth).map(Some),
-            (None, None) => machine.perft(depth).map(Some),
-        })
-    };
+    let mut count = |first: Option<&Move>| game.examine(|machine| machine.perft_until(first, depth, stop));
     let (mut leaves, mut parts) = (0, Map::new());
     for first in firsts.iter().map(Some).chain(firsts.is_empty().then_some(None)) {
         let Some(part) = count(first.map(|(chosen, _)| chosen))? else { return print("Stopped.") };

@@ -27,5 +27,5 @@ pub fn perft(session: &mut Session, text: &str) -> Outcome {
         [depth, "--divide"] | ["--divide", depth] => (words::count(depth)?, true),
         _ => return Err(table::misused("perft").into()),
     };
-    perft_game(session.common, session.game()?, depth, divides, Some(&STOP))
+    perft_game(session.common, session.game()?, depth, divides, &STOP)
 }

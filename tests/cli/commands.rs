@@ -136,6 +136,12 @@ fn disasm_explains_what_keeps_each_block_from_the_tables() {
     ]);
 }
 
+#[test]
+fn flips_in_every_direction_still_get_a_graph() {
+    let run = Folder::empty().run(&["disasm", "reversi", "--explain"]);
+    run.succeeds().prints(&["[graph] Disc drop 1", "many combinations of effects"]);
+}
+
 /// Every command that answers and exits, run on `game.zrf` or a saved game of it.
 const COMMANDS: [&[&str]; 10] = [
     &["list", "game.zrf"],

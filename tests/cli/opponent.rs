@@ -82,6 +82,14 @@ fn with_steppers(sections: &str) -> String {
 }
 
 #[test]
+fn a_piece_is_worth_taking_though_it_could_lose_the_game_somewhere() {
+    let rules = with_steppers(
+        "(board-setup (White (Man c3 a1)) (Black (Man c4 g7 f7))) (loss-condition (Black) (absolute-config Man (d4)))",
+    );
+    assert_chooses(&best(&Folder::with_game(rules), &["game.zrf", "--depth", "1"]), "Man c3 x c4");
+}
+
+#[test]
 fn a_win_by_stalemate_is_seen_on_the_last_turn() {
     let rules = with_steppers(
         "(board-setup (White (King b3)) (Black (King a1))) (loss-condition (White Black) (checkmated King))",

@@ -1,6 +1,7 @@
 //! The VM as other crates see it.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use zrf_rules::{FormulaId, Pos, Rules, Turn};
 
@@ -259,12 +260,18 @@ impl Machine {
     /// Counts the sequences of `depth` turns. A chain of partial moves is one turn, and no game ends
     /// by repetition.
     pub fn perft(&mut self, depth: u32) -> Result<u64, Fault> {
-        look!(self, |runner| runner.perft(depth))
+        look!(self, |runner| runner.perft(None, depth, &AtomicBool::new(false)))
     }
 
-    /// The part of [`perft`](Self::perft) that begins with one legal move.
-    pub fn perft_after(&mut self, first: &Move, depth: u32) -> Result<u64, Fault> {
-        look!(self, |runner| runner.perft_after(first.actions(), depth.max(1)))
+    /// The same, or its part that begins with one legal move. It gives `None` soon after `stop` is raised.
+    pub fn perft_until(
+        &mut self,
+        first: Option<&Move>,
+        depth: u32,
+        stop: &AtomicBool,
+    ) -> Result<Option<u64>, Fault> {
+        let count = look!(self, |runner| runner.perft(first.map(Move::actions), depth, stop))?;
+        Ok((!stop.load(Ordering::Relaxed)).then_some(count))
     }
 
     /// Plays on for at most `max_moves`, then returns to this position. `choose` picks an index

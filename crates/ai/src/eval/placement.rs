@@ -6,7 +6,7 @@ use zrf_rules::{Id, Pos};
 use super::score::{Estimate, score};
 use crate::kinds::Kind;
 use crate::study::Knowledge;
-use crate::study::aims::Destination;
+use crate::study::aims::{Destination, Interest};
 use crate::study::geometry::Geometry;
 use crate::study::movement::Spot;
 
@@ -25,6 +25,9 @@ const PROMOTION: Estimate = score(0.05, 0.08);
 const ARRIVAL: (f32, f32) = (160.0, 5.0);
 /// Where many must arrive: for each move of the way, and for being there.
 const GATHERING: (f32, f32) = (24.0, 30.0);
+/// The most that a piece loses, as a share of its value, by being near a place where it would lose the game. Any
+/// more, and its owner would rather be rid of it.
+const SHUNNING: f32 = 0.5;
 /// Where pieces change hands: for one that never does, and the cost of offering such a place.
 const PERMANENCE: (f32, f32) = (900.0, 280.0);
 
@@ -110,7 +113,15 @@ pub(super) fn progress(knowledge: &Knowledge, destination: &Destination, kind: K
                 + GATHERING.1 * f32::from(steps == 0.0)
         }
     };
-    steps.into_iter().map(|steps| steps.map_or(0.0, |steps| of_steps(steps.into()))).collect()
+    let mut progress: Vec<f32> =
+        steps.into_iter().map(|steps| steps.map_or(0.0, |steps| of_steps(steps.into()))).collect();
+    let Interest { player, sense } = destination.interest;
+    if destination.parts == 1 && (player == knowledge.kinds.owner(kind)) == (sense < 0.0) {
+        let most = progress.iter().copied().fold(1.0, f32::max);
+        let scale = (SHUNNING * knowledge.values[kind] / most).min(1.0);
+        progress.iter_mut().for_each(|progress| *progress *= scale);
+    }
+    progress
 }
 
 /// By position, where pieces change hands: the worth of having one that will not.

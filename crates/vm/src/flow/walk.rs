@@ -1,5 +1,8 @@
 //! Walks through many positions without leaving the hot path: perft and playouts.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::Duplicates;
 use crate::fault::{Result, fault};
 use crate::list::{Handle, MoveList};
@@ -9,46 +12,34 @@ use crate::shape::Shape;
 use crate::{Action, Playout, limits};
 
 impl<S: Shape> Runner<'_, S> {
-    pub fn perft(&mut self, depth: u32) -> Result<u64> {
-        self.ignoring_repetition(depth, |runner| runner.count_turns(depth, 0))
-    }
-
-    /// The part of [`perft`](Self::perft) that begins with one move.
-    pub fn perft_after(&mut self, first: &[Action], depth: u32) -> Result<u64> {
-        self.ignoring_repetition(depth, |runner| {
-            runner.play_actions(first)?;
-            runner.count_onwards(depth, 0)
-        })
-    }
-
-    fn ignoring_repetition(
-        &mut self,
-        depth: u32,
-        count: impl FnOnce(&mut Self) -> Result<u64>,
-    ) -> Result<u64> {
+    /// Counts the lines that begin with `first`, or all. Once `stop` is raised, it leaves the rest out.
+    pub fn perft(&mut self, first: Option<&[Action]>, depth: u32, stop: &AtomicBool) -> Result<u64> {
         if depth > limits::PERFT_DEPTH {
             return fault(None, format!("the depth passes the limit of {}", limits::PERFT_DEPTH));
         }
         self.state.header.outcome.take_if(|outcome| outcome.cause == super::Cause::Repetition);
         self.scratch.ignores_repetition = true;
-        let count = count(self);
+        let count = match first {
+            Some(first) => self.play_actions(first).and_then(|()| self.count_onwards(depth.max(1), 0, stop)),
+            None => self.count_turns(depth, 0, stop),
+        };
         self.scratch.ignores_repetition = false;
         count
     }
 
     /// Goes on from a move that was played with `depth` turns left.
     #[inline(always)]
-    fn count_onwards(&mut self, depth: u32, chain_steps: usize) -> Result<u64> {
+    fn count_onwards(&mut self, depth: u32, chain_steps: usize, stop: &AtomicBool) -> Result<u64> {
         if self.state.header.partial.is_none() {
-            return self.count_turns(depth - 1, chain_steps);
+            return self.count_turns(depth - 1, chain_steps, stop);
         }
         self.check_chain_length(chain_steps)?;
-        self.count_turns(depth, chain_steps + 1)
+        self.count_turns(depth, chain_steps + 1, stop)
     }
 
     #[inline(always)]
-    fn count_turns(&mut self, depth: u32, chain_steps: usize) -> Result<u64> {
-        if depth == 0 {
+    fn count_turns(&mut self, depth: u32, chain_steps: usize, stop: &AtomicBool) -> Result<u64> {
+        if depth == 0 || stop.load(Relaxed) {
             return Ok(1);
         }
         self.shape.enter(
@@ -67,7 +58,7 @@ impl<S: Shape> Runner<'_, S> {
                             continue;
                         }
                         self.play(&list, handle)?;
-                        count += self.count_onwards(depth, chain_steps)?;
+                        count += self.count_onwards(depth, chain_steps, stop)?;
                         self.state.rewind::<S>(&before);
                     }
                 }
