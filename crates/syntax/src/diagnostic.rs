@@ -88,12 +88,23 @@ const LONGEST_EXCERPT: usize = 120;
 /// Names that are compared with a misspelt one, which takes a while.
 const MOST_CANDIDATES: usize = 5000;
 
-/// Cuts text from a file to a length that a message can quote.
+/// Cuts text from a file to a length that a message can quote, and spells out what could not be seen.
 pub fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(LONGEST_EXCERPT) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
+    let (mut shown, mut letters) = (String::new(), text.chars());
+    for letter in letters.by_ref().take(LONGEST_EXCERPT) {
+        match is_invisible(letter) {
+            true => shown += &format!("<U+{:04X}>", u32::from(letter)),
+            false => shown.push(letter),
+        }
     }
+    shown.extend(letters.next().map(|_| '…'));
+    shown
+}
+
+/// Control codes, and the soft hyphens, zero-width spaces and direction marks that come with pasted text.
+fn is_invisible(letter: char) -> bool {
+    letter.is_control() && !letter.is_whitespace()
+        || matches!(letter, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
 
 /// The candidate that `name` is most likely a slip for, if any is close.
