@@ -34,14 +34,12 @@ pub fn format(
     let refusal =
         |why: &str| Box::new(Report::error(format!("cannot format {}: {why}", file.path.display())));
     let (stored, mut text) = Stored::read(&file.bytes).ok_or_else(|| refusal("its encoding is damaged"))?;
-    if tokens(&text).nth(limits::SOURCE_TOKENS).is_some() {
-        return Err(refusal(&format!("it passes the limit of {} tokens", limits::SOURCE_TOKENS)));
-    }
     let read = || RulesFile::read(file.clone(), files);
     let explain = |fault| read().err().unwrap_or_else(|| Box::new(unreadable(file, fault)));
 
     let mut warnings = Vec::new();
-    if !Tree::read(&text).map_err(explain)?.is_balanced {
+    let mut tree = Tree::read(&text).map_err(explain)?;
+    if !tree.is_balanced {
         let complaints = read().map(|rules| {
             let warnings = rules.document().warnings().iter();
             warnings.map(|warning| rules.sources().report(warning.clone())).collect::<Vec<_>>()
@@ -51,7 +49,9 @@ pub fn format(
         }
     }
     for _ in 0..MOST_PASSES {
-        let next = layout::write(&Tree::read(&text).map_err(explain)?);
+        let next = layout::write(&tree);
+        // Two trees at once would double the memory.
+        drop(tree);
         if next == text {
             break;
         }
@@ -62,10 +62,11 @@ pub fn format(
             )));
         }
         text = next;
+        tree = Tree::read(&text).map_err(explain)?;
     }
     let bytes = stored.write(&text);
     // Without some odd white space, the rest of a file can pass for another encoding.
-    if !says_the_same(&decode(&file.bytes), &decode(&bytes)) {
+    if bytes != file.bytes && !says_the_same(&decode(&file.bytes), &decode(&bytes)) {
         return Err(refusal("it would be read differently afterwards; save it as UTF-8 first"));
     }
     Ok(Formatted { bytes, warnings })
@@ -77,6 +78,9 @@ fn unreadable(file: &File, fault: Fault) -> Report {
     let message = match fault {
         Fault::UnclosedString => "a string in this file is never closed".to_owned(),
         Fault::TooDeep => format!("brackets pass the limit of {} levels", limits::NESTING),
+        Fault::TooLong => {
+            format!("with its comments, this file passes the limit of {} tokens", limits::SOURCE_TOKENS)
+        }
     };
     Report::error(message).at(Location { source, bytes: 0..0 })
 }

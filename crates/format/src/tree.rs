@@ -1,8 +1,6 @@
 //! One file as its author wrote it, with comments and line breaks, and with no include spliced in.
 
-use std::ops::Range;
-
-use zrf_syntax::{Token, comments, limits, tokens};
+use zrf_syntax::{Token, limits, tokens};
 
 const LINE_ENDS: [&str; 3] = ["\r", "\r\n", "\n"];
 
@@ -10,6 +8,7 @@ const LINE_ENDS: [&str; 3] = ["\r", "\r\n", "\n"];
 pub(crate) enum Fault {
     UnclosedString,
     TooDeep,
+    TooLong,
 }
 
 /// What comes before an item.
@@ -136,36 +135,56 @@ impl<'a> Tree<'a> {
 /// The tokens and comments in order, and the commonest line end between them.
 fn lex(text: &str) -> Result<(Vec<Lexeme<'_>>, &'static str), Fault> {
     let plain = as_the_reader_sees(text);
-    let mut found: Vec<(Option<Token>, Range<usize>)> = Vec::new();
-    for (token, bytes) in tokens(&plain) {
-        found.push((Some(token.ok_or(Fault::UnclosedString)?), bytes));
-    }
-    // A comment may be in some other code page, where what looks like a space or a control is a letter.
-    found.extend(comments(&plain).into_iter().map(|Range { start, .. }| {
-        let line = text[start..].split(['\r', '\n']).next().unwrap_or_default();
-        (None, start..start + line.trim_end_matches(|letter| letter <= ' ').len())
-    }));
-    found.sort_by_key(|(_, bytes)| bytes.start);
-
     let (mut lexemes, mut at, mut counts) = (Vec::new(), 0, [0; LINE_ENDS.len()]);
-    let mut count_lines = |gap: &str| {
-        let [returns, pairs, feeds] = LINE_ENDS.map(|end| gap.matches(end).count());
-        let ends = [returns - pairs, pairs, feeds - pairs];
-        counts = std::array::from_fn(|kind| counts[kind] + ends[kind]);
-        ends.iter().sum::<usize>()
-    };
-    for (token, bytes) in found {
-        let gap = match count_lines(&text[at..bytes.start]) {
-            0 if at > 0 => Gap::Space,
-            0 | 1 => Gap::Line,
-            _ => Gap::BlankLine,
-        };
-        at = bytes.end;
-        lexemes.push(Lexeme { token, text: &text[bytes], gap, is_remarked_on: false });
+    // An empty token brings out the comments and line ends after the last real one.
+    let end = (Some(Token::Atom), text.len()..text.len());
+    for (token, next) in tokens(&plain).chain([end]) {
+        let token = token.ok_or(Fault::UnclosedString)?;
+        while at < next.end {
+            let comment = plain.as_bytes()[at..next.start].iter().position(|&byte| byte == b';');
+            let (token, bytes) = match comment.map(|offset| at + offset) {
+                None => (Some(token), next.clone()),
+                // It may be in some other code page, where what looks like a space or a control is a letter.
+                Some(start) => {
+                    let line = text[start..].split(['\r', '\n']).next().unwrap_or_default();
+                    (None, start..start + line.trim_end_matches(|letter| letter <= ' ').len())
+                }
+            };
+            let gap = match count_line_ends(&text.as_bytes()[at..bytes.start], &mut counts) {
+                0 if at > 0 => Gap::Space,
+                0 | 1 => Gap::Line,
+                _ => Gap::BlankLine,
+            };
+            at = bytes.end;
+            if !bytes.is_empty() {
+                lexemes.push(Lexeme { token, text: &text[bytes], gap, is_remarked_on: false });
+            }
+            if lexemes.len() > limits::SOURCE_TOKENS {
+                return Err(Fault::TooLong);
+            }
+        }
     }
-    count_lines(&text[at..]);
     let commonest = (0..LINE_ENDS.len()).max_by_key(|&kind| counts[kind]).unwrap_or_default();
     Ok((lexemes, LINE_ENDS[commonest]))
+}
+
+/// Returns their number, and adds those of each of the [`LINE_ENDS`] to `counts`.
+fn count_line_ends(mut gap: &[u8], counts: &mut [usize; LINE_ENDS.len()]) -> usize {
+    let mut ends = 0;
+    loop {
+        let kind;
+        (kind, gap) = match gap {
+            [] => return ends,
+            [b'\r', b'\n', rest @ ..] => (Some(1), rest),
+            [b'\r', rest @ ..] => (Some(0), rest),
+            [b'\n', rest @ ..] => (Some(2), rest),
+            [_, rest @ ..] => (None, rest),
+        };
+        if let Some(kind) = kind {
+            counts[kind] += 1;
+            ends += 1;
+        }
+    }
 }
 
 /// What decoding makes of line ends and control characters, with every byte left in its place.
