@@ -6,6 +6,7 @@ use lsp_types::{Position, Range, TextEdit};
 use zrf_rules::RulesFile;
 
 use crate::text::units;
+use crate::tree::{MOST_BYTES, too_large};
 use crate::workspace::Workspace;
 
 /// Replaces only the lines from the first change to the last, so that the cursor and marks elsewhere stay.
@@ -13,6 +14,9 @@ pub(crate) fn format(workspace: &Workspace, path: &Path) -> Result<Vec<TextEdit>
     let (Some(buffer), Some(file)) = (workspace.buffers.get(path), workspace.read(path)) else {
         return Ok(Vec::new());
     };
+    if file.bytes.len() > MOST_BYTES {
+        return Err(too_large());
+    }
     let files = workspace.files_for(&buffer.main);
     let is_part = || {
         let main = workspace.read(&buffer.main).filter(|main| main.path != path);

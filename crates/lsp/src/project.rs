@@ -9,7 +9,7 @@ use zrf_syntax::{File, Files, limits};
 use crate::expansion::Mended;
 use crate::names::{Kind, Names};
 use crate::place::Place;
-use crate::tree::Tree;
+use crate::tree::{MOST_BYTES, Tree};
 
 /// One node of one file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,6 +37,10 @@ pub(crate) struct Project {
     pub mended: Mended,
     /// The place of each argument of each macro, as far as anyone has asked.
     arguments: RefCell<HashMap<(At, usize), Place>>,
+    /// In all its files. Those that pass [`MOST_BYTES`] have empty trees.
+    bytes: usize,
+    /// Includes that were tried, and the bytes read for them, which the real reader limits too.
+    tried: (usize, usize),
 }
 
 impl Project {
@@ -73,18 +77,34 @@ impl Project {
         Project { names, ..project }
     }
 
-    fn add(&mut self, file: File, files: &dyn Files, depth: usize) -> usize {
+    pub fn is_too_large(&self) -> bool {
+        self.bytes > MOST_BYTES
+    }
+
+    fn may_include(&self, depth: usize) -> bool {
+        depth < limits::INCLUDE_DEPTH
+            && self.tried.0 < limits::INCLUDES
+            && self.tried.1 < limits::SOURCE_BYTES
+    }
+
+    fn add(&mut self, mut file: File, files: &dyn Files, depth: usize) -> usize {
         if let Some(known) = self.file(&file.path) {
             return known;
         }
         let index = self.trees.len();
+        self.bytes += file.bytes.len();
+        if self.is_too_large() {
+            file.bytes = Vec::new();
+        }
         self.trees.push(Tree::new(file));
         for node in 0..self.trees[index].nodes.len() {
             let (tree, at) = (&self.trees[index], At { file: index, node });
             match (tree.head(node), tree.item(node, 1).and_then(|name| tree.word(name))) {
                 (Some("define"), Some(name)) => drop(self.macros.insert(name.to_owned(), at)),
-                (Some("include"), Some(name)) if depth < limits::INCLUDE_DEPTH => {
+                (Some("include"), Some(name)) if self.may_include(depth) => {
+                    self.tried.0 += 1;
                     if let Ok(included) = files.include(name, &tree.path) {
+                        self.tried.1 += included.bytes.len();
                         let included = self.add(included, files, depth + 1);
                         self.includes.insert(at, included);
                     }

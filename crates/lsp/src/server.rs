@@ -21,7 +21,7 @@ use crate::diagnostics::{Checker, Job};
 use crate::navigation::Copies;
 use crate::project::{At, Project};
 use crate::workspace::{Buffer, Workspace};
-use crate::{completion, formatting, highlight, hover, navigation, outline, uri};
+use crate::{completion, formatting, highlight, hover, navigation, outline, tree, uri};
 
 /// As much as a main thread has, for which the limits on nesting were chosen.
 const STACK_BYTES: usize = 8 << 20;
@@ -106,6 +106,13 @@ fn parameters<R: Request>(params: Value) -> Result<R::Params, Refusal> {
 
 impl Server {
     fn answer(&mut self, method: &str, params: Value) -> Result<Value, Refusal> {
+        let document = serde_json::from_value(params["textDocument"]["uri"].clone()).ok();
+        // Formatting needs no project.
+        if method != requests::Formatting::METHOD
+            && document.and_then(|uri| self.project(&uri)).is_some_and(|(project, _)| project.is_too_large())
+        {
+            return Err((ErrorCode::RequestFailed, tree::too_large()));
+        }
         match method {
             requests::Shutdown::METHOD => Ok(Value::Null),
             requests::HoverRequest::METHOD => typed::<requests::HoverRequest>(params, |params| {

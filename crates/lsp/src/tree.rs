@@ -9,6 +9,17 @@ use zrf_syntax::{File, Token, comments, decode, limits, tokens, unclosed_string}
 
 use crate::text::Lines;
 
+/// Trees are built afresh after each change, and take some hundred times the room of their text.
+pub(crate) const MOST_BYTES: usize = 2 << 20;
+
+/// Why a request is refused whose text is longer than [`MOST_BYTES`].
+pub(crate) fn too_large() -> String {
+    format!(
+        "these rules pass the limit of {} MB for help with editing; they are still checked",
+        MOST_BYTES >> 20
+    )
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Shape {
     Atom,

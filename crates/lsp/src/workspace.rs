@@ -9,7 +9,7 @@ use zrf_package::{Package, Store, steps};
 use zrf_syntax::{File, Files};
 
 use crate::project::Project;
-use crate::tree::Tree;
+use crate::tree::{MOST_BYTES, Tree};
 use crate::uri;
 
 #[derive(Clone)]
@@ -72,7 +72,8 @@ impl Workspace {
     }
 
     fn includer_of(&self, path: &Path) -> Option<PathBuf> {
-        if Tree::new(self.read(path)?).has_game() {
+        let file = self.read(path)?;
+        if file.bytes.len() <= MOST_BYTES && Tree::new(file).has_game() {
             return None;
         }
         let includes_it = |main: &PathBuf| {
