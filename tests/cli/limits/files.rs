@@ -14,6 +14,17 @@ fn too_many_tokens() {
 }
 
 #[test]
+fn too_many_comments_to_format() {
+    let folder = Folder::with_game(";\n".repeat(15_000_000));
+    assert_stops(&folder, &["fmt", "game.zrf"], &["limit of 4000000 tokens", "game.zrf"]);
+}
+
+#[test]
+fn a_text_too_long_to_search_for_a_missing_bracket() {
+    assert_refused(&format!("(game {}", "(a b) ".repeat(100_000)), &["never closed", "game.zrf:1:1"]);
+}
+
+#[test]
 fn formatting_never_makes_a_file_too_large_to_read() {
     let folder = Folder::with_game("(".repeat(250) + &"a\n".repeat(200_000) + &")".repeat(250));
     assert_stops(&folder, &["fmt", "game.zrf"], &["limit of 32 MB"]);

@@ -7,6 +7,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use self::editor::{Editor, bytes, position};
+use crate::games::{RACE, race_including};
 use crate::support::{assert_contains, edited};
 
 const FILE: &str = "schön game.zrf";
@@ -272,4 +273,21 @@ fn bad_requests_are_refused_and_the_session_ends_in_order() {
     editor.request("shutdown", Value::Null);
     assert_eq!(editor.exit(), Some(0));
     assert_eq!(Editor::new().exit(), Some(1));
+}
+
+#[test]
+fn an_enormous_text_is_checked_but_gets_no_other_help() {
+    let mut editor = Editor::new();
+    editor.folder.write("part.inc", ";\n".repeat(3_000_000));
+    for (text, fault) in [
+        ("(".repeat(9_000_000), "limit of 4000000 tokens"),
+        (edited(&race_including("part.inc"), "(step n)", "(step up)"), "`up`"),
+    ] {
+        editor.edit("game.zrf", &text);
+        assert_contains(&editor.settled("game.zrf", 1)[0]["message"].to_string(), &[fault]);
+        let refusal = editor.ask("semanticTokens/full", "game.zrf", json!({}));
+        assert!(refusal["error"]["message"].to_string().contains("limit of 2 MB"), "{refusal}");
+    }
+    editor.edit("game.zrf", RACE);
+    assert!(editor.ask("documentSymbol", "game.zrf", json!({}))["result"].is_array());
 }
