@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use clap::{Args, ValueEnum, value_parser};
 use serde_json::{Value, json};
 use zrf_ai::{Branch, Kind, Limits, Problem, Progress, Reason, Solution, Status};
-use zrf_game::{Error, Game};
+use zrf_game::{Error, Game, with_zsg_ending};
 use zrf_notation::Style;
+use zrf_package::check_writable;
 
 use crate::args::{Common, GameArgs};
 use crate::output::{Failure, Outcome, counted};
@@ -59,7 +60,11 @@ enum KindArg {
 }
 
 pub fn solve(common: &Common, args: &SolveArgs) -> Outcome {
-    let status = solve_game(common, args.game.open(common)?, &args.options, args.save.as_deref())?;
+    let game = args.game.open(common)?;
+    args.save.iter().try_for_each(|name| check_writable(&with_zsg_ending(name)))?;
+    // Without the handler Ctrl-C just ends the program.
+    _ = interrupt::catch();
+    let status = solve_game(common, game, &args.options, args.save.as_deref())?;
     if status == Status::Solved { Ok(()) } else { Err(Failure::reported()) }
 }
 
@@ -106,9 +111,8 @@ pub fn solve_game(
         game.play(chosen.clone())?;
     }
     let has_line = !solution.line.is_empty() || solution.status == Status::Solved;
-    if let Some(file) = save.filter(|_| has_line) {
-        reports::say(&format!("Saved {}.", game.save_as_zsg(file)?.display()));
-    }
+    // The solution is printed even if it cannot be saved, and saved even if it cannot be printed.
+    let saved = save.filter(|_| has_line).map(|file| game.save_as_zsg(file));
 
     if !keys.is_empty() && problem.kind != Kind::Help {
         text.extend(keys.iter().map(|key| format!("Key: {key}")));
@@ -142,8 +146,11 @@ pub fn solve_game(
     if args.tree {
         json["tree"] = tree;
     }
-    common.answer(json, text.join("\n"))?;
-    Ok(solution.status)
+    let printed = common.answer(json, text.join("\n"));
+    if let Some(file) = saved.transpose()? {
+        reports::say(&format!("Saved {}.", file.display()));
+    }
+    printed.map(|()| solution.status)
 }
 
 /// What was found, in sentences.

@@ -12,7 +12,7 @@ use zrf_rules::keywords::Keyword;
 
 use crate::args::{Common, GameArgs};
 use crate::output::{Outcome, counted};
-use crate::progress;
+use crate::{interrupt, progress, reports};
 
 #[derive(Args)]
 pub struct TuneArgs {
@@ -47,6 +47,9 @@ pub fn tune(common: &Common, args: &TuneArgs) -> Outcome {
         seed,
     };
     let mut tuned = progress::of_games(common, false, |harness| tuning.run(&game, harness))?;
+    if interrupt::is_raised() {
+        reports::say("Interrupted. The figures are from the games that were over.");
+    }
     tuned.measures.sort_by_key(|measure| match measure.quantity {
         Quantity::Value(_) => measure.estimate.map_or(measure.before, |it| it.value as i32),
         Quantity::Weight(_) => i32::MAX,

@@ -13,6 +13,7 @@ mod games;
 mod generate;
 mod image_packs;
 mod includes;
+mod interrupts;
 mod layers;
 mod limits;
 mod links;

@@ -1,10 +1,9 @@
 //! Where the results of a playtest go.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
-use zrf_game::Error;
-use zrf_package::{has_extension, write_atomically};
+use zrf_package::{check_writable, has_extension, write_atomically};
 use zrf_playtest::Results;
 
 use super::summary;
@@ -29,13 +28,7 @@ impl Files {
             if !has_extension(path, ending) {
                 return Err(Failure::Usage(format!("the name {} should end in .{ending}", path.display())));
             }
-            if path.parent().is_some_and(|folder| !Path::new(".").join(folder).is_dir()) {
-                return Err(Error::new(
-                    format!("cannot write {}: its folder does not exist", path.display()),
-                    None,
-                )
-                .into());
-            }
+            check_writable(path)?;
         }
         Ok(())
     }

@@ -85,6 +85,10 @@ pub fn playtest(common: &Common, args: &PlaytestArgs) -> Outcome {
             results.tally.games(),
             counted(args.games, "game")
         ));
+        // Empty results must not replace those of an earlier run.
+        if results.tally.games() == 0 {
+            return Err(Failure::reported());
+        }
     }
     if game.rules().options.selection_screen {
         let text = format!("{} is a selection screen, with no moves to play.", results.title);

@@ -1,10 +1,9 @@
 //! The real file system.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::{Error, paths, plain_cause, read_limited};
+use crate::{Error, plain_cause, read_limited};
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
     fs::File::open(path).and_then(read_limited).map_err(|error| Error::read(path, plain_cause(&error)))
@@ -37,26 +36,4 @@ pub(crate) fn files_below(folder: &Path) -> Vec<PathBuf> {
         _ => Vec::from_iter(entry.is_file().then_some(entry)),
     };
     entries(folder).into_iter().flat_map(expand).collect()
-}
-
-/// Replaces a file whole, or leaves it as it was.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || -> std::io::Result<()> {
-        // Write through a link, and keep the permissions that a plain write would leave.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let create = |path: &Path| fs::File::create_new(path);
-        let mut draft =
-            tempfile::Builder::new().make_in(Path::new(".").join(paths::parent(&target)), create)?;
-        if let Ok(old) = fs::metadata(&target) {
-            if !old.is_file() {
-                return Err(std::io::Error::other("it is not an ordinary file"));
-            }
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.write_all(bytes)?;
-        draft.as_file().sync_all()?;
-        draft.persist(target)?;
-        Ok(())
-    };
-    write().map_err(|error| Error::Write { path: path.to_owned(), cause: plain_cause(&error) })
 }

@@ -8,14 +8,15 @@ mod bundle;
 mod disk;
 mod paths;
 mod store;
+mod writing;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 pub use bundle::{Bundle, Spot};
-pub use disk::write_atomically;
 pub use paths::{file_name, has_extension, relative_path, steps};
 pub use store::{BuiltIn, BuiltInFiles, Package, Store};
+pub use writing::{check_writable, write_atomically};
 
 /// Members in one archive.
 pub const ARCHIVE_MEMBERS: usize = 50_000;

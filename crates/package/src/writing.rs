@@ -1,0 +1,65 @@
+//! Writing a file so that no mishap leaves half of it, or its draft.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::{Error, paths, plain_cause};
+
+/// Replaces a file whole, or leaves it as it was.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    with_draft(path, |mut draft, target| {
+        draft.write_all(bytes)?;
+        draft.as_file().sync_all()?;
+        draft.persist(target)?;
+        Ok(())
+    })
+}
+
+/// Finds out before long work whether its result could be written.
+pub fn check_writable(path: &Path) -> Result<(), Error> {
+    with_draft(path, |_, _| Ok(()))
+}
+
+/// Gives `finish` an empty file that is removed unless it is kept, and the path that it is to replace.
+fn with_draft(
+    path: &Path,
+    finish: impl FnOnce(NamedTempFile, PathBuf) -> io::Result<()>,
+) -> Result<(), Error> {
+    let write = || {
+        // Write through a link, and keep the permissions that a plain write would leave.
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let folder = Path::new(".").join(paths::parent(&target));
+        let old = fs::metadata(&target).ok();
+        match &old {
+            _ if !folder.is_dir() => return Err(io::Error::other("its folder does not exist")),
+            Some(old) if !old.is_file() => return Err(io::Error::other("it is not an ordinary file")),
+            // Renaming asks only the folder for permission.
+            Some(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
+            _ => {}
+        }
+        let draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        old.iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
+        finish(draft, target)
+    };
+    undisturbed(write).map_err(|error| Error::Write { path: path.to_owned(), cause: plain_cause(&error) })
+}
+
+/// Holds back Ctrl-C and its kin until the task is done, unless another thread is there to take them.
+#[cfg(unix)]
+fn undisturbed<T>(task: impl FnOnce() -> T) -> T {
+    use nix::sys::signal::{SigSet, SigmaskHow, Signal};
+
+    let held = SigSet::from_iter([Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP]);
+    let before = held.thread_swap_mask(SigmaskHow::SIG_BLOCK);
+    let done = task();
+    _ = before.and_then(|before| before.thread_set_mask());
+    done
+}
+
+#[cfg(not(unix))]
+fn undisturbed<T>(task: impl FnOnce() -> T) -> T {
+    task()
+}
