@@ -32,19 +32,18 @@ fn last_touched(game: &Game) -> Vec<Pos> {
 }
 
 fn drawn(game: &mut Game, is_coloured: bool) -> Result<String, Error> {
-    let numbers = game.shown_numbers()?;
-    let rules = game.rules();
-    let setup = game.machine().setup();
-    let board = match is_coloured {
-        true => zrf_draw::coloured_board(rules, &setup, &numbers, &last_touched(game)),
-        false => zrf_draw::text_board(rules, &setup, &numbers),
-    };
-    around(game, &board)
+    let board = board(game, is_coloured, false)?;
+    around(game, &board, None)
 }
 
-/// A board that has been drawn, between the title and the state of play.
-pub fn around(game: &mut Game, board: &str) -> Result<String, Error> {
-    let status = [game.status_lines()?, vec![status(game)?]].concat().join("\n");
+pub fn board(game: &mut Game, is_coloured: bool, is_flipped: bool) -> Result<String, Error> {
+    let (numbers, marked) = (game.shown_numbers()?, is_coloured.then(|| last_touched(game)));
+    Ok(zrf_draw::text_board(game.rules(), &game.machine().setup(), &numbers, marked.as_deref(), is_flipped))
+}
+
+/// A board that has been drawn, between the title and the state of play, or an `ending` in its place.
+pub fn around(game: &mut Game, board: &str, ending: Option<String>) -> Result<String, Error> {
+    let status = [game.status_lines()?, vec![ending.map_or_else(|| status(game), Ok)?]].concat().join("\n");
     let about = &game.rules().about;
     Ok(format!("{}\n\n{board}\n{status}", about.translated(&about.title)))
 }
@@ -86,13 +85,17 @@ fn result(rules: &Rules, outcome: Outcome) -> String {
         let players = rules.contestants().into_iter().filter(|&player| outcome.verdict(player) == verdict);
         players.map(|player| rules.about.translated(&rules.players[player])).collect()
     };
+    // Many puzzles call their player "You".
+    let does = |name: &str, verb| {
+        format!("{name} {verb}{}", if name.eq_ignore_ascii_case("you") { "" } else { "s" })
+    };
     // Players who left the game have lost, however it ends for the rest.
     let [winners, losers, drawn] = [Verdict::Win, Verdict::Loss, Verdict::Draw].map(those_who);
     let ending = match (&winners[..], &losers[..]) {
-        ([winner], _) => format!("{winner} wins"),
+        ([winner], _) => does(winner, "win"),
         ([], []) => "Drawn".to_owned(),
         _ if !drawn.is_empty() => format!("Drawn between {}", listed(drawn, usize::MAX)),
-        (_, [loser]) => format!("{loser} loses"),
+        (_, [loser]) => does(loser, "lose"),
         ([], _) => "Everyone loses".to_owned(),
         _ => format!("{} win", listed(&winners, usize::MAX)),
     };

@@ -8,9 +8,10 @@ use zrf_game::{Error, Game};
 use zrf_notation::{Style, quoted};
 use zrf_rules::Player;
 use zrf_rules::keywords::Keyword;
+use zrf_vm::Move;
 
 use super::session::Session;
-use super::words;
+use super::{announce, words};
 use crate::interrupt::{self, STOP};
 use crate::opponent::{LimitArgs, OpponentArgs, no_move, summary};
 use crate::output::{Outcome, print};
@@ -73,9 +74,7 @@ impl Session<'_> {
     /// Returns false if there was no move to make.
     fn move_by_computer(&mut self, limits: LimitArgs) -> Result<bool, crate::output::Failure> {
         let Some(thought) = self.think(limits, None)? else { return Ok(false) };
-        let game = self.game_to_change()?;
-        let played = game.describe(&thought.line[0], Style::Plain)?;
-        game.play(thought.line[0].clone())?;
+        let played = announce::play(self.game_to_change()?, thought.line[0].clone())?;
         match thought.depth {
             0 => print(played)?,
             depth => print(format!("{played}   ({}, depth {depth})", thought.judgement))?,
@@ -83,11 +82,15 @@ impl Session<'_> {
         Ok(true)
     }
 
-    /// Makes the moves of the dice and of the computer's seats. Ctrl-C hurries a move, and stops a game
-    /// in which the computer has every seat.
+    /// Makes the moves that the user has no say in. Ctrl-C hurries a move, and stops a game in which the
+    /// computer has every seat.
     pub fn carry_on(&mut self) -> Outcome {
         for _ in 0..LONGEST_RUN {
             self.roll()?;
+            if self.game.as_ref().map_or(Ok(false), |game| self.passes_for_user(game))? {
+                print(announce::play(self.game_to_change()?, Move::default())? + "   (no other move)")?;
+                continue;
+            }
             let Some(game) = self.game.as_ref().filter(|game| self.computer.is_to_move(game)) else {
                 return Ok(());
             };
@@ -123,6 +126,7 @@ fn limits(session: &Session, command: &str, text: &str) -> Result<LimitArgs, Err
 
 pub fn go(session: &mut Session, text: &str) -> Outcome {
     let limits = limits(session, "go", text)?;
+    session.check_not_resigned()?;
     if !session.move_by_computer(limits)? {
         return Err(no_move(session.game()?).into());
     }
@@ -183,7 +187,9 @@ pub fn seat(session: &mut Session, text: &str) -> Outcome {
     };
     session.computer.seats = seats.into_iter().map(|player| rules.players[player].to_owned()).collect();
     describe(session)?;
-    if session.game.as_ref().is_some_and(|game| session.computer.is_to_move(game)) {
+    if session.resignation.is_none()
+        && session.game.as_ref().is_some_and(|game| session.computer.is_to_move(game))
+    {
         session.carry_on()?;
         session.show_change()?;
     }

@@ -1,7 +1,7 @@
 //! Changing the position by hand.
 
 use zrf_game::Error;
-use zrf_notation::{apply_clause, write_position};
+use zrf_notation::{apply_clause, write_fen, write_position};
 use zrf_rules::{Id, Rules};
 use zrf_vm::{Occupant, Setup};
 
@@ -97,6 +97,17 @@ pub fn position(session: &mut Session, text: &str) -> Outcome {
     reports::print_briefly(&game.warnings()[known..]);
     *session.game_to_change()? = game;
     session.show_change()
+}
+
+pub fn fen(session: &mut Session, text: &str) -> Outcome {
+    if !text.is_empty() {
+        return position(session, text);
+    }
+    let game = session.game()?;
+    let legal = if game.plug_in().is_none() { game.legal_moves()? } else { Vec::new() };
+    let fen = write_fen(game.rules(), &game.machine().setup(), &legal, game.round());
+    let hint = "`position` works for any game".to_owned();
+    print(fen.ok_or_else(|| Error::new("this position cannot be written as FEN", hint))?)
 }
 
 /// An edit that is written like a clause of position text.

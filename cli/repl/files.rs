@@ -79,7 +79,9 @@ pub fn save_anyway(session: &mut Session, name: &str) -> Outcome {
 
 fn write(session: &mut Session, path: &Path) -> Outcome {
     let path = Game::save_as_zsg(session.game()?, path)?;
-    print(format!("Saved {}.", path.display()))?;
+    let left_out =
+        if session.resignation.is_some() { " A saved game cannot record the resignation." } else { "" };
+    print(format!("Saved {}.{left_out}", path.display()))?;
     session.own_files.push(path);
     Ok(())
 }

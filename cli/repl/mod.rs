@@ -1,5 +1,6 @@
 //! The prompt. It reads piped commands too. A new command is a row in `table.rs`.
 
+mod announce;
 mod complete;
 mod computer;
 mod edit;
@@ -7,6 +8,8 @@ mod files;
 mod inspect;
 mod pictures;
 mod play;
+mod refusal;
+mod resign;
 mod search;
 mod session;
 mod table;

@@ -77,7 +77,7 @@ impl Pictures {
     }
 
     /// The escape sequence that shows the board, if pictures are on. A fault turns them off.
-    pub fn draw(&mut self, common: &Common, game: &mut Game) -> Result<Option<String>, Error> {
+    pub fn draw(&mut self, common: &Common, game: &mut Game, flip: bool) -> Result<Option<String>, Error> {
         let Some(protocol) = self.protocol.take() else { return Ok(None) };
         let program = game.machine().program().clone();
         let gallery = match self.gallery.take().filter(|(drawn, _)| Arc::ptr_eq(drawn, &program)) {
@@ -85,7 +85,7 @@ impl Pictures {
             None => common.gallery(game)?,
         };
         let reserves = !game.machine().setup().reserves.is_empty();
-        let view = View { flip: false, coordinates: true, last_move: true, reserves };
+        let view = View { flip, coordinates: true, last_move: true, reserves };
         let scene = Scene::new(&gallery, &Snapshot::of(game)?, view);
         let longer_side = self.size as f32 * (scene.frame.width / scene.frame.height).clamp(1.0, WIDEST);
         let raster = self.painter.paint(&scene, Some(longer_side as u32))?;
@@ -96,6 +96,17 @@ impl Pictures {
             Protocol::Sixel => terminal::sixel(&raster),
         }))
     }
+}
+
+pub fn flip(session: &mut Session, _: &str) -> Outcome {
+    let rules = session.game()?.rules();
+    if !(View { flip: true, ..View::default() }).turns(rules) {
+        return Err(Error::new("this game's rules prevent flipping", None).into());
+    } else if !rules.looks.outlines.is_empty() {
+        return Err(Error::new("the prompt cannot flip a board of outlines", None).into());
+    }
+    session.is_flipped ^= true;
+    session.show()
 }
 
 pub fn pictures(session: &mut Session, text: &str) -> Outcome {

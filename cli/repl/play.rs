@@ -1,52 +1,42 @@
 //! Making moves, and taking them back.
 
 use zrf_game::{Error, Game, Past};
-use zrf_notation::{Style, read_wishes};
-use zrf_syntax::excerpt;
+use zrf_notation::Style;
 use zrf_vm::Move;
 
 use super::session::Session;
-use super::{table, words};
+use super::{announce, refusal, table, words};
 use crate::output::{Outcome, print};
 
 pub fn typed_move(session: &mut Session, text: &str) -> Outcome {
     let command = table::suggest(text.split_whitespace().next().unwrap_or_default());
     let game = session.game().map_err(|mut error| {
-        error.0[0].hint = command.clone().or(error.0[0].hint.take());
+        error.0[0].hint = command.or(error.0[0].hint.take());
         error
     })?;
-    let chain = game.find(text).map_err(|mut error| {
-        let is_a_move = !read_wishes(game.rules(), &game.machine().setup(), text).is_empty();
-        let refusal =
-            error.0.first_mut().filter(|report| is_a_move && report.message.contains("not a legal move"));
-        if let Some(hint) = refusal.and_then(|report| report.hint.as_mut()) {
-            *hint += &format!(". `why {}` says what stops it", excerpt(text));
-            return error;
-        }
-        // Position names are short enough to resemble any short command.
-        if let Some(report) = error
-            .0
-            .first_mut()
-            .filter(|_| !text.contains(|letter: char| letter.is_ascii_digit()) || text.contains(' '))
-        {
-            let usual = report.hint.take().map(|hint| format!("{hint}. `help` lists the commands"));
-            report.hint = command.or(usual);
-        }
-        error
-    })?;
-    chain.into_iter().try_for_each(|step| announce_and_play(session, step))?;
+    let chain = match game.find(text) {
+        Ok(chain) => chain,
+        Err(error) => vec![only_step(game, text).ok_or_else(|| refusal::explain(game, text, error))?],
+    };
+    session.check_not_resigned()?;
+    for step in chain {
+        print(announce::play(session.game_to_change()?, step)?)?;
+    }
     session.carry_on()?;
     session.show_change()
 }
 
-pub fn announce_and_play(session: &mut Session, chosen: Move) -> Outcome {
-    let game = session.game_to_change()?;
-    let played = game.describe(&chosen, Style::Plain)?;
-    game.play(chosen)?;
-    print(played)
+/// The name of a direction stands for the only legal move of one step that way, as suits a maze.
+fn only_step(game: &mut Game, name: &str) -> Option<Move> {
+    let direction = game.rules().board.directions.find_loosely(name)?;
+    let mut moves = game.legal_moves().ok()?;
+    let board = &game.rules().board;
+    moves.retain(|chosen| matches!(chosen.key_segment(), Some((Some(from), to)) if board.link(from, direction) == Some(to)));
+    moves.pop().filter(|_| moves.is_empty())
 }
 
 pub fn roll(session: &mut Session, _: &str) -> Outcome {
+    session.check_not_resigned()?;
     let game = session.game()?;
     if !game.is_up_to_dice() {
         return Err(
@@ -72,11 +62,32 @@ pub fn moves(session: &mut Session, position: &str) -> Outcome {
         none = format!("There are no moves from or to {}.", &game.rules().board.positions[at]);
     }
     let texts: Vec<String> = moves.into_iter().map(|(_, text)| text).collect();
-    print(if texts.is_empty() { none } else { texts.join("\n") })
+    match &texts[..] {
+        [] => print(none),
+        _ if session.is_interactive => print(in_columns(&texts, session.width)),
+        _ => print(texts.join("\n")),
+    }
+}
+
+/// Keeps a long list from pushing the board off the screen.
+fn in_columns(texts: &[String], width: usize) -> String {
+    const GAP: usize = 3;
+    const LEAST_ROWS: usize = 8;
+    let column = texts.iter().map(|text| text.chars().count()).max().unwrap_or(0) + GAP;
+    let rows = texts.len().div_ceil(((width + GAP) / column).max(1)).max(texts.len().min(LEAST_ROWS));
+    let row = |first| {
+        let cells: String =
+            texts[first..].iter().step_by(rows).map(|text| format!("{text:column$}")).collect();
+        cells.trim_end().to_owned() + "\n"
+    };
+    (0..rows).map(row).collect()
 }
 
 pub fn undo(session: &mut Session, count: &str) -> Outcome {
     repeat(session, count, "there is no move to take back", |session| {
+        if session.resignation.take().is_some() {
+            return Ok(true);
+        }
         let now = session.game()?.clone();
         let Some(earlier) = before_last_choice(session, now.clone())? else { return Ok(false) };
         session.undone.push(now);
@@ -89,7 +100,7 @@ pub fn undo(session: &mut Session, count: &str) -> Outcome {
 /// Goes back to before the last thing that the user did, past any moves of others since.
 fn before_last_choice(session: &Session, mut game: Game) -> Result<Option<Game>, Error> {
     while game.undo().is_some() {
-        if session.waits_for_user(&game) {
+        if session.waits_for_user(&game)? {
             return Ok(Some(game));
         }
     }
@@ -97,6 +108,7 @@ fn before_last_choice(session: &Session, mut game: Game) -> Result<Option<Game>,
 }
 
 pub fn redo(session: &mut Session, count: &str) -> Outcome {
+    session.check_not_resigned()?;
     repeat(session, count, "there is nothing to redo", |session| {
         Ok(session.undone.pop().map(|later| session.game = Some(later)).is_some())
     })
@@ -126,5 +138,6 @@ pub fn history(session: &mut Session, _: &str) -> Outcome {
     };
     let mut lines: Vec<String> = session.game()?.history(Style::Plain)?.into_iter().map(line).collect();
     lines.dedup_by(|a, b| a == b && !a.starts_with(|letter: char| letter.is_ascii_digit()));
+    lines.extend(session.resignation.clone());
     print(if lines.is_empty() { "No move has been played.".to_owned() } else { lines.join("\n") })
 }

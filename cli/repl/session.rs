@@ -4,16 +4,18 @@ use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use zrf_game::{Error, Game};
-use zrf_notation::Style;
+use zrf_game::{Error, Game, LONGEST_ROLL};
 use zrf_package::has_extension;
+use zrf_vm::Move;
 
 use super::computer::Computer;
 use super::pictures::Pictures;
-use super::{play, table};
+use super::{announce, play, table};
 use crate::args::Common;
-use crate::output::{Failure, Outcome, print};
+use crate::output::{Failure, Outcome, print, takes_colour};
 use crate::{reports, view};
+
+const USUAL_WIDTH: usize = 80;
 
 pub struct Session<'a> {
     pub common: &'a Common,
@@ -26,10 +28,16 @@ pub struct Session<'a> {
     pub own_files: Vec<PathBuf>,
     /// The lines that `more` has yet to print.
     pub unread: VecDeque<String>,
+    /// Who resigned, in words. It ends the game until that is changed in some other way than by a move.
+    pub resignation: Option<String>,
+    /// Whether the board is drawn from the far side.
+    pub is_flipped: bool,
     pub pictures: Pictures,
     pub computer: Computer,
     dice: Box<dyn FnMut(usize) -> usize>,
     pub is_interactive: bool,
+    /// The terminal's columns.
+    pub width: usize,
     pub has_failed: bool,
     pub is_done: bool,
 }
@@ -43,10 +51,13 @@ impl<'a> Session<'a> {
             before_reload: None,
             own_files: Vec::new(),
             unread: VecDeque::new(),
+            resignation: None,
+            is_flipped: false,
             pictures: Pictures::new(),
             computer: Computer::default(),
             dice: Box::new(zrf_playtest::dice(common.seed(), 0)),
             is_interactive: io::stdin().is_terminal(),
+            width: USUAL_WIDTH,
             has_failed: false,
             is_done: false,
         }
@@ -86,6 +97,7 @@ impl<'a> Session<'a> {
     pub fn game_to_change(&mut self) -> Result<&mut Game, Error> {
         self.undone.clear();
         self.before_reload = None;
+        self.resignation = None;
         self.game()
     }
 
@@ -95,6 +107,8 @@ impl<'a> Session<'a> {
         if self.computer.seats.iter().any(|seat| game.rules().players.find(seat).is_none()) {
             self.computer.oppose(&game, game.rules().contestants().get(..1).unwrap_or_default());
         }
+        let is_same = |old: &Game| old.path() == game.path() && old.variant() == game.variant();
+        self.is_flipped &= self.game.as_ref().is_some_and(is_same);
         self.game = Some(game);
         self.game_to_change()?;
         // Another game must not replace the last one's file unasked.
@@ -105,26 +119,44 @@ impl<'a> Session<'a> {
 
     pub fn roll(&mut self) -> Outcome {
         let Some(game) = &mut self.game else { return Ok(()) };
-        game.roll(&mut self.dice, Style::Plain)?.into_iter().try_for_each(print)
+        for _ in 0..LONGEST_ROLL {
+            let Some(chosen) = game.throw(&mut self.dice)? else { break };
+            // Dice that are not thrown are no news.
+            if chosen.is_pass() { game.play(chosen)? } else { print(announce::play(game, chosen)?)? }
+        }
+        Ok(())
+    }
+
+    /// A person who plays the computer need not type a pass that is the only move. Someone who tests
+    /// rules may want to ask why it is, and a script lists every move.
+    pub fn passes_for_user(&self, game: &Game) -> Result<bool, Error> {
+        let plays_computer = self.is_interactive && !self.computer.seats.is_empty();
+        if !plays_computer || game.plug_in().is_some() || self.computer.is_to_move(game) {
+            return Ok(false);
+        }
+        Ok(game.clone().legal_moves()? == [Move::default()])
     }
 
     /// Whether the next move is for the user to choose. `undo` stops only at such a position.
-    pub fn waits_for_user(&self, game: &Game) -> bool {
+    pub fn waits_for_user(&self, game: &Game) -> Result<bool, Error> {
         let plays_itself = self.computer.seats.len() == game.rules().contestants().len();
-        !game.is_up_to_dice() && (plays_itself || !self.computer.is_to_move(game))
+        let is_users = !game.is_up_to_dice() && (plays_itself || !self.computer.is_to_move(game));
+        Ok(is_users && !self.passes_for_user(game)?)
     }
 
     pub fn show(&mut self) -> Outcome {
-        let drawn = self.game.as_mut().map_or(Ok(None), |game| self.pictures.draw(self.common, game));
+        let (flip, ending) = (self.is_flipped, self.resignation.clone());
+        let drawn = self.game.as_mut().map_or(Ok(None), |game| self.pictures.draw(self.common, game, flip));
         let picture = drawn.unwrap_or_else(|error| {
             reports::print(&error.0);
             None
         });
         let game = self.game()?;
-        print(match picture {
-            Some(picture) => view::around(game, &format!("{picture}\n"))?,
-            None => view::for_output(game)?,
-        })
+        let board = match picture {
+            Some(picture) => format!("{picture}\n"),
+            None => view::board(game, takes_colour(io::stdout()), flip)?,
+        };
+        print(view::around(game, &board, ending)?)
     }
 
     /// After a change a person sees the board, and a script just the state of play.

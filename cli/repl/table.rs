@@ -4,7 +4,7 @@ use zrf_game::Error;
 use zrf_syntax::{did_you_mean, excerpt};
 
 use super::session::Session;
-use super::{computer, edit, files, inspect, pictures, play, search};
+use super::{computer, edit, files, inspect, pictures, play, resign, search};
 use crate::output::{Outcome, print};
 
 pub struct Command {
@@ -35,10 +35,24 @@ const LIMITS: &str = "A limit is a time such as 5s, or --depth N, or --nodes N. 
 
 const ALIASES: [(&str, &str); 2] = [("?", "help"), ("exit", "quit")];
 
+/// What other programs call some commands. A slip must not end a game, so these are only offered.
+const OTHER_NAMES: [(&str, &str); 9] = [
+    ("back", "undo"),
+    ("board", "show"),
+    ("list", "moves"),
+    ("ls", "moves"),
+    ("new", "restart"),
+    ("open", "load"),
+    ("q", "quit"),
+    ("takeback", "undo"),
+    ("u", "undo"),
+];
+
 #[rustfmt::skip]
 const GROUPS: &[(&str, &[Command])] = &[
     ("Playing", &[
         command("show", "", "draw the board", |session, _| session.show()),
+        command("flip", "", "turn the board round", pictures::flip),
         command("moves", "[POSITION]", "list the legal moves, or those from or to a position", play::moves),
         command("move", "MOVE", "play a move; the word `move` can be left out", play::typed_move)
             .with(MOVE_FORMS),
@@ -46,6 +60,7 @@ const GROUPS: &[(&str, &[Command])] = &[
             .with("Rolls of dice since that move are taken back too."),
         command("redo", "[COUNT]", "bring back what `undo` took back", play::redo),
         command("history", "", "list the moves so far", play::history),
+        command("resign", "", "give up the game", resign::resign).with("`undo` takes it back."),
         command("roll", "", "let the dice move, after an edit has left the turn to them", play::roll),
         command("info", "", "print the description of the game and its pieces", inspect::info),
     ]),
@@ -63,7 +78,7 @@ const GROUPS: &[(&str, &[Command])] = &[
         command("restart", "", "start this variant again", files::restart),
         command("reload", "", "read the rules again, and keep the moves that are still legal", files::reload)
             .with("Faulty rules leave the game as it is. Moves that a reload has dropped come back with the \
-                next one,\nif they are legal again and nothing was played in between."),
+                next one, if they are legal again and nothing was played in between."),
         command("save", "[FILE]", "save the game as .zsg", files::save)
             .with("It replaces only a file that this game was loaded from or saved to, by default the last."),
         command("save!", "FILE", "save, even in place of another file", files::save_anyway),
@@ -77,6 +92,7 @@ const GROUPS: &[(&str, &[Command])] = &[
         command("counter", "COUNTER [PLAYER|POSITION] NUMBER", "set a counter", edit::counter),
         command("turn", "[PLAYER|NUMBER]", "list the turn order, or say whose turn it is", edit::turn),
         command("position", "[TEXT]", "print the position as text, or set it from FEN or such text", edit::position),
+        command("fen", "[TEXT]", "the same, but print it as FEN", edit::fen),
     ]),
     ("Debugging the rules", &[
         command("why", "MOVE", "say why a move is or is not legal", inspect::why)
@@ -122,7 +138,8 @@ pub fn find(word: &str) -> Option<&'static Command> {
 
 /// A hint that offers the command for which a word may be a slip.
 pub fn suggest(word: &str) -> Option<String> {
-    did_you_mean(word, commands().map(|command| command.name))
+    let other = OTHER_NAMES.iter().find(|(other, _)| other.eq_ignore_ascii_case(word));
+    did_you_mean(other.map_or(word, |(_, name)| name), commands().map(|command| command.name))
 }
 
 /// The complaint about arguments that do not fit a command.
@@ -151,7 +168,7 @@ impl Command {
     }
 }
 
-fn help(_: &mut Session, name: &str) -> Outcome {
+fn help(session: &mut Session, name: &str) -> Outcome {
     const COLUMN: usize = 28;
     if !name.is_empty() {
         let unknown = || {
@@ -161,16 +178,20 @@ fn help(_: &mut Session, name: &str) -> Outcome {
             Error::new(format!("there is no command `{}`", excerpt(name)), hint)
         };
         let command = find(name).ok_or_else(unknown)?;
-        return print(format!("{}: {}\n{}", command.usage(), command.summary, command.details));
+        let text = format!("{}: {}\n{}", command.usage(), command.summary, command.details);
+        return print(textwrap::fill(&text, session.width));
     }
-    let mut text = format!("{MOVE_FORMS}\nTab completes commands, moves and names.\n");
+    let (width, indent) = (session.width, " ".repeat(COLUMN + 3));
+    let mut text =
+        textwrap::fill(&format!("{MOVE_FORMS}\nTab completes commands, moves and names.\n"), width);
     for (heading, commands) in GROUPS {
         text += &format!("\n{heading}\n");
         for command in *commands {
             let usage = command.usage();
             let gap =
                 if usage.chars().count() > COLUMN { format!("\n  {:COLUMN$}", "") } else { String::new() };
-            text += &format!("  {usage:COLUMN$}{gap} {}\n", command.summary);
+            let summary = textwrap::wrap(command.summary, width.saturating_sub(indent.len()).max(COLUMN));
+            text += &format!("  {usage:COLUMN$}{gap} {}\n", summary.join(&format!("\n{indent}")));
         }
     }
     print(text)

@@ -41,6 +41,9 @@ pub fn converse(session: &mut Session) -> Outcome {
                 Err(ReadlineError::Eof) => break,
                 Err(error) => return Err(broken(error).into()),
             };
+        if let Some((columns, _)) = editor.dimensions() {
+            session.width = columns.into();
+        }
         // Pasted text may be several lines.
         for line in lines.lines() {
             editor.add_history_entry(line).map_err(broken)?;

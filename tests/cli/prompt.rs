@@ -1,7 +1,7 @@
 //! The prompt, with its commands piped in.
 
-use crate::games::{RACE, RACE_MOVES, dice, jumps};
-use crate::support::{Folder, pieces, sorted};
+use crate::games::{RACE, RACE_MOVES, dice, jumps, race_with};
+use crate::support::{Folder, assert_contains, pieces, sorted};
 
 #[test]
 fn moves_are_played_and_the_end_is_announced() {
@@ -66,7 +66,7 @@ fn dice_roll_by_themselves_and_repeat_with_the_seed() {
     let folder = Folder::with_game(dice());
     let play =
         |seed| folder.repl(&["game.zrf", "--seed", seed], "a2\na3\na4\na5\na6\na7\n").succeeds().stdout;
-    assert_eq!(play("1").matches("?Die: ").count(), 6);
+    assert_eq!(play("1").matches("?Die Pip ").count(), 6);
     assert_eq!(play("1"), play("1"));
     assert_ne!(play("1"), play("2"));
 }
@@ -140,4 +140,74 @@ fn save_replaces_no_file_of_another_game_unless_told() {
 fn searches_play_nothing() {
     let run = Folder::with_game(RACE).repl(&["game.zrf"], "solve\nperft 3 --divide\nhistory\n").succeeds();
     run.prints(&["Man a1 - a2: 2\nMan b1 - b2: 2\n4\nNo move has been played."]);
+}
+
+#[test]
+fn a_drop_names_its_player_once_and_a_die_its_face() {
+    let folder = Folder::empty();
+    let run = folder.repl(&["tic-tac-toe"], "b2\nhistory\n").succeeds();
+    let drop = run.lines()[0];
+    assert!(!drop.contains(':') && run.stdout.ends_with(&format!("1. {drop}\n")), "{run:?}");
+    folder.repl(&["tic-tac-toe"], drop).succeeds();
+    let run = folder.repl(&["ur", "--seed", "3"], "b1\nc3\na1\nsave game\n").succeeds();
+    assert!(run.stdout.starts_with("White rolls Three.\n") && !run.stdout.contains("Dice"), "{run:?}");
+    assert_contains(&folder.read("game.zsg"), &["1. White Three dice", "2. Pass"]);
+}
+
+#[test]
+fn a_resignation_ends_the_game_until_it_is_taken_back() {
+    let folder = Folder::with_game(RACE);
+    let run = folder.repl(&["game.zrf"], "a2\nresign\nc2\ngo\nresign\nshow\nhistory\nsave game\n").fails();
+    assert_eq!(run.stderr.matches("the game was resigned").count(), 3);
+    assert_eq!(run.stdout.matches("Black resigned, and White won.").count(), 3);
+    run.prints(&["cannot record the resignation"]);
+    folder.repl(&["game.zrf"], "a2\nresign\nundo\nc2\nresign\nrestart\nb2\n").succeeds();
+    folder.repl(&["game.zrf"], "a2\nc2\na3\nresign\n").fails().reports(&["the game is over"]);
+}
+
+#[test]
+fn flip_turns_the_board_round_and_back() {
+    let folder = Folder::empty();
+    let run = folder.repl(&["chess"], "flip\nflip\n").succeeds();
+    run.prints(&["Chess\n\n1  R N B K Q B N R", "h g f e d c b a", "Chess\n\n8  r n b q k b n r"]);
+    for game in ["hex", "alice", "oware"] {
+        folder.repl(&[game], "flip\n").succeeds();
+    }
+    folder.repl(&["a-maze"], "flip\n").fails().reports(&["outlines"]);
+    let folder = Folder::with_game(race_with("(option \"prevent flipping\" true)"));
+    folder.repl(&["game.zrf"], "flip\n").fails().reports(&["prevent flipping"]);
+}
+
+#[test]
+fn fen_prints_and_sets_the_position() {
+    const FEN: &str = "4k3/8/8/8/8/8/8/4K2R w K - 0 7";
+    assert_eq!(Folder::empty().repl(&["chess"], &format!("fen {FEN}\nfen\n")).succeeds().lines()[1], FEN);
+}
+
+#[test]
+fn a_direction_means_the_only_step_that_way() {
+    let folder = Folder::with_game(RACE);
+    folder.repl(&["a-to-z"], "s\nE\n").succeeds().prints(&["A a5 x a4", "A a4 x b4"]);
+    folder.repl(&["game.zrf"], "n\n").fails();
+}
+
+#[test]
+fn a_refusal_says_what_the_line_was_likely_meant_as() {
+    let folder = Folder::empty();
+    for (line, said) in [
+        ("new", "did you mean `restart`?"),
+        ("hello", "neither a command nor a legal move"),
+        ("1. e4", "without its number"),
+        ("e4; e5", "one move to a line"),
+        ("e5", "`why e5`"),
+        ("e4\u{200b}", "`e4<U+200B>`"),
+    ] {
+        folder.repl(&["chess"], line).fails().reports(&[said]);
+    }
+}
+
+#[test]
+fn help_fits_an_ordinary_terminal() {
+    let run = Folder::empty().repl(&[], "help\nhelp reload\nhelp solve\n").succeeds();
+    assert!(run.lines().iter().all(|line| line.chars().count() <= 80), "{}", run.stdout);
 }

@@ -158,7 +158,7 @@ fn a_puzzle_is_solved_shortest_and_its_lines_are_counted() {
 #[test]
 fn a_solution_is_saved_as_a_game_that_ends_in_a_win() {
     let folder = Folder::with_game(CORNER);
-    folder.run(&["solve", "game.zrf", "--save", "solved"]).succeeds().prints(&["takes 4 turns", "You wins"]);
+    folder.run(&["solve", "game.zrf", "--save", "solved"]).succeeds().prints(&["takes 4 turns", "You win."]);
     assert_eq!(folder.show(&["solved.zsg"])["result"], json!({"You": "win"}));
 }
 

@@ -159,3 +159,25 @@ fn a_long_trace_comes_a_page_at_a_time() {
     assert!(first.contains("26 lines left") && !first.contains("makes"), "{first}");
     assert_contains(&terminal.enter("more"), &["It makes Man a1 - a2."]);
 }
+
+#[test]
+fn a_long_list_of_moves_comes_in_columns() {
+    let folder = Folder::empty();
+    let (mut terminal, _) = Terminal::open(&folder, "go", &[]);
+    let listed = terminal.enter("moves");
+    assert!(listed.matches("Black Stone").count() == 81 && listed.lines().count() < 25, "{listed}");
+}
+
+#[test]
+fn against_the_computer_a_forced_pass_plays_itself() {
+    let folder = Folder::empty();
+    let (mut terminal, _) = Terminal::open(&folder, "reversi", &[]);
+    terminal.enter("clear");
+    // Black takes one disc, and then only White can move.
+    for line in ["put White Disc a1 h1 c8", "put Black Disc b1 g1 d8", "think --depth 1", "computer White"] {
+        terminal.enter(line);
+    }
+    assert_contains(&terminal.enter("b8"), &["Black: Pass   (no other move)"]);
+    terminal.enter("undo");
+    assert!(!terminal.enter("history").contains("b8"));
+}

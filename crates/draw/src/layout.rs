@@ -24,10 +24,11 @@ type Centre = (Pos, f64, f64);
 
 impl Layout {
     /// One layout for most boards. Positions that are drawn on top of others go into further ones.
-    pub fn layers(board: &Board) -> Vec<Layout> {
+    pub fn layers(board: &Board, is_flipped: bool) -> Vec<Layout> {
+        let sign = if is_flipped { -1.0 } else { 1.0 };
         let centre = |pos| {
             let rectangle = board.rectangle(pos)?;
-            let middle = |a: i32, b: i32| (f64::from(a) + f64::from(b)) / 2.0;
+            let middle = |a: i32, b: i32| sign * (f64::from(a) + f64::from(b)) / 2.0;
             Some((pos, middle(rectangle.left, rectangle.right), middle(rectangle.top, rectangle.bottom)))
         };
         let mut centres: Vec<Centre> = board.positions.ids().filter_map(centre).collect();

@@ -9,4 +9,4 @@ mod outlines;
 mod symbols;
 mod text;
 
-pub use text::{coloured_board, text_board};
+pub use text::text_board;

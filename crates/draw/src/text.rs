@@ -16,21 +16,22 @@ const LINE_WIDTH: usize = 100;
 
 /// The board as lines of text, followed by what its symbols mean and what is in reserve.
 /// `numbers` are by position, and unless they are 0 are shown on the empty ones and inside outlines.
-pub fn text_board(rules: &Rules, setup: &Setup, numbers: &[i32]) -> String {
-    board(rules, setup, numbers, None)
-}
-
-/// [`text_board`] with a terminal's colours for the players, and with some positions marked.
-pub fn coloured_board(rules: &Rules, setup: &Setup, numbers: &[i32], marked: &[Pos]) -> String {
-    board(rules, setup, numbers, Some(Ink::new(rules, marked)))
-}
-
-fn board(rules: &Rules, setup: &Setup, numbers: &[i32], ink: Option<Ink>) -> String {
+/// With `marked` positions, it has a terminal's colours. A board of outlines is never flipped.
+pub fn text_board(
+    rules: &Rules,
+    setup: &Setup,
+    numbers: &[i32],
+    marked: Option<&[Pos]>,
+    is_flipped: bool,
+) -> String {
+    let ink = marked.map(|marked| Ink::new(rules, marked));
     let blanks = rules.looks.position_symbols.iter().map(|(pos, symbol)| (*pos, symbol.as_str())).collect();
     let picture = Picture { rules, setup, numbers, blanks, symbols: Symbols::new(rules), ink };
     let mut parts: Vec<Vec<String>> = match picture.outlined() {
         Some(diagram) => vec![diagram],
-        None => Layout::layers(&rules.board).iter().map(|layout| picture.diagram(layout)).collect(),
+        None => {
+            Layout::layers(&rules.board, is_flipped).iter().map(|layout| picture.diagram(layout)).collect()
+        }
     };
     parts.push([picture.key(), picture.reserves()].concat());
     parts.retain(|lines| !lines.is_empty());

@@ -41,7 +41,11 @@ pub struct Played {
 
 impl fmt::Display for Played {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}: {}", self.player, self.text)
+        // A drop names its player already.
+        match self.text.strip_prefix(&self.player).is_some_and(|rest| rest.starts_with(' ')) {
+            true => out.write_str(&self.text),
+            false => write!(out, "{}: {}", self.player, self.text),
+        }
     }
 }
 

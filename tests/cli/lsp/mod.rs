@@ -7,7 +7,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use self::editor::{Editor, bytes, position};
-use crate::games::{RACE, race_including};
+use crate::games::{RACE, STEP, race_including};
 use crate::support::{assert_contains, edited};
 
 const FILE: &str = "schön game.zrf";
@@ -278,7 +278,7 @@ fn bad_requests_are_refused_and_the_session_ends_in_order() {
 #[test]
 fn an_enormous_text_is_checked_but_gets_no_other_help() {
     let mut editor = Editor::new();
-    editor.folder.write("part.inc", ";\n".repeat(3_000_000));
+    editor.folder.write("part.inc", ";\n".repeat(3_000_000) + STEP);
     for (text, fault) in [
         ("(".repeat(9_000_000), "limit of 4000000 tokens"),
         (edited(&race_including("part.inc"), "(step n)", "(step up)"), "`up`"),

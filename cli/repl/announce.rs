@@ -1,0 +1,26 @@
+//! Playing a move aloud.
+
+use zrf_game::{Error, Game};
+use zrf_notation::Style;
+use zrf_vm::{Action, Move};
+
+/// Plays a move, and returns the line that tells of it.
+pub fn play(game: &mut Game, chosen: Move) -> Result<String, Error> {
+    let played = game.describe(&chosen, Style::Plain)?;
+    let line = as_a_roll(game, &chosen, &played.text)?.unwrap_or_else(|| played.to_string());
+    game.play(chosen)?;
+    Ok(line)
+}
+
+/// A random player who only chooses which piece to drop on one position is a die, and the piece its face.
+fn as_a_roll(game: &mut Game, chosen: &Move, text: &str) -> Result<Option<String>, Error> {
+    let (true, Some(&Action::Drop { piece, to })) = (game.is_up_to_dice(), chosen.actions().first()) else {
+        return Ok(None);
+    };
+    let moves = game.legal_moves()?;
+    let is_die = moves.len() > 1 && moves.iter().all(|other| other.key_segment() == Some((None, to)));
+    let rules = game.rules();
+    let (side, face) = (&rules.players[game.machine().turn().side], &rules.piece_types[piece]);
+    let does_no_more = text == format!("{side} {face} {}", &rules.board.positions[to]);
+    Ok((is_die && does_no_more).then(|| format!("{side} rolls {face}.")))
+}
