@@ -20,8 +20,8 @@ fn too_many_comments_to_format() {
 }
 
 #[test]
-fn a_text_too_long_to_search_for_a_missing_bracket() {
-    assert_refused(&format!("(game {}", "(a b) ".repeat(100_000)), &["never closed", "game.zrf:1:1"]);
+fn a_missing_bracket_in_a_very_long_list() {
+    assert_refused(&format!("(game {}", "(a b) ".repeat(300_000)), &["never closed", "game.zrf:1:"]);
 }
 
 #[test]

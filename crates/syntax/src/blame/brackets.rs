@@ -62,6 +62,9 @@ impl<'a> Search<'a> {
             outside
         };
         for &child in children.iter().filter(|&&child| self.layout.items[child].is_list) {
+            if self.is_spent() {
+                return;
+            }
             let further = match self.layout.stray {
                 Some(_) => inside,
                 None => inside + self.handed_up(list, self.split(child).0.len()),

@@ -13,9 +13,6 @@ use self::layout::Layout;
 use crate::lexer::Token;
 use crate::{Diagnostic, Severity, SourceMap, Span, excerpt};
 
-/// Several times as many as in any published game. A longer text would take many seconds to search.
-const MOST_TOKENS: usize = 200_000;
-
 /// The complaint about tokens whose brackets do not balance. Surplus closing brackets are only a
 /// warning, since real files have them. `None` if no likely place was found.
 pub(crate) fn unbalanced(
@@ -24,9 +21,6 @@ pub(crate) fn unbalanced(
     grammar: &dyn Grammar,
     sources: &SourceMap,
 ) -> Option<Diagnostic> {
-    if tokens.len() > MOST_TOKENS {
-        return None;
-    }
     let layout = Layout::new(tokens, grammar, sources, severity == Severity::Warning);
     let span = |item: usize| tokens[layout.items[item].token].1;
     let line = |span: Span| sources.locate(span).line_and_column().0;
