@@ -5,6 +5,7 @@ use std::fs;
 use std::io::Read;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{ExitStatus, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use nix::sys::signal::{Signal, kill};
@@ -29,6 +30,8 @@ fn wait_until(mut holds: impl FnMut() -> bool) -> bool {
 
 /// Sends Ctrl-C once the process `is_ready`, and returns how it ended and all that it printed.
 fn interrupt(folder: &Folder, line: &str, is_ready: impl Fn(u32) -> bool) -> (ExitStatus, String) {
+    // Tests that run in the background ignore Ctrl-C, and so would zrf. A handler is not inherited.
+    signal_hook::flag::register_conditional_default(Signal::SIGINT as i32, Arc::new(true.into())).unwrap();
     let (mut output, writer) = std::io::pipe().unwrap();
     let args: Vec<&str> = line.split(' ').chain(["--threads", "1", "--seed", "1"]).collect();
     let mut child = folder

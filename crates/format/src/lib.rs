@@ -40,6 +40,8 @@ pub fn format(
     let mut warnings = Vec::new();
     let mut tree = Tree::read(&text).map_err(explain)?;
     if !tree.is_balanced {
+        // The search for the bracket needs the memory.
+        drop(tree);
         let complaints = read().map(|rules| {
             let warnings = rules.document().warnings().iter();
             warnings.map(|warning| rules.sources().report(warning.clone())).collect::<Vec<_>>()
@@ -47,6 +49,7 @@ pub fn format(
         if !complaints.as_ref().is_ok_and(Vec::is_empty) && !is_part() {
             warnings = complaints?;
         }
+        tree = Tree::read(&text).map_err(explain)?;
     }
     for _ in 0..MOST_PASSES {
         let next = layout::write(&tree);
