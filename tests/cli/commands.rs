@@ -125,7 +125,7 @@ fn disasm_speaks_in_the_names_of_the_rules() {
 
 #[test]
 fn disasm_explains_what_keeps_each_block_from_the_tables() {
-    let blocks = "(step n) (step e)\n(s (verify (piece? Man)) add)\n((go last-to) add)";
+    let blocks = "(step n) (e (verify (not-piece? Man)) add)\n(s (verify (piece? Man)) s (verify enemy?) add)\n((go last-to) add)";
     let run = Folder::with_game(race_moving(blocks)).run(&["disasm", "game.zrf", "--explain"]);
     run.succeeds().prints(&[
         "tables 2, graph 1, quick code 1.",

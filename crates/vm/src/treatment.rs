@@ -110,8 +110,12 @@ impl Program {
             Obstacle::Asks(query) => {
                 let word = self.test(Test::State(query));
                 let what = if matches!(query, Query::Attribute(_)) { "the attribute " } else { "" };
+                let limit = match query {
+                    Query::Piece(_) => "can ask the owner and type of only one piece",
+                    _ => "knows only where pieces are",
+                };
                 (
-                    format!("it tests {what}`{word}`, and a table knows only where each side's pieces are"),
+                    format!("it tests {what}`{word}`, and a table {limit}"),
                     self.first(
                         block,
                         |op| matches!(op, Op::Branch { test, .. } if test == Test::State(query)),

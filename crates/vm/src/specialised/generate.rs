@@ -6,6 +6,7 @@ use super::residual::Residual;
 use super::safety::Safety;
 use super::sweeps::Swept;
 use super::tables::{Contents, Coverage, EMPTY, ENEMY, FRIEND, Group, Nature, Tables};
+use super::types::Types;
 use crate::fault::Result;
 use crate::flow::Found;
 use crate::list::{Batch, MoveList};
@@ -226,8 +227,14 @@ impl<'a, S: Shape> Runner<'a, S> {
     /// The keys of a group's possible moves.
     #[inline(always)]
     fn targets(&self, Search { tables, view, .. }: &Search, group: &Group) -> u64 {
-        self.open_keys(tables, group, view.occupied)
-            & view.holding::<S>(self.state, S::page(group.page as usize), group.onto)
+        let page = S::page(group.page as usize);
+        let targets =
+            self.open_keys(tables, group, view.occupied) & view.holding::<S>(self.state, page, group.onto);
+        if group.types == Types::ALL {
+            targets
+        } else {
+            targets & group.types.admitted::<S>(self.state, page)
+        }
     }
 
     /// The keys that the other positions allow. `occupied` is read only on a narrow board.

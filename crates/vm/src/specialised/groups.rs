@@ -10,6 +10,7 @@ use zrf_rules::Pos;
 
 use super::guards::Term;
 use super::tables::{Clause, Contents, Group, Nature, Slice, Tables, Template};
+use super::types::Types;
 use crate::moves::Kind;
 use crate::sets::{bit_of, page_of};
 
@@ -24,6 +25,7 @@ struct Signature<'a> {
     kind: Kind,
     nature: Nature,
     onto: Contents,
+    types: Types,
     page: usize,
     gate: &'a [(Pos, bool)],
 }
@@ -56,7 +58,8 @@ impl Packer {
         let mut drafts: Vec<Draft> = Vec::new();
         for &(ref term, kind, nature) in &*terms {
             let gate = &term.others[..gate_length(&term.others)];
-            let signature = Signature { kind, nature, onto: term.onto, page: page_of(term.key), gate };
+            let signature =
+                Signature { kind, nature, onto: term.onto, types: term.types, page: page_of(term.key), gate };
             self.steps += 20 + drafts.len() as i64;
             let fitting = drafts.iter_mut().filter(|draft| draft.signature == signature);
             let joined = fitting.filter_map(|draft| Some((draft.reads_with(term)?, draft)));
@@ -82,7 +85,7 @@ impl Packer {
         mut draft: Draft,
         template: &mut impl FnMut(&mut Tables, &Term) -> Template,
     ) -> Group {
-        let Signature { kind, nature, onto, page, gate } = draft.signature;
+        let Signature { kind, nature, onto, types, page, gate } = draft.signature;
         let table = self.table(tables, &draft);
         // On a board of one or two pages, the first mask is always the first page's.
         let lowest = draft.reads.first().map_or(0, |&pos| page_of(pos));
@@ -110,6 +113,7 @@ impl Packer {
             page: page as u16,
             kind,
             onto,
+            types,
             nature,
         }
     }

@@ -6,6 +6,7 @@ use zrf_rules::{PieceType, Pos};
 
 use super::graph::{Deed, Graph, Node, NodeId, implied};
 use super::tables::{ANYTHING, Contents, EMPTY, ENEMY, FRIEND, OCCUPIED};
+use super::types::Types;
 
 /// Ways of reaching one template, past which it is left in its graph.
 const PATHS: usize = 64;
@@ -30,9 +31,9 @@ pub(super) fn given(known: &Needs, at: Pos, contents: Contents) -> Option<Needs>
 #[derive(Clone, Debug, Default)]
 pub(super) struct Guard {
     needs: Needs,
-    /// The first type that it needs a piece to have.
-    typed: Option<(Pos, PieceType)>,
-    /// Whether it also tests further types, attributes, attacks, the last move or the board after.
+    /// The first position whose type it tests, and the types that a piece there may have.
+    typed: Option<(Pos, Types)>,
+    /// Whether it also tests types elsewhere, attributes, attacks, the last move or the board after.
     is_incomplete: bool,
 }
 
@@ -46,15 +47,19 @@ impl Guard {
         self.needs.iter().find(|need| need.0 == pos).map_or(ANYTHING, |need| need.1)
     }
 
-    /// The type that it needs the piece on a position to have.
-    pub fn type_at(&self, pos: Pos) -> Option<PieceType> {
-        self.typed.filter(|typed| typed.0 == pos).map(|typed| typed.1)
+    fn types_at(&self, pos: Pos) -> Types {
+        self.typed.filter(|typed| typed.0 == pos).map_or(Types::ALL, |typed| typed.1)
     }
 
-    /// Whether, given a fitting piece on `target`, all else that it needs is a matter of occupancy.
+    /// The type that it needs the piece on a position to have.
+    pub fn type_at(&self, pos: Pos) -> Option<PieceType> {
+        self.types_at(pos).only()
+    }
+
+    /// Whether, given a piece of that type on `target`, all else that it needs is a matter of occupancy.
     pub fn is_told_by_occupancy(&self, target: Pos) -> bool {
         !self.is_incomplete
-            && self.typed.is_none_or(|typed| typed.0 == target)
+            && (self.typed.is_none() || self.type_at(target).is_some())
             && self.needs.iter().all(|need| need.0 == target || !tells_owners_apart(need.1))
     }
 
@@ -65,7 +70,11 @@ impl Guard {
     }
 
     fn excludes(&self, other: &Guard) -> bool {
+        let asks_other_types = |(pos, types): (Pos, Types)| {
+            self.allows(pos) & other.allows(pos) & EMPTY == 0 && types.and(other.types_at(pos)).is_none()
+        };
         self.needs.iter().any(|&(pos, contents)| contents & other.allows(pos) == 0)
+            || self.typed.is_some_and(asks_other_types)
     }
 }
 
@@ -100,22 +109,34 @@ impl Walk<'_> {
             }
             Node::Ask { query, at, is_ahead, yes, no, .. } => {
                 let (if_yes, if_no) = if is_ahead { (ANYTHING, ANYTHING) } else { implied(query) };
-                let before = (self.path.typed, self.path.is_incomplete);
-                match (query, before.0) {
-                    (Query::Piece(piece), None) if !is_ahead => self.path.typed = Some((at, piece)),
-                    _ => self.path.is_incomplete |= if_no == ANYTHING,
-                }
-                let has_yes = self.visit_if(at, if_yes, yes);
-                (self.path.typed, self.path.is_incomplete) = (before.0, before.1 || if_no == ANYTHING);
-                let has_both = has_yes && self.visit_if(at, if_no, no);
-                self.path.is_incomplete = before.1;
-                has_both
+                let (typed, is_incomplete) = (self.path.typed, self.path.is_incomplete);
+                let asked = match query {
+                    Query::Piece(piece) if !is_ahead && typed.is_none_or(|typed| typed.0 == at) => {
+                        Types::of(piece)
+                    }
+                    _ => None,
+                };
+                let known = self.path.types_at(at);
+                let is_complete = [(if_yes, asked, yes), (if_no, asked.map(Types::others), no)]
+                    .into_iter()
+                    .all(|(contents, answer, next)| {
+                        self.path.is_incomplete = is_incomplete || asked.is_none() && if_no == ANYTHING;
+                        let types = answer.map(|answer| answer.and(known));
+                        self.path.typed = types.flatten().map(|types| (at, types)).or(typed);
+                        // If no type is left, only an empty position gives this answer.
+                        self.visit_if(at, if types == Some(None) { contents & EMPTY } else { contents }, next)
+                    });
+                (self.path.typed, self.path.is_incomplete) = (typed, is_incomplete);
+                is_complete
             }
         }
     }
 
     /// Follows a branch that needs a position to hold certain contents, unless the path rules that out.
     fn visit_if(&mut self, at: Pos, contents: Contents, next: NodeId) -> bool {
+        if contents == 0 {
+            return true;
+        }
         let Some(index) = self.path.needs.iter().position(|need| need.0 == at) else {
             let length = self.path.needs.len();
             self.path.needs.extend((contents != ANYTHING).then_some((at, contents)));
@@ -134,13 +155,30 @@ impl Walk<'_> {
 /// Positions that must be occupied (true) or empty (false).
 pub(super) type Occupancy = SmallVec<[(Pos, bool); 10]>;
 
-/// A guard that a table can hold: only at its key does it matter whose a piece is.
+/// A guard that a table can hold: only at its key does it matter whose a piece is, or of what type.
 #[derive(Clone, Debug)]
 pub(super) struct Term {
     pub template: usize,
     pub key: Pos,
     pub onto: Contents,
+    pub types: Types,
     pub others: Occupancy,
+}
+
+impl Term {
+    /// Makes it hold where the other does too, if one term can.
+    fn absorb(&mut self, other: &Term) -> bool {
+        let (owners, other_owners) = (self.onto & OCCUPIED, other.onto & OCCUPIED);
+        self.types = match (owners, other_owners) {
+            _ if self.key != other.key || self.others != other.others => return false,
+            (0, _) => other.types,
+            (_, 0) => self.types,
+            _ if owners == other_owners || self.types == other.types => self.types.or(other.types),
+            _ => return false,
+        };
+        self.onto |= other.onto;
+        true
+    }
 }
 
 /// A template's guards as terms, if each can be one and no two can hold at once. A move that may be
@@ -148,16 +186,18 @@ pub(super) struct Term {
 pub(super) fn terms(template: usize, destination: Pos, guards: &[Guard]) -> Option<Vec<Term>> {
     let mut terms: Vec<Term> = Vec::new();
     for (index, guard) in guards.iter().enumerate() {
-        let mut owner_tests = guard.needs.iter().filter(|need| tells_owners_apart(need.1));
-        let key = owner_tests.next().map_or(destination, |need| need.0);
+        let owner_tests = guard.needs.iter().filter(|need| tells_owners_apart(need.1)).map(|need| need.0);
+        let mut looked_at = owner_tests.chain(guard.typed.map(|typed| typed.0));
+        let key = looked_at.next().unwrap_or(destination);
         let is_alone = guards[..index].iter().all(|earlier| earlier.excludes(guard));
-        if guard.is_incomplete || guard.typed.is_some() || owner_tests.next().is_some() || !is_alone {
+        if guard.is_incomplete || looked_at.any(|pos| pos != key) || !is_alone {
             return None;
         }
-        let term = Term { template, key, onto: guard.allows(key), others: guard.occupancy_besides(key) };
-        match terms.iter_mut().find(|other| other.key == key && other.others == term.others) {
-            Some(other) => other.onto |= term.onto,
-            None => terms.push(term),
+        let onto = guard.allows(key);
+        let types = if onto == EMPTY { Types::ALL } else { guard.types_at(key) };
+        let term = Term { template, key, onto, types, others: guard.occupancy_besides(key) };
+        if !terms.iter_mut().any(|other| other.absorb(&term)) {
+            terms.push(term);
         }
     }
     Some(terms)

@@ -30,6 +30,7 @@ mod safety;
 mod sweeps;
 mod tables;
 mod threats;
+mod types;
 
 pub(crate) use evaluate::Refusal;
 pub(crate) use goal_watch::{GoalWatch, Met};

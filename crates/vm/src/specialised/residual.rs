@@ -158,19 +158,19 @@ pub(super) fn moves_only_own_piece(at: Option<Pos>, actions: &[Action]) -> bool 
     actions.iter().map_while(|action| action.segment()).all(|(from, _)| from == at)
 }
 
-/// The first on the way from the root.
+/// The first on the way from the root. A test of a type alone is none, so it is blamed last.
 fn obstacle(graph: &Graph, is_firm: impl Fn(u32) -> bool) -> Obstacle {
     if graph.composes() {
         return Obstacle::ManyEffects;
     }
-    let found = graph.nodes.iter().rev().find_map(|node| match *node {
+    let found = graph.nodes.iter().rev().filter_map(|node| match *node {
         graph::Node::Ask { query: Query::Empty | Query::Friend | Query::Enemy, .. } => None,
         graph::Node::Ask { query, .. } => Some(Obstacle::Asks(query)),
         graph::Node::Do { deed: Deed::Enter(_), .. } => Some(Obstacle::LooksAhead),
         graph::Node::Do { deed: Deed::Emit(template), .. } if !is_firm(template) => Some(Obstacle::MayBeVoid),
         _ => None,
     });
-    found.unwrap_or(Obstacle::Other)
+    found.min_by_key(|found| matches!(found, Obstacle::Asks(Query::Piece(_)))).unwrap_or(Obstacle::Other)
 }
 
 impl Residual {

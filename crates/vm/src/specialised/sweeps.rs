@@ -6,6 +6,7 @@ use zrf_rules::{Id, PieceType, Pos};
 
 use super::guards::Term;
 use super::tables::{ANYTHING, Contents, EMPTY, Nature, OCCUPIED, Tables, Template};
+use super::types::Types;
 use crate::moves::Kind;
 use crate::plain::Source;
 
@@ -66,7 +67,7 @@ impl Sweeper {
 
     pub fn add(&mut self, at: Option<Pos>, (term, kind, nature): &(Term, Kind, Nature), template: Template) {
         let start = at.unwrap_or(term.key);
-        if term.others.len() >= TESTS || self.drafts.len() > 4 * MOST_SWEEPS {
+        if term.others.len() >= TESTS || term.types != Types::ALL || self.drafts.len() > 4 * MOST_SWEEPS {
             return self.exclude(at);
         }
         let others =

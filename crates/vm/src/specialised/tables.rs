@@ -11,6 +11,7 @@ use super::quick::QuickCode;
 use super::residual::Residual;
 use super::sweeps::Swept;
 use super::threats::Threats;
+use super::types::Types;
 use crate::cell::Change;
 use crate::list::Batch;
 use crate::moves::Kind;
@@ -87,11 +88,12 @@ pub(crate) enum Nature {
 
 /// Moves of one mover that are each named by a bit of one page: their *key* position. A move is
 /// possible if the table has its bit for the occupancy of the positions read, and its key holds
-/// what `onto` asks for.
+/// what `onto` and `types` ask for.
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
     pub reads: [u64; 2],
     pub keys: u64,
+    pub(super) types: Types,
     /// Where its table begins in [`Tables::masks`].
     pub table: u32,
     /// The template of its first key; the others follow.
