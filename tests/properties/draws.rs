@@ -38,6 +38,7 @@ const CASES: &[(&str, &str)] = &[
     ),
     // Flags pass from one block to the next.
     ("(moves (n (set-flag is-free empty?)) ((verify (flag? is-free)) e add) (n (verify empty?) add))", ""),
+    ("(drops ((verify (and empty? adjacent-to-enemy?)) (verify (not-friend? n)) add))", "(option \"pass turn\" true)"),
     // One block that drops once, and turns pieces over.
     ("(drops ((verify empty?) (set-flag hit false) (if (enemy? n) (flip n) (set-flag hit true)) add))", ""),
 ];

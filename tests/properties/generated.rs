@@ -70,7 +70,7 @@ const IDIOMS: &[&str] = &[
 const DROP_IDIOMS: &[&str] = &[
     "(verify empty?) (set-flag f false) D (while enemy? flip (set-flag f true) D) back (verify (flag? f)) add",
     "(verify empty?) to (go last-to) (while (friend? D) (opposite E)) (verify not-marked?) add",
-    "(verify empty?) (set-flag f false) (all-round outflank) (verify (flag? f)) add",
+    "(verify (and empty? adjacent-to-enemy?)) (set-flag f false) (all-round outflank) (verify (flag? f)) add",
     "(verify empty?) add",
     "far (verify not-friend?) add",
     "(verify (and empty? (not-empty? D))) add",

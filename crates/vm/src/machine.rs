@@ -54,9 +54,10 @@ macro_rules! look {
         scratch.begin_position();
         let result = with_shape!(program, |shape| {
             let mut $runner = Runner { program, state, scratch, shape };
-            $body
+            let result = $body;
+            $runner.rewind(&before);
+            result
         });
-        state.rewind::<General>(&before);
         result.map_err(|fault: Box<Fault>| {
             *scratch = Scratch::default();
             *fault
@@ -217,7 +218,13 @@ impl Machine {
 
     /// Takes back the last move, if there is one.
     pub fn undo(&mut self) -> bool {
-        self.played.pop().map(|before| self.state.rewind::<General>(&before)).is_some()
+        let Machine { program, state, scratch, played } = self;
+        played
+            .pop()
+            .map(|before| {
+                with_shape!(program, |shape| Runner { program, state, scratch, shape }.rewind(&before))
+            })
+            .is_some()
     }
 
     /// `None` while the game goes on.

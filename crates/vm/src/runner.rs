@@ -9,7 +9,7 @@ use crate::plain::Registers;
 use crate::program::TurnInfo;
 use crate::shape::{General, Portable, Shape};
 use crate::specialised::{Tables, Urn};
-use crate::state::State;
+use crate::state::{Checkpoint, State};
 use crate::{Action, Program, limits};
 
 /// Buffers that are reused, so that the hot path does not allocate. They are pools because move
@@ -99,6 +99,11 @@ impl<'a, S: Shape> Runner<'a, S> {
     #[inline(always)]
     pub fn general(&mut self) -> Runner<'_, General> {
         Runner { program: self.program, state: self.state, scratch: self.scratch, shape: Portable }
+    }
+
+    #[inline(always)]
+    pub fn rewind(&mut self, to: &Checkpoint) {
+        self.state.rewind::<S>(to);
     }
 
     #[inline(always)]

@@ -76,7 +76,7 @@ impl<S: Shape> Runner<'_, S> {
             path.pop();
         }
         self.scratch.return_list(continuations);
-        self.state.rewind::<S>(&before);
+        self.rewind(&before);
         Ok((best.0 + 1, best.1.saturating_add(value)))
     }
 
@@ -105,7 +105,7 @@ impl<S: Shape> Runner<'_, S> {
                 true => self.find_safe_end(length + 1)?,
                 false => !self.in_check(self.turn().actor)?,
             };
-            self.state.rewind::<S>(&before);
+            self.rewind(&before);
             if is_safe {
                 break;
             }

@@ -152,7 +152,7 @@ impl<S: Shape> Runner<'_, S> {
         let is_banned = !self.step(list, handle)?
             && self.state.occurrences_at(self.turn_to_come()) + 1
                 >= self.program.rules.repetition.count as usize;
-        self.state.rewind::<S>(&before);
+        self.rewind(&before);
         Ok(is_banned)
     }
 
@@ -295,7 +295,7 @@ impl<S: Shape> Runner<'_, S> {
             true => self.chain_can_end_safely()?,
             false => !self.in_check(self.turn().actor)?,
         };
-        self.state.rewind::<S>(&before);
+        self.rewind(&before);
         Ok(is_safe)
     }
 }

@@ -25,6 +25,7 @@ pub(crate) struct LoneDrop {
     block: u16,
     /// Whether an empty position is all that it asks for.
     is_bare: bool,
+    needs_enemy_near: bool,
 }
 
 impl LoneDrop {
@@ -50,10 +51,10 @@ impl LoneDrop {
                 Statement { instruction: Instruction::Add { promotions, then: Then::EndTurn, .. }, .. },
             ] if promotions.is_empty()
         );
-        let drop = LoneDrop { piece, block: index.try_into().ok()?, is_bare };
-        (code.list(piece, Source::Drops).blocks[index].outline
-            == Outline { most_moves: Some(1), needs_empty: true })
-        .then_some(drop)
+        let Outline { most_moves, needs_empty, needs_enemy_near } =
+            code.list(piece, Source::Drops).blocks[index].outline;
+        let drop = LoneDrop { piece, block: index.try_into().ok()?, is_bare, needs_enemy_near };
+        (most_moves == Some(1) && needs_empty).then_some(drop)
     }
 
     /// Whether sweeps find all its moves sooner than it can try positions.
@@ -81,6 +82,10 @@ impl<S: Shape> Runner<'_, S> {
             // The bits past the board's end come last, and so are never reached.
             untried.extend((0..self.state.pages::<S>()).map(|page| !self.state.occupied::<S>(page)));
             count = program.rules.board.positions.len() - self.state.count::<S>(None, None) as usize;
+        }
+        if drop.needs_enemy_near && S::PAGES > 0 {
+            self.tables().quick(program).keep_next_to_enemy::<S>(self.state, side, &mut untried);
+            count = untried.iter().map(|bits| bits.count_ones() as usize).sum();
         }
         let mut passes = usize::from(program.has_free_passes);
         while count > 0 {
@@ -113,7 +118,7 @@ impl<S: Shape> Runner<'_, S> {
             let (program, side) = (self.program, self.turn().side);
             let context = Context { program, side, piece: drop.piece, source: Source::Drops };
             let block = &program.code.list(drop.piece, Source::Drops).blocks[drop.block as usize];
-            if !self.walk_drops_on(&context, to, list)? {
+            if !self.walk_drop(&context, drop.block.into(), to, list)? {
                 self.general().interpret_block(&context, block, to, list)?;
             }
         }

@@ -23,12 +23,13 @@ impl<S: Shape> Runner<'_, S> {
         if self.program.endings.bans_repetition && self.is_banned(list, handle)? {
             return Ok(false);
         }
-        let (turn, before) = (self.turn(), self.state.checkpoint());
+        let turn = self.turn();
+        let before = turn.guards_royals.then(|| self.state.checkpoint());
         let goes_on = self.step(list, handle)?;
-        if turn.guards_royals
+        if let Some(before) = before
             && if goes_on { !self.chain_can_end_safely()? } else { self.in_check(turn.actor)? }
         {
-            self.state.rewind::<S>(&before);
+            self.rewind(&before);
             return Ok(false);
         }
         if !goes_on {

@@ -59,7 +59,7 @@ impl<S: Shape> Runner<'_, S> {
                         }
                         self.play(&list, handle)?;
                         count += self.count_onwards(depth, chain_steps, stop)?;
-                        self.state.rewind::<S>(&before);
+                        self.rewind(&before);
                     }
                 }
                 self.scratch.return_list(list);

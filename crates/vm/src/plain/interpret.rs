@@ -254,7 +254,7 @@ impl<'a> Runner<'a, General> {
         }
         let before = self.state.checkpoint();
         let allowed = self.apply(context.side, actions);
-        self.state.rewind::<General>(&before);
+        self.rewind(&before);
         allowed
     }
 

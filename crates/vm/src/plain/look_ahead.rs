@@ -76,7 +76,7 @@ impl Runner<'_, General> {
 
     fn show_real(&mut self, looks: &Looks) {
         if let Some(real) = &looks.real {
-            self.state.rewind::<General>(real);
+            self.rewind(real);
         }
     }
 

@@ -16,8 +16,9 @@ const LONGEST_RAY: usize = 60;
 pub(crate) struct Outline {
     /// Of one run. `None` if there is no telling, or if a run from another start might make the same moves.
     pub most_moves: Option<u16>,
-    /// Whether its start must be empty.
+    /// Whether its start must be empty, and next to an enemy.
     pub needs_empty: bool,
+    pub needs_enemy_near: bool,
 }
 
 /// By direction, the most positions in a line that any player can walk, unless one goes round.
@@ -63,24 +64,28 @@ impl Outline {
             Source::Moves => !names_another_piece(&block.body),
             Source::Drops => Whereabouts::AT_START.after(&block.body).is_some(),
         };
-        let mut verified = block.body.iter().map_while(|statement| match &statement.instruction {
-            Instruction::Verify(condition) => Some(needs_empty(condition)),
-            Instruction::Mark(_) | Instruction::To | Instruction::SetFlag(_, Condition::Constant(_)) => {
-                Some(false)
-            }
-            _ => None,
-        });
+        let needs = |query: Query| {
+            let mut verified = block.body.iter().map_while(|statement| match &statement.instruction {
+                Instruction::Verify(condition) => Some(needs(condition, query)),
+                Instruction::Mark(_) | Instruction::To | Instruction::SetFlag(_, Condition::Constant(_)) => {
+                    Some(false)
+                }
+                _ => None,
+            });
+            verified.any(|is_needed| is_needed)
+        };
         Outline {
             most_moves: most_moves(&block.body, rays).filter(|_| keeps_to_start),
-            needs_empty: verified.any(|needs_empty| needs_empty),
+            needs_empty: needs(Query::Empty),
+            needs_enemy_near: needs(Query::AdjacentToEnemy),
         }
     }
 }
 
-fn needs_empty(condition: &Condition) -> bool {
+fn needs(condition: &Condition, query: Query) -> bool {
     match condition {
-        Condition::All(parts) => parts.iter().any(needs_empty),
-        _ => matches!(condition, Condition::Test(Test::State(Query::Empty), Place::Here)),
+        Condition::All(parts) => parts.iter().any(|part| needs(part, query)),
+        _ => matches!(*condition, Condition::Test(Test::State(asked), Place::Here) if asked == query),
     }
 }
 

@@ -82,7 +82,7 @@ impl<S: Shape> Runner<'_, S> {
                         .put::<S>(target, Occupant::new(&self.program.rules, owner, context.piece).into());
                 }
                 let attacked = self.is_attacked(takers, target, move_types)?;
-                self.state.rewind::<S>(&before);
+                self.rewind(&before);
                 Ok(attacked)
             },
         )

@@ -8,6 +8,9 @@ use super::goal_watch::{Claim, Met};
 use crate::shape::Shape;
 use crate::state::State;
 
+/// Testing so many sets takes no longer than a wrong guess at their number.
+const EVEN_SETS: usize = 16;
+
 /// Something that must hold for a goal to be met.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Gate {
@@ -68,7 +71,7 @@ pub(super) struct Formations(Vec<Formation>);
 struct Formation {
     claim: Claim,
     piece: PieceType,
-    /// By position, the sets that hold it.
+    /// By position, the sets that hold it. Some are repeated, so that the processor can guess their number.
     sets: Vec<Vec<[u64; 2]>>,
 }
 
@@ -92,12 +95,23 @@ impl Formations {
         Some(sets.iter().map(Vec::len).sum())
     }
 
+    pub fn even_out(&mut self) {
+        for Formation { sets, .. } in &mut self.0 {
+            let most = sets.iter().map(Vec::len).max().unwrap_or(0).min(EVEN_SETS);
+            for sets in sets.iter_mut().filter(|sets| (1..most).contains(&sets.len())) {
+                sets.resize(most, sets[0]);
+            }
+        }
+    }
+
     /// Notes those that this turn has completed.
     #[inline(always)]
     pub fn find<S: Shape>(&self, state: &State, met: &mut Met) {
         for &(pos, _) in if self.0.is_empty() { &[] } else { state.touched_this_turn() } {
-            for formation in self.0.iter().filter(|formation| formation.is_filled_at::<S>(state, pos)) {
-                met.add(formation.claim);
+            for formation in &self.0 {
+                if formation.is_filled_at::<S>(state, pos) {
+                    met.add(formation.claim);
+                }
             }
         }
     }
@@ -117,7 +131,9 @@ impl Formation {
         cell.belongs_to(owner) && cell.is(self.piece) && {
             let lacking = |page| !state.pieces::<S>(owner, self.piece, page);
             let (low, high) = (lacking(0), if state.pages::<S>() > 1 { lacking(1) } else { 0 });
-            self.sets[pos.index()].iter().any(|set| set[0] & low | set[1] & high == 0)
+            self.sets[pos.index()]
+                .iter()
+                .fold(false, |is_filled, set| is_filled | (set[0] & low | set[1] & high == 0))
         }
     }
 }

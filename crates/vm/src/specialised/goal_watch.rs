@@ -70,6 +70,7 @@ impl GoalWatch {
                 None => watch.add(rules, &condition.goal, index, None),
             }
         }
+        watch.formations.even_out();
         watch
     }
 

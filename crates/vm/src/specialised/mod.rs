@@ -21,6 +21,7 @@ mod goal_watch;
 mod graph;
 mod groups;
 mod guards;
+mod leftovers;
 mod lots;
 mod net;
 mod quick;

@@ -1,29 +1,23 @@
 //! What no table holds: graphs with other tests in them, and runs that step 1 refused.
 
-use std::ops::Range;
 use std::sync::OnceLock;
 
-use smallvec::SmallVec;
 use zrf_rules::code::Query;
 use zrf_rules::{Id, Pos};
 
 use super::evaluate::{Effects, Evaluator, Refusal};
-use super::gates::{Gate, Passage, open_among};
+use super::gates::{Gate, open_among};
 use super::graph::{self, Deed, Graph, STOP, Templates};
 use super::lots::UNBOUNDED;
-use super::net::{Net, Node, Slot, SlotId};
-use super::tables::{Coverage, Plan, Tables};
-use crate::fault::Result;
-use crate::list::MoveList;
+use super::net::{Net, SlotId};
+use super::tables::{Coverage, Tables};
 use crate::moves::Kind;
-use crate::plain::{Context, Looks, Mover, Registers, Source, compose};
-use crate::runner::{Request, Runner};
+use crate::plain::{Context, Mover, Registers, Source};
+use crate::runner::Request;
 use crate::shape::Shape;
 use crate::state::State;
 use crate::{Action, Program};
 
-/// What walking a graph costs, and each of its slow nodes, in instructions.
-const WALK_WORK: u64 = 10;
 /// What refusing a run costs the budget, in steps. Its gate has to be found.
 const REFUSAL_STEPS: i64 = 30;
 /// So many gates are worth testing before a call to walk their runs.
@@ -34,7 +28,7 @@ pub(super) struct Run {
     pub block: usize,
     pub kind: Kind,
     pub start: Pos,
-    pub graph: std::result::Result<Graph, Refusal>,
+    pub graph: Result<Graph, Refusal>,
 }
 
 impl Run {
@@ -67,8 +61,8 @@ pub(crate) enum Means {
 pub(crate) struct Leftover {
     pub means: Means,
     pub block: u32,
-    start: Pos,
-    lots: u16,
+    pub(super) start: Pos,
+    pub(super) lots: u16,
 }
 
 /// Those of one mover, each with its gate.
@@ -76,11 +70,11 @@ pub(crate) struct Leftover {
 pub(crate) struct Residual {
     /// In the order of their starts, unless they carry flags.
     pub runs: Vec<Leftover>,
-    gates: Vec<Gate>,
-    net: Net,
-    carries_flags: bool,
+    pub(super) gates: Vec<Gate>,
+    pub(super) net: Net,
+    pub(super) carries_flags: bool,
     /// Whether a playout has to run them all.
-    cannot_wait: bool,
+    pub(super) cannot_wait: bool,
 }
 
 /// For each block of a list: how often it has been refused, with its effects kept and spilt, and why. What
@@ -226,14 +220,13 @@ impl Residual {
     }
 
     #[inline(always)]
-    fn runs_from(&self, start: Pos) -> Range<usize> {
-        let begins_there = |index: usize| self.runs.get(index).is_some_and(|run| run.start == start);
+    pub(super) fn run(&self, block: u32, start: Pos) -> Option<&Leftover> {
+        let is_it = |run: &&Leftover| (run.block, run.start) == (block, start);
         // Most drops have one run for each position.
-        let first = match begins_there(start.index()) && !begins_there(start.index().wrapping_sub(1)) {
-            true => start.index(),
-            false => self.runs.partition_point(|run| run.start < start),
-        };
-        first..first + (first..).take_while(|&index| begins_there(index)).count()
+        self.runs.get(start.index()).filter(is_it).or_else(|| {
+            let later = &self.runs[self.runs.partition_point(|run| run.start < start)..];
+            later.iter().take_while(|run| run.start == start).find(is_it)
+        })
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -269,130 +262,5 @@ impl Tables {
             }
             Coverage::NoBlocks => None,
         }
-    }
-}
-
-impl<S: Shape> Runner<'_, S> {
-    #[inline(always)]
-    pub(super) fn run_residual(
-        &mut self,
-        context: &Context,
-        mover: Mover,
-        residual: &Residual,
-        request: &Request,
-        list: &mut MoveList,
-    ) -> Result<()> {
-        let all = 0..residual.runs.len();
-        self.scratch.work += all.len() as u64;
-        if !request.defers || residual.cannot_wait {
-            return self.run_leftovers(context, residual, all, request, list);
-        }
-        let (mut passage, running) = (Passage::new(all), request.running(residual.carries_flags));
-        while let Some(index) = passage.next::<S>(&residual.gates, self.state, context.side, running) {
-            let Leftover { start, lots, .. } = residual.runs[index];
-            self.scratch.urn.add(mover, start, index, lots);
-        }
-        Ok(())
-    }
-
-    /// Runs the drops of a type on one position. Returns false, and does nothing, if some may be in tables.
-    #[inline(always)]
-    pub fn walk_drops_on(&mut self, context: &Context, to: Pos, list: &mut MoveList) -> Result<bool> {
-        let Some(tables) = &self.program.tables else { return Ok(false) };
-        let Coverage::Planned(plan) = *tables.coverage(context.side, context.piece, Source::Drops) else {
-            return Ok(false);
-        };
-        let Plan { groups, residual: Some(residual) } = &tables.plans[plan as usize] else {
-            return Ok(false);
-        };
-        if groups.is_empty() {
-            let request = Request::new(context.side, self.turn().move_types);
-            self.run_leftovers(context, residual, residual.runs_from(to), &request, list)?;
-        }
-        Ok(groups.is_empty())
-    }
-
-    #[inline(always)]
-    pub(super) fn run_leftovers(
-        &mut self,
-        context: &Context,
-        residual: &Residual,
-        runs: Range<usize>,
-        request: &Request,
-        list: &mut MoveList,
-    ) -> Result<()> {
-        let (mut passage, running) = (Passage::new(runs), request.running(residual.carries_flags));
-        let mut flags = 0;
-        while let Some(index) = passage.next::<S>(&residual.gates, self.state, context.side, running) {
-            let Leftover { means, block, start, .. } = residual.runs[index];
-            if let Means::Graph(root, _) = means {
-                self.scratch.work += WALK_WORK;
-                let paused = residual.net.walk(root, self.state, list);
-                if !matches!(paused.node, Node::End) {
-                    self.finish_walk(context, &residual.net, paused, list)?;
-                }
-                continue;
-            }
-            let (block, before) =
-                (&self.program.code.list(context.piece, context.source).blocks[block as usize], list.len());
-            let carried = if residual.carries_flags { flags } else { 0 };
-            flags = self.general().interpret_with_flags(context, block, start, carried, list)?;
-            if !request.wanted.contains(block.kind) {
-                list.handles.truncate(before);
-            }
-        }
-        Ok(())
-    }
-
-    /// Goes on from a slot that needs more than a look at the board.
-    #[inline(always)]
-    fn finish_walk<'n>(
-        &mut self,
-        context: &Context,
-        net: &'n Net,
-        mut slot: &'n Slot,
-        list: &mut MoveList,
-    ) -> Result<()> {
-        self.shape.enter(
-            #[inline(always)]
-            || {
-                let (mut looks, mut spilt) = (Looks::default(), SmallVec::<[Action; 24]>::new());
-                loop {
-                    let mut next = slot.next;
-                    match slot.node {
-                        Node::Ask(Query::AdjacentToEnemy, at, side) if S::PAGES > 0 => {
-                            let quick = self.tables().quick(self.program);
-                            next += u32::from(quick.is_next_to_enemy::<S>(self.state, side, at));
-                        }
-                        Node::Ask(query, at, side) => {
-                            next += u32::from(self.answer(&Context { side, ..*context }, query, at)?);
-                        }
-                        Node::Spill(effects) => {
-                            net.actions(effects).iter().for_each(|&effect| spilt.push(effect))
-                        }
-                        Node::Forget => spilt.clear(),
-                        Node::Compose(bare) => {
-                            let first = list.actions.len();
-                            compose(net.actions(bare), &spilt, &mut list.actions);
-                            self.general().finish_move(context, list, first);
-                        }
-                        Node::EmitIfSound(actions) => {
-                            let first = list.actions.len();
-                            list.actions.extend_from_slice(net.actions(actions));
-                            self.general().finish_looked_move(context, &looks, list, first);
-                        }
-                        Node::Enter(actions) => self.general().enter_look(context, &mut looks, |played| {
-                            played.extend_from_slice(net.actions(actions))
-                        }),
-                        Node::Leave => self.general().leave_look(context, &mut looks),
-                        _ => break,
-                    }
-                    self.scratch.work += WALK_WORK;
-                    slot = net.walk(next, self.state, list);
-                }
-                self.general().leave_all_looks(&mut looks);
-                Ok(())
-            },
-        )
     }
 }

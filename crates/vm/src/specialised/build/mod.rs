@@ -1,26 +1,29 @@
 //! Takes every side's lists of blocks through steps 1 to 3, as far as the game's budget reaches.
 
+mod sight;
+mod templates;
+
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 use zrf_rules::code::{Query, Test};
 use zrf_rules::{Id, PieceType, Placement, Player, Pos};
 
+use self::templates::as_step;
 use super::conditions::Conditions;
 use super::evaluate::{Evaluator, Refusal};
 use super::footprint::Footprints;
 use super::graph::Templates;
 use super::groups::Packer;
-use super::guards::{self, Guard, Occupancy, Term};
+use super::guards::{self, Guard, Term};
 use super::lots::slow_lists;
-use super::residual::{Refusals, Residual, Run, is_firm, moves_only_own_piece, runs_of};
+use super::residual::{Refusals, Residual, Run, is_firm, runs_of};
 use super::sweeps::Sweeper;
-use super::tables::{Coverage, ENEMY, FRIEND, Nature, Plan, Side, Slice, Step, Tables, Template};
-use super::threats::{Sightings, Threat};
-use crate::cell::Change;
-use crate::moves::{self, Kind};
+use super::tables::{Coverage, Plan, Side, Slice, Tables, Template};
+use super::threats::Sightings;
+use crate::moves;
 use crate::plain::{Context, Op, Source};
-use crate::{Action, Occupant, Program};
+use crate::{Action, Program};
 
 /// The budget at load, which is never measured by the clock, so that the result is always the same.
 const STEPS: i64 = 30_000_000;
@@ -264,114 +267,6 @@ impl<'a> Builder<'a> {
         guards::terms(template, destination, guards)
             .filter(|terms| terms.is_empty() || is_firm(self.program, at, actions))
     }
-
-    /// Notes where a template could take.
-    fn sight(
-        &mut self,
-        context: &Context,
-        at: Option<Pos>,
-        (kind, actions): (Kind, &[Action]),
-        guards: Option<&[Guard]>,
-        sightings: &mut Sightings,
-    ) {
-        let (is_firm, unknown) = (is_firm(self.program, at, actions), [Guard::default()]);
-        for target in moves::victims(actions).filter(|&target| Some(target) != at) {
-            for guard in guards.unwrap_or(&unknown).iter().filter(|guard| guard.allows(target) & ENEMY != 0) {
-                let is_certain = is_firm && guards.is_some() && guard.is_told_by_occupancy(target);
-                self.add_threat(context.piece, at, (target, kind, guard), is_certain, sightings);
-            }
-        }
-    }
-
-    /// Notes where runs, given by block and start, could take with moves that are not ready-made.
-    fn sight_code(
-        &mut self,
-        context: &Context,
-        at: Option<Pos>,
-        runs: impl Iterator<Item = (usize, Pos)>,
-        sightings: &mut Sightings,
-    ) {
-        let blocks = &self.program.code.list(context.piece, context.source).blocks;
-        for (block, start) in runs.take(if self.needs_threats { usize::MAX } else { 0 }) {
-            // A search makes nothing of threats that are not certain.
-            let is_worthwhile = self.evaluator.has_check && sightings.bytes() + self.other_bytes < 2 * BYTES;
-            let Some(Some(strikes)) =
-                is_worthwhile.then(|| self.footprints.of(context, &blocks[block], start))
-            else {
-                return sightings.anything(context.piece, at);
-            };
-            for (target, guard) in strikes.iter().filter(|strike| Some(strike.0) != at) {
-                self.add_threat(context.piece, at, (*target, blocks[block].kind, guard), false, sightings);
-            }
-        }
-    }
-
-    fn add_threat(
-        &mut self,
-        piece: PieceType,
-        at: Option<Pos>,
-        (target, kind, guard): (Pos, Kind, &Guard),
-        is_certain: bool,
-        sightings: &mut Sightings,
-    ) {
-        let Some(start) = at else { return sightings.anything(piece, None) };
-        let is_of_use = is_certain || self.evaluator.has_check;
-        let occupancy = if is_of_use { guard.occupancy_besides(target) } else { Occupancy::new() };
-        let needs = self.packer.clauses(&mut self.tables, &occupancy);
-        sightings.add((target, piece, start), Threat::new(needs, is_certain, kind, guard.type_at(target)));
-        self.packer.steps += 20;
-    }
-
-    fn nature(&self, context: &Context, actions: &[Action], term: &Term) -> Nature {
-        let royals = &self.program.player(context.side).royals;
-        let is_royal = royals.contains(&context.piece);
-        let arrives_on_key = match actions[0] {
-            Action::Shift { from, to } => to == term.key && from != to,
-            Action::Drop { to, .. } => to == term.key && !is_royal,
-            _ => false,
-        };
-        let is_harmless = |effect: &Action| match *effect {
-            Action::SetAttribute { .. } | Action::Count { .. } => true,
-            Action::Promote { piece, at } | Action::ChangeType { piece, at } => {
-                at == term.key && !is_royal && !royals.contains(&piece)
-            }
-            _ => false,
-        };
-        if moves::is_partial(actions) {
-            Nature::Partial
-        } else if !arrives_on_key || term.onto & FRIEND != 0 || !actions[1..].iter().all(is_harmless) {
-            Nature::Compound
-        } else if is_royal {
-            Nature::Royal
-        } else {
-            Nature::Simple
-        }
-    }
-
-    /// Whether a move of this mover might equal a tabulated one, its own or another mover's. Moves
-    /// that begin with the mover itself differ from all others' moves.
-    fn may_repeat(&self, at: Option<Pos>, templates: &Templates, is_tabulated: &[bool]) -> bool {
-        let priorities = self.program.rules.priorities;
-        let has_own_rank =
-            |kind: Kind| kind.move_type().is_some_and(|move_type| move_type.index() < priorities);
-        let begins_with_mover = |actions: &[Action]| actions[0].segment().is_some_and(|(from, _)| from == at);
-        let mut by_beginning: FxHashMap<Action, Vec<usize>> = FxHashMap::default();
-        for (index, (_, actions)) in templates.iter().enumerate() {
-            by_beginning.entry(actions[0]).or_default().push(index);
-        }
-        let clash = |tabulated: usize, other: usize| {
-            let ((kind, actions), (other_kind, other_actions)) = (&templates[tabulated], &templates[other]);
-            let meet = kind == other_kind || !has_own_rank(*kind) && !has_own_rank(*other_kind);
-            // A segment that starts on an empty position is left out, which may make two moves alike.
-            tabulated != other
-                && meet
-                && (actions == other_actions || !moves_only_own_piece(at, other_actions))
-        };
-        !templates.iter().all(|(_, actions)| begins_with_mover(actions))
-            || by_beginning.values().any(|alike| {
-                alike.iter().any(|&one| is_tabulated[one] && alike.iter().any(|&other| clash(one, other)))
-            })
-    }
 }
 
 /// Where the movers of a list stand. Its drops are one mover, which stands nowhere.
@@ -391,25 +286,4 @@ fn vacancies(runs: &[Run], templates: usize) -> Vec<Option<Pos>> {
         }
     }
     all.into_iter().map(Option::flatten).collect()
-}
-
-fn as_step(context: &Context, actions: &[Action]) -> Option<Step> {
-    let (from, to, change) = match *actions {
-        [Action::Shift { from, to }, ..] => (Some(from), to, Change::default()),
-        [Action::Drop { piece, to }] => {
-            (None, to, Change::to(Occupant::new(&context.program.rules, context.side, piece).into()))
-        }
-        _ => return None,
-    };
-    let change = actions[1..].iter().try_fold(change, |change, effect| match *effect {
-        Action::Promote { piece, at } | Action::ChangeType { piece, at } if at == to => {
-            Some(change.then(Change::piece(piece)))
-        }
-        Action::SetAttribute { attribute, value, at } if at == to => {
-            Some(change.then(Change::attribute(attribute, value)))
-        }
-        _ => None,
-    })?;
-    let keeps_type = actions[1..].iter().all(|effect| matches!(effect, Action::SetAttribute { .. }));
-    Some(Step { change, from, to, is_plain: keeps_type && from != Some(to) })
 }
