@@ -37,8 +37,10 @@ pub fn variant(session: &mut Session, wanted: &str) -> Outcome {
 }
 
 pub fn restart(session: &mut Session, _: &str) -> Outcome {
-    let game = session.game()?.restarted();
-    session.begin(game, None)
+    let abandoned = session.game()?.clone();
+    session.begin(abandoned.restarted(), None)?;
+    session.undone.push(abandoned);
+    Ok(())
 }
 
 pub fn reload(session: &mut Session, _: &str) -> Outcome {

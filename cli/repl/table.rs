@@ -75,7 +75,7 @@ const GROUPS: &[(&str, &[Command])] = &[
     ("Games and files", &[
         command("load", "GAME", "open a built-in game, rules file, package or saved game", files::load),
         command("variant", "[VARIANT]", "list the variants, or start one by its title or number", files::variant),
-        command("restart", "", "start this variant again", files::restart),
+        command("restart", "", "start this variant again; `redo` brings the game back", files::restart),
         command("reload", "", "read the rules again, and keep the moves that are still legal", files::reload)
             .with("Faulty rules leave the game as it is. Moves that a reload has dropped come back with the \
                 next one, if they are legal again and nothing was played in between."),

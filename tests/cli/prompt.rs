@@ -166,6 +166,12 @@ fn a_resignation_ends_the_game_until_it_is_taken_back() {
 }
 
 #[test]
+fn redo_brings_back_a_game_that_was_restarted() {
+    let run = Folder::with_game(RACE).repl(&["game.zrf"], "a2\nc2\nrestart\nredo\na3\n");
+    run.succeeds().prints(&["White wins"]);
+}
+
+#[test]
 fn flip_turns_the_board_round_and_back() {
     let folder = Folder::empty();
     let run = folder.repl(&["chess"], "flip\nflip\n").succeeds();

@@ -71,7 +71,8 @@ impl Results {
 
     pub fn from_file(bytes: &[u8]) -> Result<Results, String> {
         const ALIEN: &str = "it was not written by `zrf playtest --results`";
-        let value: Value = serde_json::from_slice(bytes).map_err(|error| format!("{ALIEN}: {error}"))?;
+        let value: Value =
+            serde_json::from_slice(bytes).map_err(|error| format!("it is damaged, or {ALIEN}: {error}"))?;
         match value["zrf_results"].as_u64() {
             None => return Err(ALIEN.to_owned()),
             Some(format) if format > FORMAT => {
