@@ -13,7 +13,7 @@ use std::path::Path;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use zrf_game::Loader;
 use zrf_package::Store;
-use zrf_vm::Tier;
+use zrf_vm::{Cause, Tier};
 
 use crate::play::Trial;
 
@@ -100,5 +100,26 @@ fn a_drawn_drop_may_be_any_legal_move_and_no_other() {
             assert_eq!(drawn, listed, "{name}, after {} moves", machine.moves_played());
             machine.play_random(&mut dice).unwrap();
         }
+    }
+}
+
+/// Repetition is not watched where the board only fills up, as it seems to in these.
+#[test]
+fn drops_that_take_by_landing_can_repeat_a_position() {
+    for blocks in [
+        "(drops (move-type put) ((verify (and empty? (position? a1))) (add-partial push)))
+         (moves (move-type push) (e add))",
+        "(drops (move-type put) ((verify empty?) e (after back add)))",
+    ] {
+        let rules = format!(
+            "(game (title \"Drops\") (players White Black) (turn-order (White put) (Black put))
+               (board (grid (start-rectangle 0 0 9 9) (dimensions (\"a/b\" (9 0)) (\"1\" (0 9))))
+                 (links e (a1 b1) (b1 a1)))
+               (piece (name Man) {blocks})
+               (board-setup (White (Man off 50)) (Black (Man off 50))))"
+        );
+        let game = loader(Tier::Specialised).open_text(&rules, None).unwrap();
+        let ended = game.machine().clone().playout(40, &mut |_| 0).unwrap().outcome;
+        assert_eq!(ended.map(|outcome| outcome.cause), Some(Cause::Repetition), "{blocks}");
     }
 }

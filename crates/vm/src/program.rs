@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use zrf_rules::code::{Effect, End, Query, Test};
+use zrf_rules::code::{Effect, End, Query, Test, Then};
 use zrf_rules::goal::{Area, Goal};
 use zrf_rules::{Id, MaximalCaptures, PassTurn, PieceType, Player, Pos, Rules, Zone};
 
@@ -10,7 +10,7 @@ use crate::Action;
 use crate::flow::{self, Endings, LoneDrop};
 use crate::list::{Content, Handle, MoveList};
 use crate::moves::MoveTypes;
-use crate::plain::{Bytecode, Extension, Op, Quantity};
+use crate::plain::{Add, Bytecode, Extension, Op, Quantity};
 use crate::sets::PositionSet;
 use crate::specialised::Tables;
 
@@ -37,7 +37,7 @@ pub(crate) struct TurnInfo {
     /// Whether this turn must not end with one of the actor's royal pieces attacked.
     pub guards_royals: bool,
     pub lone_drop: Option<LoneDrop>,
-    /// In its place, the type whose sweeps find all its moves sooner than positions can be tried.
+    /// The type of a lone drop, if sweeps find all its moves sooner than positions can be tried.
     pub swept_drop: Option<PieceType>,
 }
 
@@ -123,7 +123,7 @@ impl Program {
             program.endings.watches_repetition &= !program.only_fills_up();
             let tables = Tables::build(&program);
             for turn in &mut program.turns {
-                let outrun = turn.lone_drop.take_if(|drop| drop.is_outrun(&tables, turn.side));
+                let outrun = turn.lone_drop.filter(|drop| drop.is_outrun(&tables, turn.side));
                 turn.swept_drop = outrun.map(|drop| drop.piece);
             }
             program.tables = Some(tables);
@@ -133,8 +133,17 @@ impl Program {
 
     /// Whether every turn leaves one more piece on the board, so that no position can come twice.
     fn only_fills_up(&self) -> bool {
+        // A piece that moves on, or stops over in an `after`, takes what it lands on.
+        let may_take = |op: &Op| {
+            matches!(
+                op,
+                Op::Queue(Effect::Capture, _)
+                    | Op::Add(Add { then: Then::Continue(_), .. })
+                    | Op::Extension(Extension::Enter { .. })
+            )
+        };
         self.turns.iter().all(|turn| turn.lone_drop.is_some())
-            && !self.code.ops.iter().any(|op| matches!(op, Op::Queue(Effect::Capture, _)))
+            && !self.code.ops.iter().any(may_take)
             && !self.has_passes
             && self.rules.eliminated.is_none()
             && self.rules.repetition.count > 1

@@ -22,7 +22,7 @@ pub(crate) struct Header {
     pub occurrences: u16,
     /// Set by goals that are tested as a turn ends. Having no move is noticed later.
     pub outcome: Option<Outcome>,
-    /// Whether all goals were tested, and unmet, as the last turn ended.
+    /// Whether it is known that no goal which is watched by position was met as this turn began.
     pub goals_were_unmet: bool,
     /// How long `journal` and `captured` were as this turn began.
     turn_journal: u32,

@@ -6,7 +6,7 @@ use zrf_syntax::Span;
 
 use crate::Program;
 use crate::plain::{Block, Extension, Op, Source};
-use crate::specialised::{Coverage, Means, Obstacle, Refusal, Tables};
+use crate::specialised::{Coverage, Means, Obstacle, Refusal, Tables, Types};
 
 /// From the fastest to the slowest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -111,6 +111,7 @@ impl Program {
                 let word = self.test(Test::State(query));
                 let what = if matches!(query, Query::Attribute(_)) { "the attribute " } else { "" };
                 let limit = match query {
+                    Query::Piece(piece) if Types::of(piece).is_none() => "knows only the first 63 types",
                     Query::Piece(_) => "can ask the owner and type of only one piece",
                     _ => "knows only where pieces are",
                 };

@@ -107,9 +107,9 @@ impl<S: Shape> Runner<'_, S> {
         self.shape.enter(
             #[inline(always)]
             || {
-                let is_specialised = self.program.tables.is_some();
+                let tries_positions = self.program.tables.is_some() && self.turn().swept_drop.is_none();
                 if let Some(drop) =
-                    self.turn().lone_drop.filter(|_| is_specialised && self.state.header.partial.is_none())
+                    self.turn().lone_drop.filter(|_| tries_positions && self.state.header.partial.is_none())
                 {
                     let drawn = self.draw_lone_drop(drop, list, choose)?;
                     if let Some(handle) = drawn {

@@ -23,7 +23,7 @@ const RUN_STEPS: i64 = 40_000;
 /// processor's caches.
 const SPILLING_STEPS: i64 = 16_000;
 const ALL_SPILLING_STEPS: i64 = 2_000_000;
-/// So is one with this many tests of types, which quick code makes one look-up of.
+/// A block with so many tests of types is left to quick code, which makes one look-up of them.
 const SPILLING_TYPE_TESTS: usize = 16;
 const QUESTION_STEPS: i64 = 40;
 const MOVE_STEPS: i64 = 20;
@@ -43,6 +43,7 @@ pub(crate) enum Refusal {
     CarriesFlags,
     /// Its list had spent much of the budget, and none of the moves had fitted a table.
     Fruitless,
+    /// It has too many ways to run, with its effects kept or spilt.
     TooLarge,
     ManyEffects(u32),
     Circular(u32),
@@ -53,7 +54,7 @@ pub(crate) enum Refusal {
 
 /// Where effects are spilt, what tells paths apart besides the registers.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-struct Path {
+struct Memory {
     /// Whether some effects of the move so far have been spilt.
     has_spilt: bool,
     /// What is known of the start, and of the positions walked over since the mark. Code that flips a row
@@ -61,7 +62,7 @@ struct Path {
     known: Needs,
 }
 
-impl Path {
+impl Memory {
     /// Before a question about `at`. Paths that remembered more would never meet again.
     fn forget(&mut self, Cursor { start, here, mark, .. }: Cursor, at: Pos) {
         let unvisited = self.known.last().map(|need| need.0).filter(|&last| last != here);
@@ -81,8 +82,8 @@ pub(super) struct Evaluator {
     registers: Registers,
     nodes: IndexSet<Node, FxBuildHasher>,
     /// `None` while that state is still being evaluated.
-    seen: IndexMap<(Snapshot, Path), Option<NodeId>, FxBuildHasher>,
-    path: Path,
+    seen: IndexMap<(Snapshot, Memory), Option<NodeId>, FxBuildHasher>,
+    memory: Memory,
     /// By the action with which they begin, the moves of this run.
     variants: FxHashMap<Action, u32>,
     pub has_check: bool,
@@ -138,7 +139,7 @@ impl Evaluator {
     ) -> Result<Graph, Refusal> {
         let steps = if effects == Effects::Kept { RUN_STEPS } else { SPILLING_STEPS };
         self.registers.begin(block.ops.start, context.side, start, steps);
-        (self.registers.flags, self.path) = (0, Path::default());
+        (self.registers.flags, self.memory) = (0, Memory::default());
         self.nodes.insert(Node::Stop);
         let known = templates.len();
         let root = self.explore(&mut Run { context, kind: block.kind, start, effects, templates }, 0);
@@ -184,21 +185,21 @@ impl Evaluator {
                 }
                 Event::Ask { query, at, yes, no } => {
                     match known_answer(run.context, run.start, query, at)
-                        .or_else(|| self.path.answer(query, at))
+                        .or_else(|| self.memory.answer(query, at))
                         .filter(|_| !self.registers.is_looking_ahead())
                     {
                         Some(answer) => self.registers.pc = if answer { yes } else { no },
                         None => {
                             if run.effects == Effects::Spilt {
                                 self.spill(&mut deeds);
-                                self.path.forget(self.registers.cursor, at);
+                                self.memory.forget(self.registers.cursor, at);
                             }
                             break self.fork(run, query, at, [yes, no], depth)?;
                         }
                     }
                 }
                 Event::Add(add) => self.add(run, add, &mut deeds)?,
-                Event::EnterLook if self.path.has_spilt => return Err(Refusal::TooLarge),
+                Event::EnterLook if self.memory.has_spilt => return Err(Refusal::TooLarge),
                 Event::EnterLook => deeds.push(Deed::Enter(self.template(run, Add::PLAIN, None))),
                 Event::LeaveLook => deeds.push(Deed::Leave),
             }
@@ -209,11 +210,11 @@ impl Evaluator {
     fn spill(&mut self, deeds: &mut Vec<Deed>) {
         let known = deeds.len();
         deeds.extend(self.registers.spill().map(Deed::Spill));
-        self.path.has_spilt |= deeds.len() > known;
+        self.memory.has_spilt |= deeds.len() > known;
     }
 
     fn add(&mut self, run: &mut Run, add: Add, deeds: &mut Vec<Deed>) -> Result<(), Refusal> {
-        let (known, composes) = (run.templates.len(), self.path.has_spilt);
+        let (known, composes) = (run.templates.len(), self.memory.has_spilt);
         if composes {
             self.spill(deeds);
             if !self.registers.is_without_effects() {
@@ -227,7 +228,7 @@ impl Evaluator {
                 return Err(Refusal::TooLarge);
             }
         }
-        deeds.extend(std::mem::take(&mut self.path.has_spilt).then_some(Deed::Forget));
+        deeds.extend(std::mem::take(&mut self.memory.has_spilt).then_some(Deed::Forget));
         if let Some((_, new)) = run.templates.get_index(known) {
             let variants = self.variants.entry(new[0]).or_default();
             *variants += 1;
@@ -258,7 +259,7 @@ impl Evaluator {
         let live_flags = &run.context.program.code.live_flags;
         let snapshot = self.registers.snapshot(live_flags.get(self.registers.pc - 1).copied().unwrap_or(0));
         self.registers.fuel -= QUESTION_STEPS + 2 * snapshot.size() as i64;
-        let state = match self.seen.entry((snapshot, self.path.clone())) {
+        let state = match self.seen.entry((snapshot, self.memory.clone())) {
             Entry::Occupied(known) => {
                 return known.get().ok_or(Refusal::Circular(self.registers.pc as u32 - 1));
             }
@@ -269,11 +270,11 @@ impl Evaluator {
             if run.context.program.code.ops[pc] == Op::Stop {
                 return Ok(STOP);
             }
-            let (snapshot, path) = self.seen.get_index(state).expect("states are only added").0;
+            let (snapshot, memory) = self.seen.get_index(state).expect("states are only added").0;
             self.registers.restore(snapshot);
             if run.effects == Effects::Spilt {
-                let known = given(&path.known, at, if is_ahead { ANYTHING } else { contents });
-                self.path = Path { has_spilt: path.has_spilt, known: known.unwrap_or_default() };
+                let known = given(&memory.known, at, if is_ahead { ANYTHING } else { contents });
+                self.memory = Memory { has_spilt: memory.has_spilt, known: known.unwrap_or_default() };
             }
             self.registers.pc = pc;
             self.explore(run, depth + 1)

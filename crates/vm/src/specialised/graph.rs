@@ -35,9 +35,11 @@ pub(super) enum Node {
 pub(super) enum Deed {
     /// Adds a template as a move.
     Emit(u32),
-    /// Keeps an effect, adds a template with all the effects that are kept, and forgets those.
+    /// Sets an effect aside.
     Spill(Action),
+    /// Adds a template as a move, with the effects that were set aside.
     Compose(u32),
+    /// Drops those effects.
     Forget,
     /// Begins an `after` that plays a template. Whatever is still open at the end is left then.
     Enter(u32),

@@ -40,3 +40,4 @@ pub use reach::Reach;
 pub(crate) use residual::{Means, Obstacle, is_firm};
 pub(crate) use safety::Safety;
 pub(crate) use tables::{Coverage, Tables};
+pub(crate) use types::Types;

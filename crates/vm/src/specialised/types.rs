@@ -7,7 +7,7 @@ use crate::state::State;
 
 /// A bit for each of the first 63 types, and one for all the later ones. It is never empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Types(u64);
+pub(crate) struct Types(u64);
 
 const LATER: usize = 63;
 

@@ -42,7 +42,7 @@ impl Builder<'_> {
 
     /// Whether a move of this mover might equal a tabulated one, its own or another mover's. Moves
     /// that begin with the mover itself differ from all others' moves.
-    pub(super) fn may_repeat(&self, at: Option<Pos>, templates: &Templates, is_tabulated: &[bool]) -> bool {
+    pub(super) fn may_repeat(&self, at: Option<Pos>, templates: &Templates, has_terms: &[bool]) -> bool {
         let priorities = self.program.rules.priorities;
         let has_own_rank =
             |kind: Kind| kind.move_type().is_some_and(|move_type| move_type.index() < priorities);
@@ -61,7 +61,7 @@ impl Builder<'_> {
         };
         !templates.iter().all(|(_, actions)| begins_with_mover(actions))
             || by_beginning.values().any(|alike| {
-                alike.iter().any(|&one| is_tabulated[one] && alike.iter().any(|&other| clash(one, other)))
+                alike.iter().any(|&one| has_terms[one] && alike.iter().any(|&other| clash(one, other)))
             })
     }
 }
