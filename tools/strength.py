@@ -134,7 +134,9 @@ def against_open_spiel(args: argparse.Namespace) -> None:
 def features(args: argparse.Namespace) -> None:
     """By nodes, so that the same games are played on every machine."""
     for feature in args.only or FEATURES:
-        player = "ai:nodes=20000,search=mcts" if feature in ("rave", "reuse") else "ai:nodes=3000"
+        # Reductions begin three turns deep, so a short search hardly uses them.
+        nodes = 20_000 if feature in ("rave", "reuse", "reductions") else 3_000
+        player = f"ai:nodes={nodes}" + (",search=mcts" if feature in ("rave", "reuse") else "")
         lesser = f"{player},without={feature}"
         records = [match(game, player, lesser, args.games, "--max-moves", 300) for game in FEATURES[feature]]
         each = ", ".join(f"{game} {record.score():.0%}" for game, record in zip(FEATURES[feature], records, strict=True))
