@@ -1,23 +1,32 @@
 //! Zip archives, read in place.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use oem_cp::code_table::{DECODING_TABLE_CP437, DECODING_TABLE_CP850, DECODING_TABLE_CP866};
 use zip::ZipArchive;
 
-use crate::{ARCHIVE_BYTES, ARCHIVE_MEMBERS, Error, paths, plain_cause, read_limited};
+use crate::paths::{archive_around, folded, has_extension, is_hidden, steps};
+use crate::{ARCHIVE_BYTES, ARCHIVE_MEMBERS, Error, plain_cause, read_limited};
+
+const NESTED: &str = "an archive inside an archive cannot be opened, so unpack the outer one first";
 
 pub(crate) struct Archive {
     path: PathBuf,
     zip: ZipArchive<BufReader<fs::File>>,
-    /// Each member's name with plain slashes, and its index, by that name in lower case.
+    /// Each member's name with plain slashes, and its index, by that name folded.
     members: BTreeMap<String, (String, usize)>,
+    /// From another reading of a member's name to its key in `members`.
+    aliases: HashMap<String, String>,
 }
 
 impl Archive {
     pub fn open(path: &Path) -> Result<Archive, Error> {
+        if archive_around(path).is_some() {
+            return Err(Error::read(path, NESTED));
+        }
         let file = fs::File::open(path).map_err(|error| Error::read(path, plain_cause(&error)))?;
         let mut zip = ZipArchive::new(BufReader::new(file))
             .map_err(|error| Error::read(path, format!("it is damaged or not a zip archive ({error})")))?;
@@ -31,16 +40,15 @@ impl Archive {
                 format!("it unpacks past the limit of {} MB", ARCHIVE_BYTES >> 20),
             ));
         }
-        let mut members = BTreeMap::new();
-        for (index, name) in zip.file_names().enumerate() {
-            let Ok(name) = name else { continue };
-            // macOS adds a shadow of each file, under the same ending.
-            if !name.ends_with(['/', '\\']) && !name.starts_with("__MACOSX") {
-                let name = paths::steps(&name).filter(|step| *step != "..").collect::<Vec<_>>().join("/");
-                members.insert(name.to_lowercase(), (name, index));
-            }
+        let (mut members, mut aliases) = (BTreeMap::new(), HashMap::new());
+        for index in 0..zip.len() {
+            let Ok(member) = zip.by_index_raw(index) else { continue };
+            let mut names = readings(member.name_raw()).into_iter().filter_map(|name| file_path(&name));
+            let Some(name) = names.next() else { continue };
+            aliases.extend(names.map(|other| (folded(&other), folded(&name))));
+            members.insert(folded(&name), (name, index));
         }
-        Ok(Archive { path: path.to_owned(), zip, members })
+        Ok(Archive { path: path.to_owned(), zip, members, aliases })
     }
 
     /// The full paths of all members.
@@ -54,8 +62,11 @@ impl Archive {
     }
 
     pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, Error> {
-        let &(_, index) =
-            self.member(path).ok_or_else(|| Error::read(path, "the archive has no such file"))?;
+        let Some(&(_, index)) = self.member(path) else {
+            let is_nested =
+                path.ancestors().any(|outer| has_extension(outer, "zip") && self.member(outer).is_some());
+            return Err(Error::read(path, if is_nested { NESTED } else { "the archive has no such file" }));
+        };
         let member = self.zip.by_index(index).map_err(|error| Error::read(path, error))?;
         let size = member.size();
         let bytes =
@@ -67,7 +78,27 @@ impl Archive {
     }
 
     fn member(&self, path: &Path) -> Option<&(String, usize)> {
-        let inside = path.strip_prefix(&self.path).ok()?.to_string_lossy().to_lowercase();
-        self.members.get(&paths::steps(&inside).collect::<Vec<_>>().join("/"))
+        let inside = folded(&path.strip_prefix(&self.path).ok()?.to_string_lossy());
+        let key = steps(&inside).collect::<Vec<_>>().join("/");
+        self.members.get(&key).or_else(|| self.members.get(self.aliases.get(&key)?))
     }
+}
+
+/// A name that is not UTF-8 is in the code page of the machine that packed it, which the archive does not
+/// record. These are those of Windows in western Europe, America and Russia.
+fn readings(raw: &[u8]) -> Vec<String> {
+    match str::from_utf8(raw) {
+        Ok(name) => vec![name.to_owned()],
+        Err(_) => [&DECODING_TABLE_CP850, &DECODING_TABLE_CP437, &DECODING_TABLE_CP866]
+            .map(|table| oem_cp::decode_string_complete_table(raw, table))
+            .into(),
+    }
+}
+
+/// A member's name with plain slashes, unless it is a folder or hidden.
+fn file_path(name: &str) -> Option<String> {
+    if name.ends_with(['/', '\\']) || steps(name).any(is_hidden) {
+        return None;
+    }
+    Some(steps(name).filter(|step| *step != "..").collect::<Vec<_>>().join("/"))
 }

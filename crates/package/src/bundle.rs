@@ -70,7 +70,7 @@ impl Bundle {
 }
 
 fn folded(spot: &Spot) -> Spot {
-    Spot(spot.0.iter().map(|step| step.to_lowercase()).collect())
+    Spot(spot.0.iter().map(|step| crate::paths::folded(step)).collect())
 }
 
 #[test]

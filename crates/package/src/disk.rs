@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::paths::{folded, is_hidden};
 use crate::{Error, plain_cause, read_limited};
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
@@ -23,17 +24,31 @@ pub(crate) fn entry(folder: &Path, name: &str) -> Option<PathBuf> {
     if exact.exists() {
         return Some(exact);
     }
-    let name = name.to_lowercase();
+    let name = folded(name);
     entries(folder)
         .into_iter()
-        .find(|entry| entry.file_name().is_some_and(|found| found.to_string_lossy().to_lowercase() == name))
+        .find(|entry| entry.file_name().is_some_and(|found| folded(&found.to_string_lossy()) == name))
 }
 
-/// Every file in a folder and those below it. Links to folders are not followed, as they may loop.
+/// Every file in a folder and those below it, but for hidden ones. Links to folders are not followed, as they
+/// may loop.
 pub(crate) fn files_below(folder: &Path) -> Vec<PathBuf> {
-    let expand = |entry: PathBuf| match (entry.is_dir(), entry.is_symlink()) {
-        (true, false) => files_below(&entry),
-        _ => Vec::from_iter(entry.is_file().then_some(entry)),
-    };
-    entries(folder).into_iter().flat_map(expand).collect()
+    let mut files = Vec::new();
+    for entry in entries(folder) {
+        if is_hidden(&entry.file_name().unwrap_or_default().to_string_lossy()) {
+            continue;
+        }
+        if entry.is_dir() && !entry.is_symlink() {
+            files.extend(files_below(&entry));
+        } else if entry.is_file() && !is_disguised(&entry) {
+            files.push(entry);
+        }
+    }
+    files
+}
+
+/// Whether it is a link that passes off one kind of file as another.
+pub(crate) fn is_disguised(file: &Path) -> bool {
+    let ending = |path: &Path| path.extension().map(|ending| ending.to_ascii_lowercase());
+    file.is_symlink() && !file.canonicalize().is_ok_and(|target| ending(&target) == ending(file))
 }

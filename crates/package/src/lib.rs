@@ -7,6 +7,7 @@ mod archive;
 mod bundle;
 mod disk;
 mod paths;
+mod reach;
 mod store;
 mod writing;
 
@@ -14,9 +15,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use bundle::{Bundle, Spot};
-pub use paths::{file_name, has_extension, relative_path, steps};
-pub use store::{BuiltIn, BuiltInFiles, Package, Store};
-pub use writing::{check_writable, write_atomically};
+pub use paths::{file_name, has_extension, is_hidden, relative_path, steps};
+pub use reach::{Missing, Purpose};
+pub use store::{BuiltIn, BuiltInFiles, FilesRead, Package, Store};
+pub use writing::{Existing, check_writable, write_atomically};
 
 /// Members in one archive.
 pub const ARCHIVE_MEMBERS: usize = 50_000;

@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 /// The steps of a path that a file names. No such path is absolute: a drive or leading slash is dropped.
 pub fn steps(name: &str) -> impl Iterator<Item = &str> {
     name.split(['\\', '/', ':'])
@@ -17,6 +19,20 @@ pub fn file_name(name: &str) -> &str {
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// Whether one step of a path names something private, or one of the shadows that macOS adds to an archive.
+pub fn is_hidden(step: &str) -> bool {
+    step.starts_with('.') && step != ".." || step == "__MACOSX"
+}
+
+/// The form in which names are compared. macOS stores an accent apart from its letter.
+pub(crate) fn folded(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
+}
+
+pub(crate) fn archive_around(path: &Path) -> Option<&Path> {
+    path.ancestors().skip(1).find(|above| has_extension(above, "zip") && above.is_file())
 }
 
 /// The folder above, by the text of the path where that can tell.
@@ -38,7 +54,7 @@ pub fn relative_path(folder: &Path, target: &Path) -> Option<String> {
 }
 
 /// The absolute path with links resolved. It may end inside an archive.
-fn real_path(path: &Path) -> Option<PathBuf> {
+pub(crate) fn real_path(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(Path::new(".").join(path)).ok()?;
     path.ancestors().find_map(|real| Some(real.canonicalize().ok()?.join(path.strip_prefix(real).ok()?)))
 }

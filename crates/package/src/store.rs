@@ -1,13 +1,15 @@
 //! One view of the disk, archives and built-in files, and the order in which they are searched.
 
+use std::collections::HashSet;
 use std::collections::hash_map::{Entry, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use zrf_syntax::{File, Files};
 
 use crate::archive::Archive;
-use crate::{Error, PATH_BYTES, disk, has_extension, paths};
+use crate::paths::{archive_around, is_hidden};
+use crate::{Error, Missing, PATH_BYTES, Purpose, disk, has_extension, paths, reach};
 
 /// A file that is part of the program.
 #[derive(Clone, Copy, Debug)]
@@ -19,18 +21,41 @@ pub struct BuiltIn {
 /// The folder in which built-in files appear to be.
 const BUILT_IN: &str = "<built-in>";
 
+/// The files on disk that one or more stores have read.
+#[derive(Clone, Debug, Default)]
+pub struct FilesRead(Arc<Mutex<HashSet<PathBuf>>>);
+
+impl FilesRead {
+    /// By whatever path or link.
+    pub fn contains(&self, path: &Path) -> bool {
+        let read = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        path.canonicalize()
+            .is_ok_and(|real| read.iter().any(|it| it.canonicalize().is_ok_and(|it| it == real)))
+    }
+
+    fn note(&self, path: &Path) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+    }
+}
+
 /// Every file that a game can reach.
 #[derive(Default)]
 pub struct Store {
     built_in: Vec<BuiltIn>,
     library: Option<PathBuf>,
     archives: Mutex<HashMap<PathBuf, Archive>>,
+    read: FilesRead,
 }
 
 impl Store {
     /// `library` is a Zillions folder, searched for whatever a game does not bring along.
     pub fn new(built_in: Vec<BuiltIn>, library: Option<PathBuf>) -> Store {
-        Store { built_in, library, archives: Mutex::default() }
+        Store { built_in, library, ..Store::default() }
+    }
+
+    /// Makes it note what it reads in `read`.
+    pub fn noting(self, read: FilesRead) -> Store {
+        Store { read, ..self }
     }
 
     /// The names of the built-in games, in order.
@@ -46,7 +71,7 @@ impl Store {
 
     /// The path of the built-in game of that name.
     pub fn built_in_game(&self, name: &str) -> Option<PathBuf> {
-        self.find(Path::new(BUILT_IN), &format!("{name}.zrf")).filter(|_| !name.contains(['/', '\\']))
+        self.follow(Path::new(BUILT_IN), &format!("{name}.zrf")).filter(|_| !name.contains(['/', '\\']))
     }
 
     /// The name of the built-in game at that path.
@@ -60,6 +85,7 @@ impl Store {
         } else if let Some(archive) = archive_around(path) {
             self.with_archive(archive, |archive| archive.read(path))??
         } else {
+            self.read.note(path);
             disk::read(path)?
         };
         Ok(File { path: path.to_owned(), bytes })
@@ -78,8 +104,13 @@ impl Store {
         self.with_archive(path, |archive| archive.files().collect())
     }
 
-    /// Follows a path that a file names from `folder`, in any letter case.
-    pub fn find(&self, folder: &Path, name: &str) -> Option<PathBuf> {
+    /// The file that the user means by a name, in any letter case.
+    pub fn find_here(&self, name: &str) -> Option<PathBuf> {
+        self.follow(Path::new(""), name)
+    }
+
+    /// Follows a path from `folder`, in any letter case and to any place.
+    fn follow(&self, folder: &Path, name: &str) -> Option<PathBuf> {
         if name.len() > PATH_BYTES {
             return None;
         }
@@ -99,25 +130,68 @@ impl Store {
         }
     }
 
-    /// Looks for a file that `main` names: beside it, in the folder above, at the root of its
-    /// archive, in the library, and among the built-in files.
-    pub fn find_for(&self, main: &Path, name: &str) -> Option<PathBuf> {
+    /// Looks for a file that `namer` names, as a part of the game `main`: beside each of the two, in the folder
+    /// above `main`, at the root of its archive, in the library, and among the built-in files.
+    ///
+    /// Every path that comes out of a file is followed here, so that none leads out of its game.
+    pub fn find(&self, main: &Path, namer: &Path, name: &str, purpose: Purpose) -> Result<PathBuf, Missing> {
         let beside = paths::parent(main);
-        let above = paths::parent(&beside);
-        let root = archive_around(main).map(Path::to_owned);
-        let built_in = || self.find(Path::new(BUILT_IN), name);
+        let mut folders = vec![paths::parent(namer)];
         // A built-in game is the same game whatever folder the program runs in.
-        if main.starts_with(BUILT_IN) {
-            return built_in();
+        if !main.starts_with(BUILT_IN) {
+            folders.extend([beside.clone(), paths::parent(&beside)]);
+            folders.extend(archive_around(main).map(Path::to_owned));
+            folders.extend(self.library_folders());
         }
-        let own = [Some(beside), Some(above), root].into_iter().find_map(|folder| self.find(&folder?, name));
-        own.or_else(|| self.find_in_library(name)).or_else(built_in)
+        folders.push(BUILT_IN.into());
+        // Only a library can restyle a built-in game.
+        if main.starts_with(BUILT_IN) && purpose == Purpose::Media {
+            folders = self.library_folders();
+        }
+        folders.dedup();
+        let mut missing = Missing::Absent;
+        for path in folders.iter().filter_map(|folder| self.follow(folder, name)) {
+            match self.check_reach([main, namer], name, &path, purpose) {
+                Ok(()) => return Ok(path),
+                Err(why) if missing == Missing::Absent => missing = Missing::OutOfReach { path, why },
+                Err(_) => {}
+            }
+        }
+        Err(missing)
     }
 
-    /// Looks for a file from the library's root, and from its folder of rules.
-    pub fn find_in_library(&self, name: &str) -> Option<PathBuf> {
-        let library = self.library.as_ref()?;
-        self.find(library, name).or_else(|| self.find(&disk::entry(library, "Rules")?, name))
+    fn check_reach(
+        &self,
+        namers: [&Path; 2],
+        name: &str,
+        path: &Path,
+        purpose: Purpose,
+    ) -> Result<(), &'static str> {
+        if paths::steps(name).any(is_hidden) {
+            return Err(reach::HIDDEN);
+        }
+        let in_library = |path: &Path| self.library.as_ref().is_some_and(|it| reach::is_within(it, path));
+        if path.starts_with(BUILT_IN) || in_library(path) {
+            return Ok(());
+        }
+        let [main, namer] = namers;
+        if main.starts_with(BUILT_IN) {
+            return Err("it lies outside the library");
+        }
+        // A stock file lends none of its reach to the game that includes it.
+        if namer != main && !namer.starts_with(BUILT_IN) && !in_library(namer) {
+            return reach::check(main, path, purpose).or_else(|_| reach::check(namer, path, purpose));
+        }
+        reach::check(main, path, purpose)
+    }
+
+    /// The library's root, and its folder of rules.
+    fn library_folders(&self) -> Vec<PathBuf> {
+        self.library
+            .iter()
+            .flat_map(|root| [Some(root.clone()), disk::entry(root, "Rules")])
+            .flatten()
+            .collect()
     }
 
     /// The text of a built-in file, by its path in any letter case.
@@ -138,7 +212,9 @@ impl Store {
         let nearby = [&beside, &paths::parent(&beside)].map(|folder| disk::entries(folder)).concat();
         let text = |path: &Path| Some(zrf_syntax::decode(&disk::read(path).ok()?).to_lowercase());
         let mut others: Vec<(String, PathBuf)> = (nearby.into_iter())
-            .filter(|other| other != path && has_extension(other, "zrf") && other.is_file())
+            .filter(|other| {
+                other != path && has_extension(other, "zrf") && other.is_file() && !disk::is_disguised(other)
+            })
             .filter_map(|other| Some((text(&other)?, other)))
             .collect();
         let (mut found, mut next) = (vec![path.to_owned()], 0);
@@ -165,13 +241,12 @@ impl Store {
         let mut archives = self.archives.lock().unwrap_or_else(PoisonError::into_inner);
         Ok(task(match archives.entry(path.to_owned()) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(Archive::open(path)?),
+            Entry::Vacant(entry) => {
+                self.read.note(path);
+                entry.insert(Archive::open(path)?)
+            }
         }))
     }
-}
-
-fn archive_around(path: &Path) -> Option<&Path> {
-    path.ancestors().skip(1).find(|above| has_extension(above, "zip") && above.is_file())
 }
 
 /// The files that one rules file can reach.
@@ -185,10 +260,13 @@ impl Files for Package<'_> {
         if name.len() > PATH_BYTES {
             return Err(format!("its path passes the limit of {PATH_BYTES} bytes"));
         }
-        let found =
-            self.store.find(&paths::parent(from), name).or_else(|| self.store.find_for(self.main, name));
         let path =
-            found.ok_or("there is no such file beside the rules, in the folder above or in the library")?;
+            self.store.find(self.main, from, name, Purpose::Rules).map_err(|missing| match missing {
+                Missing::Absent => {
+                    "there is no such file beside the rules, in the folder above or in the library"
+                }
+                Missing::OutOfReach { why, .. } => why,
+            })?;
         self.store.read(&path).map_err(|error| error.to_string())
     }
 }

@@ -8,31 +8,60 @@ use tempfile::NamedTempFile;
 
 use crate::{Error, paths, plain_cause};
 
-/// Replaces a file whole, or leaves it as it was.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    with_draft(path, |mut draft, target| {
+/// What to do if a file is there already.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Existing {
+    Replace,
+    /// It stays, and the new one gets a number, as in `game-2.zsg`.
+    #[default]
+    Keep,
+}
+
+/// Writes a file whole or not at all, and returns the path that it got.
+pub fn write_atomically(path: &Path, bytes: &[u8], existing: Existing) -> Result<PathBuf, Error> {
+    with_draft(path, existing, |mut draft, target| {
         draft.write_all(bytes)?;
         draft.as_file().sync_all()?;
-        draft.persist(target)?;
-        Ok(())
+        if existing == Existing::Replace {
+            draft.persist(target)?;
+            return Ok(path.to_owned());
+        }
+        let mut name = path.to_owned();
+        for number in 2.. {
+            match draft.persist_noclobber(&name) {
+                Ok(_) => break,
+                Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => draft = taken.file,
+                Err(failure) => return Err(failure.error),
+            }
+            name = numbered(path, number);
+        }
+        Ok(name)
     })
+}
+
+fn numbered(path: &Path, number: u64) -> PathBuf {
+    let mut stem = path.file_stem().unwrap_or_default().to_owned();
+    stem.push(format!("-{number}"));
+    path.with_file_name(stem).with_added_extension(path.extension().unwrap_or_default())
 }
 
 /// Finds out before long work whether its result could be written.
 pub fn check_writable(path: &Path) -> Result<(), Error> {
-    with_draft(path, |_, _| Ok(()))
+    with_draft(path, Existing::Replace, |_, _| Ok(()))
 }
 
 /// Gives `finish` an empty file that is removed unless it is kept, and the path that it is to replace.
-fn with_draft(
+fn with_draft<T>(
     path: &Path,
-    finish: impl FnOnce(NamedTempFile, PathBuf) -> io::Result<()>,
-) -> Result<(), Error> {
+    existing: Existing,
+    finish: impl FnOnce(NamedTempFile, PathBuf) -> io::Result<T>,
+) -> Result<T, Error> {
     let write = || {
         // Write through a link, and keep the permissions that a plain write would leave.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let replaced = if existing == Existing::Replace { path.canonicalize().ok() } else { None };
+        let old = replaced.as_ref().and_then(|real| fs::metadata(real).ok());
+        let target = replaced.unwrap_or_else(|| path.to_owned());
         let folder = Path::new(".").join(paths::parent(&target));
-        let old = fs::metadata(&target).ok();
         match &old {
             _ if !folder.is_dir() => return Err(io::Error::other("its folder does not exist")),
             Some(old) if !old.is_file() => return Err(io::Error::other("it is not an ordinary file")),

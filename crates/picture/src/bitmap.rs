@@ -1,5 +1,6 @@
 //! Bitmap files, read and written.
 
+use std::borrow::Cow;
 use std::io::Cursor;
 
 use image::codecs::bmp::BmpEncoder;
@@ -18,6 +19,8 @@ const GREEN: [u8; 3] = [0, 255, 0];
 
 /// Reads a file of any kind, whatever its name says. `pixels_read` counts towards the game's limit.
 pub(crate) fn decode(bytes: &[u8], pixels_read: &mut u64) -> Result<RgbaImage, String> {
+    let bytes =
+        &*if bytes.starts_with(b"BM") { Cow::Owned(regular_bmp(bytes)) } else { Cow::Borrowed(bytes) };
     let reader =
         ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|error| error.to_string())?;
     let format =
@@ -50,14 +53,43 @@ pub(crate) fn decode(bytes: &[u8], pixels_read: &mut u64) -> Result<RgbaImage, S
     Ok(image)
 }
 
+/// Where a BMP has these numbers.
+const PIXELS_START: usize = 10;
+const HEADER_SIZE: usize = 14;
+const WIDTH: usize = 18;
+const COMPRESSION: usize = 30;
+/// The size of the header that Windows writes.
+const INFO_HEADER: usize = 40;
+
+fn field(bytes: &[u8], at: usize) -> Option<u32> {
+    Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?))
+}
+
+/// The same picture as the decoder expects it: with a header of Windows, and its last row padded.
+fn regular_bmp(bytes: &[u8]) -> Vec<u8> {
+    let mut regular = with_info_header(bytes).unwrap_or_else(|| bytes.to_vec());
+    regular.extend([0; 3]);
+    regular
+}
+
+/// OS/2's second header begins as that of Windows does, but is of another size.
+fn with_info_header(bytes: &[u8]) -> Option<Vec<u8>> {
+    let size = field(bytes, HEADER_SIZE).filter(|size| matches!(size, 16 | 64))? as usize;
+    let start = field(bytes, PIXELS_START)?.checked_sub(size as u32)?.checked_add(INFO_HEADER as u32)?;
+    let (header, rest) = bytes.split_at_checked(HEADER_SIZE + size)?;
+    let mut regular = header.to_vec();
+    regular.resize(HEADER_SIZE + INFO_HEADER, 0);
+    regular[PIXELS_START..WIDTH]
+        .copy_from_slice([start, INFO_HEADER as u32].map(u32::to_le_bytes).as_flattened());
+    regular.extend(rest);
+    Some(regular)
+}
+
 /// Some programs run-length code each row's padding along with it, which the decoder takes for an overrun.
 /// For a BMP with such coding, this is the same file with the padding counted in its width.
 fn with_padded_rows(bytes: &[u8], width: u32) -> Option<Vec<u8>> {
-    const HEADER_SIZE: usize = 14;
-    const WIDTH: usize = 18;
-    const COMPRESSION: usize = 30;
-    let field = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
-    let is_run_length = field(HEADER_SIZE)? >= 40 && matches!(field(COMPRESSION)?, 1 | 2);
+    let is_run_length =
+        field(bytes, HEADER_SIZE)? >= INFO_HEADER as u32 && matches!(field(bytes, COMPRESSION)?, 1 | 2);
     is_run_length
         .then(|| [&bytes[..WIDTH], &width.next_multiple_of(8).to_le_bytes(), &bytes[WIDTH + 4..]].concat())
 }

@@ -78,12 +78,15 @@ pub struct Gallery {
     /// Stand-ins join these as they are needed.
     sprites: Mutex<HashMap<(Player, PieceType), Sprite>>,
     stand_ins: StandIns,
+    /// The number of the chosen set, from 0.
+    set: usize,
 }
 
 impl Gallery {
     pub fn new(store: &Store, game: &Game, choices: Choices) -> Result<Gallery, Error> {
         let rules = game.machine().program().rules().clone();
-        let wanted = wanted(&rules, choices.set.map_or(Ok(0), |set| choose_set(&rules, set))?);
+        let set = choices.set.map_or(Ok(0), |set| choose_set(&rules, set))?;
+        let wanted = wanted(&rules, set);
         let mut lookup = Lookup::new(store, game.path(), picture_names(&rules));
         let mut overlay = Overlay::default();
         let matcher = Matcher::new(&rules, &lookup.tables, &wanted);
@@ -142,16 +145,20 @@ impl Gallery {
             unmatched: overlay.unmatched,
             pack_warnings: overlay.warnings,
             sprites: Mutex::new(sprites),
+            set,
         })
     }
 
-    /// `None` for a dummy piece that names no picture, which is not drawn.
+    /// `None` for a piece that is not drawn: a dummy that names no picture, or one whose picture is `""`.
     pub fn piece(&self, owner: Player, piece: PieceType) -> Option<Sprite> {
         if self.rules.piece(piece).is_dummy && !self.names_picture(owner, piece) {
             return None;
         }
         let stand_in = || Sprite::fitted(Arc::new(self.stand_ins.picture(owner, piece)));
         let mut sprites = self.sprites.lock().unwrap_or_else(PoisonError::into_inner);
+        if !sprites.contains_key(&(owner, piece)) && self.is_blank(owner, piece) {
+            return None;
+        }
         Some(sprites.entry((owner, piece)).or_insert_with(stand_in).clone())
     }
 
@@ -177,6 +184,14 @@ impl Gallery {
         let all =
             rules.players.ids().flat_map(|owner| rules.piece_types.ids().map(move |piece| (owner, piece)));
         all.filter(is_member).collect()
+    }
+
+    fn is_blank(&self, owner: Player, piece: PieceType) -> bool {
+        let Some((_, names)) = self.rules.piece(piece).images.iter().rfind(|(whose, _)| *whose == owner)
+        else {
+            return false;
+        };
+        names.get(self.set).or(names.first()).is_some_and(|name| name.trim().is_empty())
     }
 
     fn names_picture(&self, owner: Player, piece: PieceType) -> bool {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use zrf_package::Store;
+use zrf_package::{Missing, Purpose, Store};
 
 use crate::figures::Figures;
 use crate::tables::{Tables, folded_steps, path_below_images, shared_ending};
@@ -51,9 +51,9 @@ impl<'a> Lookup<'a> {
             return known.clone();
         }
         let (picture, cause) = match self.file(name).map(|path| self.read(&path, role)) {
-            Some(Ok(picture)) => (Some(picture), None),
-            Some(Err(cause)) => (self.built_in(name, role), Some(cause)),
-            None => (self.built_in(name, role), None),
+            Ok(Ok(picture)) => (Some(picture), None),
+            Ok(Err(cause)) => (self.built_in(name, role), Some(cause)),
+            Err(missing) => (self.built_in(name, role), cause_of(missing)),
         };
         if (picture.is_none() || cause.is_some()) && self.flaws.iter().all(|flaw| flaw.name != name) {
             self.flaws.push(Flaw { name: name.to_owned(), cause });
@@ -61,7 +61,7 @@ impl<'a> Lookup<'a> {
         self.found.entry(key).or_insert(picture.map(Arc::new)).clone()
     }
 
-    fn file(&self, name: &str) -> Option<PathBuf> {
+    fn file(&self, name: &str) -> Result<PathBuf, Missing> {
         file_of(self.store, self.main, name, &bitmap::EXTENSIONS, &self.names)
     }
 
@@ -92,21 +92,29 @@ pub(crate) fn file_of(
     name: &str,
     endings: &[&str],
     rivals: &BTreeSet<String>,
-) -> Option<PathBuf> {
-    let find = |name: &str| {
-        let found = store.find_for(main, name).or_else(|| store.find_in_library(name));
-        found.filter(|path| Store::built_in_name(path).is_none())
+) -> Result<PathBuf, Missing> {
+    let find = |name: &str| match store.find(main, main, name, Purpose::Media) {
+        Ok(path) if Store::built_in_name(&path).is_some() => Err(Missing::Absent),
+        found => found,
     };
     let stem = name
         .rsplit_once('.')
         .filter(|(_, ending)| !ending.contains(['/', '\\']))
         .map_or(name, |split| split.0);
-    let other_kind = || endings.iter().find_map(|ending| find(&format!("{stem}.{ending}")));
-    find(name).or_else(other_kind).or_else(|| {
+    let other_kind = || endings.iter().find_map(|ending| find(&format!("{stem}.{ending}")).ok());
+    let namesake = || {
         let file = most_alike(store.neighbours_in_archive(main), name, endings)?;
         let own = likeness(name, &file);
         rivals.iter().all(|rival| likeness(rival, &file) <= own).then_some(file)
-    })
+    };
+    find(name).or_else(|missing| other_kind().or_else(namesake).ok_or(missing))
+}
+
+fn cause_of(missing: Missing) -> Option<String> {
+    match missing {
+        Missing::Absent => None,
+        Missing::OutOfReach { why, .. } => Some(why.to_owned()),
+    }
 }
 
 /// Of the files with that name and one of the `endings`, the one whose folders agree best.
@@ -137,9 +145,10 @@ pub fn own_pictures(
             bitmap::decode(&bytes, &mut 0).map(|_| bytes)
         };
         match lookup.file(name).map(checked) {
-            Some(Ok(bytes)) => files.push((name.clone(), bytes)),
-            None if lookup.built_in(name, Role::Piece).is_some() => {}
-            failed => flaws.push(Flaw { name: name.clone(), cause: failed.and_then(Result::err) }),
+            Ok(Ok(bytes)) => files.push((name.clone(), bytes)),
+            Ok(Err(cause)) => flaws.push(Flaw { name: name.clone(), cause: Some(cause) }),
+            Err(_) if lookup.built_in(name, Role::Piece).is_some() => {}
+            Err(missing) => flaws.push(Flaw { name: name.clone(), cause: cause_of(missing) }),
         }
     }
     (files, flaws)

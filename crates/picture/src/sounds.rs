@@ -4,19 +4,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use zrf_game::Game;
-use zrf_package::{Store, has_extension};
+use zrf_package::Store;
 use zrf_rules::keywords::Section;
 
 use crate::lookup::{file_of, most_alike};
 
-/// Only files of these kinds count, so that a stranger's rules cannot have just any file served or shared.
-const KINDS: [(&str, &str); 5] = [
-    ("wav", "audio/wav"),
-    ("mid", "audio/midi"),
-    ("midi", "audio/midi"),
-    ("rmi", "audio/midi"),
-    ("mp3", "audio/mpeg"),
-];
+const ENDINGS: [&str; 5] = ["wav", "mid", "midi", "rmi", "mp3"];
 
 pub struct Sound {
     pub ending: &'static str,
@@ -28,15 +21,24 @@ impl Sound {
     /// The sound that the rules file `main` calls so: in the last pack that has it, or else the game's
     /// own or the library's.
     pub fn find(store: &Store, main: &Path, packs: &[PathBuf], name: &str) -> Option<Sound> {
-        let endings = KINDS.map(|(ending, _)| ending);
-        let in_pack = |pack: &PathBuf| most_alike(store.files_in(pack).ok()?, name, &endings);
-        let path = packs
-            .iter()
-            .rev()
-            .find_map(in_pack)
-            .or_else(|| file_of(store, main, name, &endings, &BTreeSet::new()))?;
-        let (ending, media_type) = KINDS.into_iter().find(|(ending, _)| has_extension(&path, ending))?;
-        Some(Sound { ending, media_type, bytes: store.read(&path).ok()?.bytes })
+        let in_pack = |pack: &PathBuf| most_alike(store.files_in(pack).ok()?, name, &ENDINGS);
+        let own = || file_of(store, main, name, &ENDINGS, &BTreeSet::new()).ok();
+        Sound::read(store.read(&packs.iter().rev().find_map(in_pack).or_else(own)?).ok()?.bytes)
+    }
+
+    /// It goes by the content, so that a stranger's rules cannot have just any file served or shared.
+    fn read(bytes: Vec<u8>) -> Option<Sound> {
+        let (ending, media_type) = match (bytes.get(..4)?, bytes.get(8..12)?) {
+            (b"RIFF", b"WAVE") => ("wav", "audio/wav"),
+            (b"RIFF", b"RMID") => ("rmi", "audio/midi"),
+            (b"MThd", _) => ("mid", "audio/midi"),
+            // A tag, or the start of a frame of layer 3.
+            ([b'I', b'D', b'3', 2..=4] | [0xff, 0xe2 | 0xe3 | 0xf2 | 0xf3 | 0xfa | 0xfb, ..], _) => {
+                ("mp3", "audio/mpeg")
+            }
+            _ => return None,
+        };
+        Some(Sound { ending, media_type, bytes })
     }
 }
 
