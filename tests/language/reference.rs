@@ -102,7 +102,8 @@ fn the_pages_are_up_to_date() {
     let pages = pages();
     if std::env::var_os("UPDATE_DOCS").is_some() {
         for (path, text) in &pages {
-            zrf_package::write_atomically(&docs.join(path), text.as_bytes()).unwrap();
+            zrf_package::write_atomically(&docs.join(path), text.as_bytes(), zrf_package::Existing::Replace)
+                .unwrap();
         }
     }
     let stale =

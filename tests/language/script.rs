@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 use zrf_game::{Error, Game, Loader, check_rules};
 use zrf_notation::{Style, write_moves};
-use zrf_package::Store;
+use zrf_package::{Existing, Store};
 use zrf_syntax::{Report, Severity};
 use zrf_vm::{Action, Machine, Move, Tier, Verdict};
 
@@ -94,7 +94,7 @@ impl Script<'_> {
             },
             "reload" => {
                 let path = self.folder.path().join("saved.zsg");
-                self.game.as_ref().ok_or("no game is open")?.save(&path)?;
+                self.game.as_ref().ok_or("no game is open")?.save(&path, Existing::Replace)?;
                 self.load(&path, None);
             }
             "extensions" => {

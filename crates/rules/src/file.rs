@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use zrf_syntax::{Diagnostic, Document, File, Files, Form, Report, SourceMap, Span, Unexpanded, excerpt};
+use zrf_syntax::{
+    Diagnostic, Document, File, Files, Fingerprint, Form, Report, SourceMap, Span, Unexpanded, excerpt,
+};
 
 use crate::Rules;
 use crate::grammar::Zrf;
@@ -17,6 +19,8 @@ const MENU_ITEMS: usize = 2 * zrf_syntax::limits::EXPANDED_ITEMS;
 #[derive(Clone, Debug)]
 pub struct Variant {
     pub title: String,
+    /// The title as `translate` has it.
+    pub shown_title: String,
     /// Whether it is marked to open first.
     pub is_default: bool,
     form: usize,
@@ -33,6 +37,20 @@ pub struct Written {
     pub forms: Vec<(Section, Form)>,
     /// Each section that a later one in the same form replaces, with that one.
     pub replaced: Vec<(Section, Span, Span)>,
+    /// Each piece of the variant that replaces one of its game, with the parts that that one had.
+    pub overriding: Vec<(Span, Vec<PieceItem>)>,
+}
+
+impl Written {
+    /// Tells these rules from others. What only describes or shows the game is left out.
+    pub fn fingerprint(&self) -> String {
+        const DECORATION: [&str; 5] = ["description", "help", "image", "looks", "start-rectangle"];
+        let mut fingerprint = Fingerprint::default();
+        for (_, form) in self.forms.iter().filter(|(section, _)| section.decides_play()) {
+            fingerprint.add_form(form, &DECORATION);
+        }
+        fingerprint.to_string()
+    }
 }
 
 pub struct RulesFile {
@@ -82,6 +100,9 @@ impl RulesFile {
                 let message = format!("the file passes the limit of {} variants", limits::VARIANTS);
                 return Err(Box::new(file.sources().report(Diagnostic::error(item.form().span, message))));
             }
+        }
+        for variant in &mut file.variants {
+            variant.shown_title = file.translations.get(&variant.title).unwrap_or(&variant.title).clone();
         }
         Ok(file)
     }
@@ -134,8 +155,14 @@ impl RulesFile {
         let rules = match merged {
             Ok(sections) => {
                 let macros = self.document.macro_names().collect();
-                read::rules(&sections, self.translations.clone(), macros, &mut diagnostics)
-                    .map(|rules| (rules, sections))
+                read::rules(
+                    &sections,
+                    self.document.sources(),
+                    self.translations.clone(),
+                    macros,
+                    &mut diagnostics,
+                )
+                .map(|rules| (rules, sections))
             }
             Err(error) => {
                 diagnostics.push(error);
@@ -183,7 +210,8 @@ impl RulesFile {
     }
 
     fn add_variant(&mut self, form: usize, base: Option<usize>, allowance: &mut usize) {
-        let mut variant = Variant { title: String::new(), is_default: false, form, base };
+        let mut variant =
+            Variant { title: String::new(), shown_title: String::new(), is_default: false, form, base };
         let item = self.document.top_level()[form].clone();
         self.document.begin_variant();
         // If a runaway macro hides some sections, those written out still name the variant.
@@ -233,7 +261,7 @@ impl RulesFile {
     fn merge(&mut self, variant: usize, diagnostics: &mut Vec<Diagnostic>) -> Result<Written, Diagnostic> {
         let Variant { form, base, .. } = self.variants[variant];
         let mut merged: Vec<(Section, Option<String>, Unexpanded)> = Vec::new();
-        let mut replaced = Vec::new();
+        let (mut replaced, mut overriding) = (Vec::new(), Vec::new());
         for layer in base.into_iter().chain([form]) {
             let item = self.document.top_level()[layer].clone();
             let mut inherited_endings = true;
@@ -250,20 +278,36 @@ impl RulesFile {
                 if read::award(section).is_some() {
                     if std::mem::take(&mut inherited_endings) {
                         merged.retain(|(other, ..)| read::award(*other).is_none());
+                        // What was said of who cannot win was said of those endings.
+                        if !own.contains_key(&(Section::CannotWin, None)) {
+                            merged.retain(|(other, ..)| *other != Section::CannotWin);
+                        }
                     }
                 } else if section != Section::Option {
                     let span = item.form().span;
-                    replaced.extend(
-                        own.insert((section, name.clone()), span).map(|earlier| (section, earlier, span)),
-                    );
-                    merged.retain(|(other, other_name, _)| (other, other_name) != (&section, &name));
+                    let is_same = |(other, other_name, _): &mut (Section, Option<String>, Unexpanded)| {
+                        (*other, &*other_name) == (section, &name)
+                    };
+                    let old = merged.extract_if(.., is_same).last();
+                    match (own.insert((section, name.clone()), span), old) {
+                        (Some(earlier), _) => replaced.push((section, earlier, span)),
+                        (None, Some((Section::Piece, _, old))) => {
+                            overriding.push((span, self.parts_of(&old)?))
+                        }
+                        _ => {}
+                    }
                 }
                 merged.push((section, name, item));
             }
         }
         let expanded = merged.iter().map(|(section, _, item)| Ok((*section, self.document.expand(item)?)));
         let forms = expanded.collect::<Result<_, Diagnostic>>()?;
-        Ok(Written { forms, replaced, span: self.document.top_level()[form].form().span })
+        Ok(Written { forms, replaced, overriding, span: self.document.top_level()[form].form().span })
+    }
+
+    fn parts_of(&mut self, piece: &Unexpanded) -> Result<Vec<PieceItem>, Diagnostic> {
+        let items = self.document.tail(piece)?;
+        Ok(items.iter().filter_map(|item| PieceItem::parse(item.form().head()?)).collect())
     }
 
     fn name_of(&mut self, section: Section, form: &Unexpanded) -> Result<Option<String>, Diagnostic> {

@@ -41,8 +41,19 @@ pub enum Goal {
     Repetition,
     /// The position has repeated, and this player alone gave check with every move since it first arose.
     PerpetualCheck,
+    /// The position has repeated, and this player alone chased one piece with every move since it first arose.
+    PerpetualChase(Chase),
     /// A condition of move code, asked where the last move ended.
     Formula(FormulaId),
+}
+
+/// What counts as a chase. Each formula is asked at a piece, for its owner.
+#[derive(Clone, Copy, Debug)]
+pub struct Chase {
+    /// Whether its attacks count.
+    pub chaser: FormulaId,
+    /// 0 if it may be attacked freely. Protection is no defence against a piece of less worth.
+    pub worth: FormulaId,
 }
 
 impl EndCondition {
@@ -61,7 +72,12 @@ impl Goal {
 
     /// Whether it depends on the positions that came before.
     pub fn reads_history(&self) -> bool {
-        self.mentions(|leaf| matches!(leaf, Goal::Repetition | Goal::PerpetualCheck))
+        self.mentions(|leaf| matches!(leaf, Goal::Repetition) || leaf.is_perpetual())
+    }
+
+    /// Whether it is about the moves that brought a repetition about.
+    pub fn is_perpetual(&self) -> bool {
+        matches!(self, Goal::PerpetualCheck | Goal::PerpetualChase(_))
     }
 
     /// Calls `visit` on each goal that is not a mere combination of others.
@@ -113,7 +129,17 @@ impl Area {
     }
 }
 
-/// Follows a `relative-config` from `start`, for as long as it stays on the board and `accept` agrees.
+/// The index of the occupant from which a pattern is traced: its first that has to be on the board.
+#[inline]
+pub fn pattern_anchor(pattern: &[PatternItem]) -> Option<usize> {
+    let first = |negated: bool| {
+        pattern.iter().position(|item| matches!(item, PatternItem::Occupant(it) if it.negated == negated))
+    };
+    first(false).or_else(|| first(true))
+}
+
+/// Lays a `relative-config` on the board with its [anchor](pattern_anchor) on `start`, and offers `accept`
+/// each occupant that falls on a position. Off the board, only a `(not …)` is satisfied.
 #[inline(always)]
 pub fn trace_pattern(
     board: &Board,
@@ -122,10 +148,22 @@ pub fn trace_pattern(
     start: Pos,
     mut accept: impl FnMut(Pos, Occupant) -> bool,
 ) -> bool {
-    let follow = |at: Pos, item: &PatternItem| match *item {
-        PatternItem::Occupant(occupant) => accept(at, occupant).then_some(at),
-        PatternItem::Step(direction) => board.step(player, at, direction),
-        PatternItem::StepBack(direction) => board.step_back(player, at, direction),
+    let Some(anchor) = pattern_anchor(pattern) else { return false };
+    let mut follow = |at: &mut Option<Pos>, item: &PatternItem, is_backwards: bool| {
+        *at = match (*item, is_backwards) {
+            (PatternItem::Occupant(occupant), _) => {
+                return at.map_or(occupant.negated, |at| accept(at, occupant));
+            }
+            (PatternItem::Step(direction), false) | (PatternItem::StepBack(direction), true) => {
+                at.and_then(|at| board.step(player, at, direction))
+            }
+            (PatternItem::Step(direction), true) | (PatternItem::StepBack(direction), false) => {
+                at.and_then(|at| board.step_back(player, at, direction))
+            }
+        };
+        true
     };
-    pattern.iter().try_fold(start, follow).is_some()
+    let (mut ahead, mut behind) = (Some(start), Some(start));
+    pattern[anchor..].iter().all(|item| follow(&mut ahead, item, false))
+        && pattern[..anchor].iter().rev().all(|item| follow(&mut behind, item, true))
 }

@@ -96,6 +96,7 @@ keywords! {
         Clock = "clock",
         Repetition = "repetition",
         MayPass = "may-pass",
+        CannotWin = "cannot-win",
         Score = "score",
         EliminationCondition = "elimination-condition",
         Hints = "hints",
@@ -237,6 +238,7 @@ keywords! {
         Checkmated = "checkmated",
         Repetition = "repetition",
         PerpetualCheck = "perpetual-check",
+        PerpetualChase = "perpetual-chase",
     }
 
     OccupantWord, "kind of occupant" {
@@ -328,6 +330,7 @@ keywords! {
         Label = "label",
         Show = "show",
         Status = "status",
+        FinalStatus = "final-status",
         When = "when",
         PieceSets = "piece-sets",
     }
@@ -364,6 +367,11 @@ keywords! {
 impl Section {
     pub fn is_extension(self) -> bool {
         self >= Section::Fen
+    }
+
+    /// Whether it can bear on the moves or the result.
+    pub fn decides_play(self) -> bool {
+        self >= Section::Players && !matches!(self, Section::Hints | Section::Looks | Section::CannotWin)
     }
 
     /// Whether it names the music or a sound.

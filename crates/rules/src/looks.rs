@@ -20,6 +20,8 @@ pub type Point = (i32, i32);
 #[derive(Clone, Debug, Default)]
 pub struct Looks {
     pub status: Vec<StatusLine>,
+    /// If there are any, they replace `status` once the game is over.
+    pub final_status: Vec<StatusLine>,
     /// The names of the alternative pictures, in the order of `image`.
     pub piece_sets: Vec<String>,
     pub player_colours: Vec<(Player, Colour)>,

@@ -54,6 +54,8 @@ pub struct Rules {
     pub repetition: Repetition,
     /// Decides passing in place of `"pass turn"` and the test for check.
     pub may_pass: Option<FormulaId>,
+    /// Holds for a player who could not win by any series of moves.
+    pub cannot_win: Option<FormulaId>,
     /// What `count-condition` compares, in place of the pieces on the board.
     pub score: Option<FormulaId>,
     /// In a game that players can leave: the counter that is 0 for each player who is still in it.
@@ -128,6 +130,10 @@ impl Piece {
     pub fn opened_file(&self) -> Option<(&str, Option<&str>)> {
         let target = self.opens.as_deref().filter(|target| !target.contains("://"))?;
         Some(target.split_once('>').map_or((target, None), |(file, title)| (file, Some(title))))
+    }
+
+    pub(crate) fn opens_rules(&self) -> bool {
+        self.opened_file().is_some_and(|(file, _)| file.to_ascii_lowercase().contains(".zrf"))
     }
 
     /// Its `help`, in which backslashes only align the parts, or else its description.

@@ -1,12 +1,21 @@
 //! Text as people save it: any of the usual encodings, with any line ending.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-/// Decodes UTF-8, UTF-16 or Windows-1252 and ends every line with `\n`. It never fails.
+/// Words beyond ASCII that are enough to tell a code page by.
+const SAMPLE_WORDS: usize = 2000;
+
+/// Decodes UTF-8, UTF-16 or the likeliest code page, and ends every line with `\n`. It never fails.
 ///
 /// Control characters, such as a final Ctrl-Z, become spaces, so no file can steer a terminal.
 pub fn decode(bytes: &[u8]) -> String {
-    let (text, _) = encoding_of(bytes).decode_with_bom_removal(bytes);
+    decode_as(bytes, encoding_of(bytes))
+}
+
+/// As [`decode`], where the encoding is known.
+pub fn decode_as(bytes: &[u8], encoding: &'static Encoding) -> String {
+    let (text, _) = encoding.decode_with_bom_removal(bytes);
     let plain = |letter: char| match letter {
         '\r' | '\n' => '\n',
         '\t' => '\t',
@@ -29,8 +38,15 @@ pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
         (false, true) => UTF_16LE,
         (true, false) => UTF_16BE,
         _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
+        _ => code_page_of(bytes),
     }
+}
+
+fn code_page_of(bytes: &[u8]) -> &'static Encoding {
+    let words = bytes.split(u8::is_ascii_whitespace).filter(|word| !word.is_ascii());
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&words.take(SAMPLE_WORDS).collect::<Vec<_>>().join(&b' '), true);
+    detector.guess(None, Utf8Detection::Deny)
 }
 
 #[cfg(test)]
@@ -55,6 +71,12 @@ mod tests {
         for file in files {
             assert_eq!(decode(&file), TEXT);
         }
+    }
+
+    #[test]
+    fn a_code_page_is_told_from_the_words() {
+        let text = "(title \"Русские шашки\")";
+        assert_eq!(decode(&encoding_rs::WINDOWS_1251.encode(text).0), text);
     }
 
     #[test]

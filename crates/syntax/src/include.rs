@@ -15,6 +15,11 @@ use crate::{
     Diagnostic, Form, Grammar, Kind, Severity, Source, SourceMap, Span, blame, decode, excerpt, limits,
 };
 
+/// What word processors put in place of `"`.
+const CURLY_QUOTES: [char; 3] = ['“', '”', '„'];
+const CURLY_HINT: &str =
+    "a string needs straight quotation marks, as in \"text\": a word processor may have changed them";
+
 /// A file as it is stored.
 #[derive(Clone, Debug)]
 pub struct File {
@@ -57,17 +62,23 @@ pub(crate) fn read(
         tokens: 0,
         spliced: Vec::new(),
         texts: Vec::new(),
+        curly_quote: None,
     };
     splicer.splice(main, None)?;
+    let curly_quote = splicer.curly_quote.map(|span| {
+        Diagnostic::warning(span, "this curly quotation mark does not begin a string")
+            .with_hint(CURLY_HINT.to_owned())
+    });
     if let Some(noticed) = splicer.reader.imbalance() {
         let blamed = splicer.blame(noticed, grammar);
         if blamed.severity == Severity::Error {
-            return Err(blamed);
+            return Err(curly_quote.map_or(blamed, |cause| Diagnostic { severity: Severity::Error, ..cause }));
         }
         warnings.push(blamed);
     } else if let Some(error) = splicer.any_unclosed_string() {
         warnings.push(Diagnostic { severity: Severity::Warning, ..error });
     }
+    warnings.extend(curly_quote);
     Ok((splicer.reader.finish(), splicer.texts.into_iter().map(|(_, source)| source).collect()))
 }
 
@@ -84,6 +95,8 @@ struct Splicer<'a> {
     spliced: Vec<(Token, Span)>,
     /// Each file once, with its first reading.
     texts: Vec<(FileId, Arc<Source>)>,
+    /// The first word that begins with one.
+    curly_quote: Option<Span>,
 }
 
 impl Splicer<'_> {
@@ -115,6 +128,9 @@ impl Splicer<'_> {
             }
             let span = self.sources.add_span(file, bytes.clone());
             self.spliced.push((*token, span));
+            if *token == Token::Atom && source.text[bytes.clone()].starts_with(CURLY_QUOTES) {
+                self.curly_quote.get_or_insert(span);
+            }
             match token {
                 Token::Open => self.reader.open(span)?,
                 Token::Close => self.reader.close(span, self.sources),
@@ -141,6 +157,9 @@ impl Splicer<'_> {
 
     fn unclosed_string(&mut self, text: &str, file: FileId) -> Option<Diagnostic> {
         let (bytes, message, hint) = blame::unclosed_string(text)?;
+        let line_start = text[..bytes.start].rfind('\n').map_or(0, |end| end + 1);
+        let is_curly = text[line_start..].lines().next().is_some_and(|line| line.contains(CURLY_QUOTES));
+        let hint = if is_curly { CURLY_HINT } else { hint };
         Some(Diagnostic::error(self.sources.add_span(file, bytes), message).with_hint(hint.to_owned()))
     }
 

@@ -144,6 +144,13 @@ impl SourceMap {
         std::iter::successors(caller(span), move |&span| caller(span)).map(|span| self.locate(span))
     }
 
+    /// The outermost call through which a span came of a macro that `is_wanted`, with the macro's name.
+    pub fn call_of(&self, span: Span, is_wanted: impl Fn(&str) -> bool) -> Option<(&str, Span)> {
+        let call = |span: Span| self.calls.get(span.call.0 as usize);
+        let calls = std::iter::successors(call(span), |inner| call(inner.span));
+        calls.filter(|call| is_wanted(&call.name)).last().map(|call| (&*call.name, call.span))
+    }
+
     fn site(&self, span: Span) -> &Site {
         &self.sites[span.site as usize]
     }

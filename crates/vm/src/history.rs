@@ -62,8 +62,12 @@ impl History {
     }
 
     pub fn first_occurrence_of_last(&self) -> usize {
-        let last = self.entries.last().map(|entry| entry.key);
-        self.entries.iter().position(|entry| Some(entry.key) == last).unwrap_or(0)
+        let Some(last) = self.entries.last() else { return 0 };
+        let mut index = self.entries.len() - 1;
+        while (self.entries[index].key, self.entries[index].occurrences) != (last.key, 1) {
+            index = self.entries[index].previous as usize - 1;
+        }
+        index
     }
 }
 

@@ -76,12 +76,21 @@ impl Machine {
 
     /// No goal is tested on `setup`, and it has no history.
     pub fn from_setup(program: Arc<Program>, setup: &Setup) -> Machine {
-        Machine {
-            state: State::new(&program.rules, setup),
-            program,
-            scratch: Scratch::default(),
-            played: Vec::new(),
+        let (mut state, mut scratch) = (State::new(&program.rules, setup), Scratch::default());
+        let before = state.checkpoint();
+        let mut runner =
+            Runner { program: &program, state: &mut state, scratch: &mut scratch, shape: General {} };
+        // If the rules fail here, they will again when the moves are asked for.
+        if setup.partial.is_none() && runner.record_occurrence().is_err() {
+            runner.rewind(&before);
+            scratch = Scratch::default();
         }
+        Machine { program, state, scratch, played: Vec::new() }
+    }
+
+    /// Lets play go on although a goal or repetition has ended the game.
+    pub fn resume(&mut self) {
+        self.state.header.outcome = None;
     }
 
     #[inline]

@@ -3,7 +3,9 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
-use zrf_rules::{Attribute, Id, MoveType, PieceType, Player, Pos};
+use zrf_rules::{Attribute, Board, Id, MoveType, PieceType, Player, Pos};
+
+use crate::cell::Cell;
 
 /// One part of a move. A move lists its segments (`Shift`, `Copy` or `Drop`), then any `Promote`,
 /// then its changes, then its captures, and last any `Continue`.
@@ -105,6 +107,25 @@ pub fn victims(actions: &[Action]) -> impl Iterator<Item = Pos> {
     })
 }
 
+/// Whether a move attacks the piece on `target`: it is among the [`victims`], or is carried off to be
+/// changed or hidden, which is how files put a captive in hand. A push or a swap is no attack.
+pub(crate) fn takes(board: &Board, actions: &[Action], target: Pos, victim: Cell) -> bool {
+    let ends_it = |effect: &Action, place: Pos| match *effect {
+        _ if effect.effect_at() != Some(place) => false,
+        Action::Promote { piece, .. } | Action::ChangeType { piece, .. } => !victim.is(piece),
+        Action::ChangeOwner { owner, .. } => !victim.belongs_to(owner),
+        Action::SetAttribute { .. } => false,
+        _ => true,
+    };
+    let carries_off = |action: &Action| match *action {
+        Action::Shift { from, to } if from == target && to != target => {
+            board.is_dummy(to) && !board.is_dummy(from) || actions.iter().any(|effect| ends_it(effect, to))
+        }
+        _ => false,
+    };
+    victims(actions).any(|at| at == target) || actions.iter().any(carries_off)
+}
+
 /// A move that stands by itself. With no actions it is a pass.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move(Box<[Action]>);
@@ -146,11 +167,13 @@ pub(crate) fn key(actions: &[Action]) -> u64 {
     FxBuildHasher.hash_one(actions)
 }
 
-/// A run of move types. Those with a priority are numbered by it, so every filter is one run.
+/// A run of move types, with or without the blocks that have none. Those with a priority are numbered
+/// by it, so every filter is one run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct MoveTypes {
     first: u16,
     last: u16,
+    has_untyped: bool,
 }
 
 /// An optional move type, with none sorting last.
@@ -171,25 +194,33 @@ impl MoveTypes {
     /// That type, or with none, all.
     #[inline(always)]
     pub fn only(move_type: Option<MoveType>) -> MoveTypes {
-        move_type.map_or(MoveTypes { first: 0, last: u16::MAX }, |move_type| MoveTypes {
-            first: move_type.index() as u16,
-            last: move_type.index() as u16,
-        })
+        match Kind::of(move_type) {
+            Kind(u16::MAX) => MoveTypes { first: 0, last: u16::MAX, has_untyped: true },
+            Kind(index) => MoveTypes { first: index, last: index, has_untyped: false },
+        }
+    }
+
+    #[inline(always)]
+    pub fn or_untyped(self) -> MoveTypes {
+        MoveTypes { has_untyped: true, ..self }
     }
 
     /// Takes off the types of the highest rank, and leaves the rest if there are any.
     #[inline(always)]
     pub fn split_top_rank(self, priorities: usize) -> (MoveTypes, Option<MoveTypes>) {
-        if (self.first as usize) < priorities && self.first < self.last {
-            (MoveTypes { last: self.first, ..self }, Some(MoveTypes { first: self.first + 1, ..self }))
-        } else {
-            (self, None)
+        if self.first as usize >= priorities || self.first == self.last && !self.has_untyped {
+            return (self, None);
         }
+        let top = MoveTypes { last: self.first, has_untyped: false, ..self };
+        let (first, last) =
+            if self.first < self.last { (self.first + 1, self.last) } else { (u16::MAX, u16::MAX) };
+        (top, Some(MoveTypes { first, last, ..self }))
     }
 
     #[inline(always)]
     pub fn contains(self, kind: Kind) -> bool {
-        kind.0.wrapping_sub(self.first) <= self.last - self.first
+        (kind.0.wrapping_sub(self.first) <= self.last - self.first)
+            | (self.has_untyped & (kind.0 == u16::MAX))
     }
 }
 

@@ -68,6 +68,7 @@ pub struct Program {
     pub(crate) keeps_captures: bool,
     pub(crate) reads_last_move: bool,
     pub(crate) reads_passes: bool,
+    pub(crate) counts_passes: bool,
     /// Whether a pass can be legal while there are other moves, and whether one ever can.
     pub(crate) has_free_passes: bool,
     pub(crate) has_passes: bool,
@@ -92,6 +93,8 @@ impl Program {
             || rules.options.pass_turn == PassTurn::Always
             || rules.may_pass.is_some();
         let has_passes = has_free_passes || rules.options.pass_turn == PassTurn::Forced;
+        let reads_passes = code.ops.contains(&Op::Extension(Extension::Read(Quantity::Passes)));
+        let endings = Endings::new(&rules, reads_passes, tier != Tier::Plain);
         let mut program = Program {
             tier,
             pages: rules.board.positions.len().div_ceil(64).max(1),
@@ -107,10 +110,11 @@ impl Program {
                 || rules.piece_types.ids().any(|piece| rules.piece(piece).captured_as.is_some()),
             // A formula is asked where the last move ended, which a pass leaves as it was.
             reads_last_move: code.ops.iter().any(reads_last) || has_passes && !rules.formulas.is_empty(),
-            reads_passes: code.ops.contains(&Op::Extension(Extension::Read(Quantity::Passes))),
+            reads_passes,
+            counts_passes: reads_passes || endings.passes_to_count.is_some(),
             has_free_passes,
             has_passes,
-            endings: Endings::new(&rules, tier != Tier::Plain),
+            endings,
             piece_values: Vec::new(),
             tables: None,
             code,
@@ -151,6 +155,11 @@ impl Program {
 
     pub fn rules(&self) -> &Arc<Rules> {
         &self.rules
+    }
+
+    /// The types that the player must not leave open to capture.
+    pub fn royals(&self, player: Player) -> &[PieceType] {
+        &self.player(player).royals
     }
 
     #[inline]

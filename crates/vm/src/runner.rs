@@ -22,9 +22,8 @@ pub(crate) struct Scratch {
     pub urn: Urn,
     /// The keys and indexes of moves, while duplicates are merged.
     pub keys: Vec<(u64, u32)>,
-    /// The states passed while following chains, and the steps taken.
+    /// The states passed while following chains.
     pub visited: FxHashSet<u64>,
-    pub chain_steps: usize,
     /// Inside a test for attack, further such tests are false.
     pub in_attack_test: bool,
     /// Inside a test for whether a player can move, further such tests are true.

@@ -7,7 +7,7 @@ use crate::cell::Cell;
 use crate::history::History;
 use crate::sets::{bit_of, page_of};
 use crate::shape::{General, Shape};
-use crate::{Occupant, Outcome, Partial, Setup};
+use crate::{Occupant, Outcome, Partial, Setup, limits};
 
 /// The small part of the state, which is saved whole before each move.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,6 +27,9 @@ pub(crate) struct Header {
     /// How long `journal` and `captured` were as this turn began.
     turn_journal: u32,
     turn_captured: u32,
+    /// How long `chain` was then, and is now.
+    turn_chain: u32,
+    chain: u32,
     /// The pieces, and the tallies that repetition compares; then the other tallies.
     board_key: u64,
     tally_key: u64,
@@ -70,10 +73,23 @@ pub(crate) struct State {
     journal: Vec<(Pos, Cell)>,
     tally_journal: Vec<(u32, i32)>,
     captured: Vec<Cell>,
+    /// The keys after the steps of random players' chains.
+    chain: Vec<u64>,
     /// The repetition key at the start of each turn so far.
     history: History,
-    /// Beside those, where the rules ask: who had just moved, and whether that gave check.
-    checks: Vec<Option<(Player, bool)>>,
+    /// Beside those, where the rules ask: the turn that led there.
+    past_turns: Vec<Option<PastTurn>>,
+}
+
+/// What the rules on perpetual check and chase need to know of a turn.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PastTurn {
+    pub mover: Player,
+    pub gave_check: bool,
+    pub last_from: Option<Pos>,
+    pub last_to: Option<Pos>,
+    /// Its stretch of the journal.
+    changes: (u32, u32),
 }
 
 #[inline(always)]
@@ -127,10 +143,11 @@ impl State {
             tallies: vec![0; is_compared.len()],
             first_counter,
             is_compared,
-            checks: Vec::new(),
+            past_turns: Vec::new(),
             journal: Vec::new(),
             tally_journal: Vec::new(),
             captured: setup.captured.iter().map(cell).collect(),
+            chain: Vec::new(),
             history: History::default(),
         };
         for (pos, occupant) in setup.pieces() {
@@ -141,9 +158,6 @@ impl State {
         }
         for (slot, &value) in setup.counters.iter().enumerate() {
             state.set_counter(slot as u16, value);
-        }
-        if partial.is_none() {
-            state.history.push(state.repetition_key());
         }
         state
     }
@@ -259,9 +273,23 @@ impl State {
     pub fn put<S: Shape>(&mut self, pos: Pos, new: Cell) -> Cell {
         let old = self.replace::<S>(pos, new);
         self.journal.push((pos, old));
-        let salt = self.salts[pos.index()];
-        self.header.board_key ^= fold(old.bits() ^ SCRAMBLE, salt) ^ fold(new.bits() ^ SCRAMBLE, salt);
+        self.header.board_key ^= self.key_change(pos, old, new);
         old
+    }
+
+    /// By how much the keys differ with one cell or the other on a position.
+    #[inline(always)]
+    pub fn key_change(&self, pos: Pos, old: Cell, new: Cell) -> u64 {
+        let salt = self.salts[pos.index()];
+        fold(old.bits() ^ SCRAMBLE, salt) ^ fold(new.bits() ^ SCRAMBLE, salt)
+    }
+
+    /// What the last move adds to a key, where it matters.
+    #[inline(always)]
+    pub fn last_move_key(&self) -> u64 {
+        let [from, to] = [self.header.last_from, self.header.last_to]
+            .map(|pos| pos.map_or(0, |pos| pos.index() as u64 + 1));
+        key_of(LAST_MOVE, from << 32 | to)
     }
 
     #[inline(always)]
@@ -315,12 +343,25 @@ impl State {
         self.header.partial = None;
         self.header.turn_journal = self.journal.len() as u32;
         self.header.turn_captured = self.captured.len() as u32;
+        self.header.turn_chain = self.header.chain;
+    }
+
+    /// Notes a step of a chain, and returns whether the chain has been here before, or is so long that it may as well have.
+    pub fn chain_has_come_round(&mut self) -> bool {
+        self.chain.truncate(self.header.chain as usize);
+        let (key, earlier) = (self.state_key(false, false), &self.chain[self.header.turn_chain as usize..]);
+        if earlier.len() >= limits::CHAIN_LENGTH || earlier.contains(&key) {
+            return true;
+        }
+        self.chain.push(key);
+        self.header.chain += 1;
+        false
     }
 
     /// Adds the position to the history, and returns how often it has now occurred.
     #[inline(always)]
-    pub fn record_occurrence(&mut self) -> usize {
-        let occurrences = self.history.push(self.repetition_key());
+    pub fn record_occurrence(&mut self, key: u64) -> usize {
+        let occurrences = self.history.push(key);
         self.header.occurrences = occurrences.try_into().unwrap_or(u16::MAX);
         occurrences
     }
@@ -331,18 +372,31 @@ impl State {
         self.history.occurrences(self.header.board_key ^ key_of(TURN, turn.into()))
     }
 
-    /// Notes who brought about the position that was last recorded, and whether that gave check.
-    pub fn record_check(&mut self, mover: Player, gave_check: bool) {
-        self.checks.resize(self.history.len() - 1, None);
-        self.checks.push(Some((mover, gave_check)));
+    /// Notes the turn that brought about the position that was last recorded. It made that many `changes`.
+    pub fn record_turn(&mut self, mover: Player, gave_check: bool, changes: usize) {
+        let (Header { last_from, last_to, .. }, end) = (self.header, self.journal.len() as u32);
+        self.past_turns.resize(self.history.len() - 1, None);
+        self.past_turns.push(Some(PastTurn {
+            mover,
+            gave_check,
+            last_from,
+            last_to,
+            changes: (end - changes as u32, end),
+        }));
     }
 
-    /// Whether every move of the player gave check, since this position first arose.
-    pub fn has_checked_throughout(&self, player: Player) -> bool {
-        let first = self.history.first_occurrence_of_last();
-        let since = self.checks.iter().take(self.history.len()).skip(first + 1).flatten();
-        let mut own = since.filter(|(mover, _)| *mover == player).peekable();
-        own.peek().is_some() && own.all(|(_, gave_check)| *gave_check)
+    /// The turns since this position first arose.
+    pub fn cycle(&self) -> impl DoubleEndedIterator<Item = &PastTurn> {
+        let turns = self.history.first_occurrence_of_last() + 1..self.history.len();
+        self.past_turns.get(turns).unwrap_or_default().iter().flatten()
+    }
+
+    /// Puts the pieces back as they were before a turn. This is a change like any other, which a rewind undoes.
+    pub fn reverse(&mut self, turn: &PastTurn) {
+        for index in (turn.changes.0..turn.changes.1).rev() {
+            let (pos, old) = self.journal[index as usize];
+            self.put::<General>(pos, old);
+        }
     }
 
     #[inline(always)]
@@ -389,8 +443,7 @@ impl State {
             key ^= key_of(PARTIAL, code(move_type.map(Id::index)) << 32 | at.index() as u64);
         }
         if reads_last_move {
-            let [from, to] = [self.header.last_from, self.header.last_to].map(|pos| code(pos.map(Id::index)));
-            key ^= key_of(LAST_MOVE, from << 32 | to);
+            key ^= self.last_move_key();
         }
         for cell in self.captured_this_turn().iter().filter(|_| reads_captures) {
             key = key

@@ -1,5 +1,5 @@
-//! `board`. Whatever their order in the file, positions come first, then links, then zones and
-//! symmetry, and killing last.
+//! `board`. Whatever their order in the file, positions come first, then `unlink`, then `links`, then
+//! zones and symmetry, and killing last.
 
 use rustc_hash::FxHashSet;
 use zrf_syntax::{Diagnostic, Form, Span};
@@ -35,14 +35,16 @@ impl Reader<'_> {
         if draft.board.positions.is_empty() {
             return Err(Diagnostic::error(form.span, "this board has no positions: give it a `grid`"));
         }
-        for (kind, item) in of(&[BoardItem::Links, BoardItem::Unlink]) {
+        let mut links = Vec::new();
+        for (_, item) in of(&[BoardItem::Links]) {
             let mut args = Args::of(item);
-            if kind == BoardItem::Links {
-                let direction = args.new_name(&mut draft.board.directions)?;
-                self.each(args.rest(), |_, pair| draft.add_link(direction, pair));
-            } else {
-                self.each(args.rest(), |_, what| draft.unlink(what));
-            }
+            links.push((args.new_name(&mut draft.board.directions)?, args.rest()));
+        }
+        for (_, item) in of(&[BoardItem::Unlink]) {
+            self.each(item.tail(), |_, what| draft.unlink(what));
+        }
+        for (direction, pairs) in links {
+            self.each(pairs, |_, pair| draft.add_link(direction, pair));
         }
         let directions: Vec<Direction> = draft.board.directions.ids().collect();
         draft.board.symmetry = vec![directions; self.rules.players.len()];

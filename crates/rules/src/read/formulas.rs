@@ -44,6 +44,12 @@ impl Reader<'_> {
         args.end()
     }
 
+    pub(super) fn cannot_win(&mut self, form: &Form) -> Result<()> {
+        let mut args = Args::of(form);
+        self.rules.cannot_win = Some(self.condition_formula(args.next("a condition")?)?);
+        args.end()
+    }
+
     pub(super) fn score(&mut self, form: &Form) -> Result<()> {
         let mut args = Args::of(form);
         self.rules.score = Some(self.number_formula(args.next("a number")?)?);

@@ -5,7 +5,7 @@ use zrf_syntax::{Diagnostic, Form, did_you_mean};
 use super::args::{Args, count, expected_instead, head_of, keyword_of, lookup, one_or_many, unknown};
 use super::{Reader, Result};
 use crate::PieceType;
-use crate::goal::{Area, Award, EndCondition, Goal, Occupant, PatternItem, Whose};
+use crate::goal::{Area, Award, Chase, EndCondition, Goal, Occupant, PatternItem, Whose};
 use crate::grammar::home_of;
 use crate::keywords::{GoalWord, InstructionWord, Keyword, OccupantWord, Section};
 
@@ -35,7 +35,8 @@ impl Reader<'_> {
     fn goal(&mut self, form: &Form) -> Result<Goal> {
         let mut args = Args::of(form);
         let name = head_of(form).word().unwrap_or_default();
-        if GoalWord::parse(name).is_none() && self.is_condition(name) {
+        // A file's own name wins over a later keyword.
+        if matches!(GoalWord::parse(name), None | Some(GoalWord::PerpetualChase)) && self.is_condition(name) {
             self.extension_called(form, name);
             return self.condition_formula(form).map(Goal::Formula);
         }
@@ -58,6 +59,14 @@ impl Reader<'_> {
             GoalWord::PerpetualCheck => {
                 self.extension(form, GoalWord::PerpetualCheck);
                 Goal::PerpetualCheck
+            }
+            GoalWord::PerpetualChase => {
+                self.extension(form, GoalWord::PerpetualChase);
+                let chaser = self.condition_formula(args.next("the condition for a chaser")?)?;
+                Goal::PerpetualChase(Chase {
+                    chaser,
+                    worth: self.number_formula(args.next("a piece's worth")?)?,
+                })
             }
         };
         args.end()?;

@@ -17,6 +17,10 @@ impl Reader<'_> {
                     let line = reader.status_line(args.take_rest())?;
                     reader.rules.looks.status.push(line);
                 }
+                LookItem::FinalStatus => {
+                    let line = reader.status_line(args.take_rest())?;
+                    reader.rules.looks.final_status.push(line);
+                }
                 LookItem::PieceSets => {
                     reader.rules.looks.piece_sets = args
                         .take_rest()

@@ -21,7 +21,7 @@ mod turns;
 use std::collections::HashMap;
 
 use rustc_hash::FxHashSet;
-use zrf_syntax::{Diagnostic, Form, Severity, Span};
+use zrf_syntax::{Diagnostic, Form, Severity, SourceMap, Span, excerpt};
 
 pub(crate) use self::args::{keyword_of, text_of};
 pub(crate) use self::goals::award;
@@ -61,6 +61,7 @@ const MOST_ERRORS: usize = 2000;
 
 struct Reader<'a> {
     rules: Rules,
+    sources: &'a SourceMap,
     killed: FxHashSet<Box<str>>,
     /// Whose code is being read.
     piece: Option<PieceType>,
@@ -76,6 +77,7 @@ struct Reader<'a> {
 
 pub(crate) fn rules(
     sections: &Written,
+    sources: &SourceMap,
     translations: HashMap<String, String>,
     mut macros: Vec<&str>,
     diagnostics: &mut Vec<Diagnostic>,
@@ -83,6 +85,7 @@ pub(crate) fn rules(
     macros.sort_unstable();
     let mut reader = Reader {
         rules: Rules { about: About::new(translations), ..Rules::default() },
+        sources,
         killed: FxHashSet::default(),
         piece: None,
         is_in_condition: false,
@@ -130,6 +133,7 @@ impl Reader<'_> {
                 (_, Section::Repetition) => self.repetition(form),
                 (_, Section::Score) => self.score(form),
                 (_, Section::MayPass) => self.may_pass(form),
+                (_, Section::CannotWin) => self.cannot_win(form),
                 (_, Section::Hints) => self.hints(form),
                 (_, Section::Looks) => self.game_looks(form),
                 _ => self.option(*section, form),
@@ -185,7 +189,22 @@ impl Reader<'_> {
         }
     }
 
+    /// A zone's name in brackets calls a macro of that name, whose body then makes no sense where it lands.
+    fn zone_taken_for_macro(&self, fault: &Diagnostic) -> Option<Diagnostic> {
+        // On the board, such a macro is often what declares the zone.
+        let is_past_board = !self.rules.turns.is_empty();
+        if !is_past_board || fault.severity != Severity::Error || !fault.message.starts_with("expected") {
+            return None;
+        }
+        let (name, call) =
+            self.sources.call_of(fault.span, |name| self.rules.board.zones.find(name).is_some())?;
+        let message =
+            format!("`{}` is both a zone and a macro, and after a bracket it calls the macro", excerpt(name));
+        Some(Diagnostic::error(call, message).with_hint("rename one of them".to_owned()))
+    }
+
     fn report(&mut self, diagnostic: Diagnostic) {
+        let diagnostic = self.zone_taken_for_macro(&diagnostic).unwrap_or(diagnostic);
         self.errors += usize::from(diagnostic.severity == Severity::Error);
         if self.reported.insert((diagnostic.span.as_written(), diagnostic.message.clone())) {
             self.diagnostics.push(diagnostic);

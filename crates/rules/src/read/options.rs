@@ -5,7 +5,7 @@ use zrf_syntax::{Diagnostic, Form, did_you_mean, excerpt};
 use super::args::{Args, expected_instead, word};
 use super::{Reader, Result};
 use crate::keywords::{Keyword, OptionName, Section};
-use crate::{Flipping, MaximalCaptures, PassTurn};
+use crate::{Flipping, MaximalCaptures, PassTurn, Piece};
 
 impl Reader<'_> {
     /// Applies a section if it sets an option.
@@ -36,6 +36,7 @@ impl Reader<'_> {
     }
 
     fn set_option(&mut self, option: OptionName, value: Option<u8>) {
+        let opens_rules = self.rules.pieces.iter().any(Piece::opens_rules);
         let (options, interface) = (&mut self.rules.options, &mut self.rules.interface);
         let level = value.unwrap_or(0);
         let (is_on, choice) = (level > 0, value.map(|level| level > 0));
@@ -53,9 +54,7 @@ impl Reader<'_> {
             OptionName::RecyclePromotions => options.recycle_promotions = is_on,
             OptionName::IncludeOffPieces => options.include_off_pieces = is_on,
             OptionName::DiscardCascades => options.discard_cascades = is_on,
-            OptionName::SelectionScreen => {
-                options.selection_screen = choice.unwrap_or(options.selection_screen)
-            }
+            OptionName::SelectionScreen => options.selection_screen = choice.unwrap_or(opens_rules),
             OptionName::AnimateCaptures => interface.animate_captures = choice,
             OptionName::AnimateDrops => interface.animate_drops = choice,
             OptionName::SmartMoves => interface.smart_moves = choice,

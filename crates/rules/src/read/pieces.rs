@@ -63,8 +63,7 @@ impl Reader<'_> {
             self.reported.clear();
             self.piece = Some(PieceType::new(index));
             self.each(form.tail(), |reader, item| reader.piece_item(&mut piece, item));
-            self.rules.options.selection_screen |=
-                piece.opened_file().is_some_and(|(file, _)| file.to_ascii_lowercase().contains(".zrf"));
+            self.rules.options.selection_screen |= piece.opens_rules();
             self.rules.pieces.push(piece);
             faults.push(std::mem::take(&mut self.diagnostics));
         }

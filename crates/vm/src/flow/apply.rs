@@ -33,22 +33,19 @@ impl<S: Shape> Runner<'_, S> {
     }
 
     /// Moves the pieces together, then makes the changes and captures. A pass changes neither.
-    /// Returns false if a recycled promotion found no piece in the reserve.
     #[inline(always)]
-    pub fn apply(&mut self, side: Player, actions: &[Action]) -> bool {
+    pub fn apply(&mut self, side: Player, actions: &[Action]) {
         self.shape.enter(
             #[inline(always)]
             || {
                 let header = &mut self.state.header;
-                let is_counted = actions.is_empty() && header.partial.is_none() && self.program.reads_passes;
+                let is_counted = actions.is_empty() && header.partial.is_none() && self.program.counts_passes;
                 header.passes = if is_counted { header.passes.saturating_add(1) } else { 0 };
                 let segments = actions.iter().take_while(|action| action.segment().is_some()).count();
                 self.move_pieces(side, &actions[..segments]);
-                let mut is_supplied = true;
                 for &effect in &actions[segments..] {
-                    is_supplied &= self.take_effect(effect);
+                    self.take_effect(effect);
                 }
-                is_supplied
             },
         )
     }
@@ -92,31 +89,26 @@ impl<S: Shape> Runner<'_, S> {
     }
 
     #[inline(always)]
-    fn take_effect(&mut self, effect: Action) -> bool {
+    fn take_effect(&mut self, effect: Action) {
         if let Action::Count { slot, adds, value } = effect {
             self.state
                 .set_counter(slot, if adds { self.state.counter(slot).saturating_add(value) } else { value });
         }
         if let Action::Stock { owner, piece, count } = effect {
-            self.state.set_reserve(
-                owner,
-                piece,
-                self.state.reserve(owner, piece).saturating_add_signed(count),
-            );
+            self.change_reserve(owner, piece, count);
         }
-        let Some(at) = effect.effect_at() else { return true };
+        let Some(at) = effect.effect_at() else { return };
         let (cell, rules) = (self.state.cell(at), &*self.program.rules);
-        let mut is_supplied = true;
         let change = match effect {
             Action::Create { owner, piece, .. } => {
                 self.arrive(at, Occupant::new(rules, owner, piece).into());
-                return true;
+                return;
             }
-            _ if cell.is_empty() => return true,
+            _ if cell.is_empty() => return,
             Action::Promote { piece, .. } | Action::ChangeType { piece, .. } => {
                 if rules.options.recycle_promotions {
                     self.change_reserve(cell.owner(), cell.piece(), 1);
-                    is_supplied = self.change_reserve(cell.owner(), piece, -1);
+                    self.change_reserve(cell.owner(), piece, -1);
                 }
                 Change::piece(piece)
             }
@@ -128,11 +120,10 @@ impl<S: Shape> Runner<'_, S> {
             Action::SetAttribute { attribute, value, .. } => Change::attribute(attribute, value),
             _ => {
                 self.arrive(at, Cell::EMPTY);
-                return true;
+                return;
             }
         };
         self.state.put::<S>(at, cell.changed(change));
-        is_supplied
     }
 
     /// Puts a piece, or nothing, on a position and captures what was there.
@@ -156,10 +147,9 @@ impl<S: Shape> Runner<'_, S> {
         }
     }
 
-    /// Returns false, and changes nothing, if the reserve cannot give that many.
+    /// An empty reserve stays empty.
     #[inline(always)]
-    fn change_reserve(&mut self, owner: Player, piece: PieceType, by: i32) -> bool {
-        let count = self.state.reserve(owner, piece).checked_add_signed(by);
-        count.map(|count| self.state.set_reserve(owner, piece, count)).is_some()
+    fn change_reserve(&mut self, owner: Player, piece: PieceType, by: i32) {
+        self.state.set_reserve(owner, piece, self.state.reserve(owner, piece).saturating_add_signed(by));
     }
 }

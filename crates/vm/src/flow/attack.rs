@@ -1,9 +1,10 @@
 //! Whether a piece could be taken.
 
-use zrf_rules::{Player, Pos};
+use zrf_rules::{PieceType, Player, Pos};
 
 use crate::fault::Result;
-use crate::moves::{MoveTypes, victims};
+use crate::list::MoveList;
+use crate::moves::{MoveTypes, takes};
 use crate::plain::Mover;
 use crate::runner::{Request, Runner};
 use crate::sets::members;
@@ -13,11 +14,17 @@ impl<S: Shape> Runner<'_, S> {
     /// Whether one of the player's royal pieces is attacked.
     #[inline(always)]
     pub fn in_check(&mut self, player: Player) -> Result<bool> {
+        self.is_any_attacked(player, &self.program.player(player).royals)
+    }
+
+    /// Whether one of the player's pieces of some types is attacked.
+    #[inline(always)]
+    pub fn is_any_attacked(&mut self, player: Player, types: &[PieceType]) -> Result<bool> {
         let info = self.program.player(player);
         self.shape.enter(
             #[inline(always)]
             || {
-                for &royal in &info.royals {
+                for &royal in types {
                     for page in 0..self.state.pages::<S>() {
                         for at in members(page, self.state.pieces::<S>(player, royal, page)) {
                             if self.is_attacked(&info.opponents, at, MoveTypes::only(None))? {
@@ -66,10 +73,14 @@ impl Runner<'_, General> {
         let was_testing = std::mem::replace(&mut self.scratch.in_attack_test, true);
         let mut moves = self.scratch.take_list();
         self.generate_unscreened(request, mover, &mut moves)?;
-        let takes =
-            moves.handles.iter().any(|&handle| victims(self.actions(&moves, handle)).any(|at| at == target));
+        let is_taken = self.any_takes(&moves, target);
         self.scratch.return_list(moves);
         self.scratch.in_attack_test = was_testing;
-        Ok(takes)
+        Ok(is_taken)
+    }
+
+    pub fn any_takes(&self, moves: &MoveList, target: Pos) -> bool {
+        let (board, victim) = (&self.program.rules.board, self.state.cell(target));
+        moves.handles.iter().any(|&handle| takes(board, self.actions(moves, handle), target, victim))
     }
 }

@@ -1,6 +1,7 @@
 //! Following chains of partial moves to their ends. A chain may go round in a circle, so each
 //! search cuts at a state that it has seen.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use zrf_rules::code::Then;
 use zrf_rules::{Id, MaximalCaptures, Pos};
@@ -18,6 +19,19 @@ use crate::{Action, Occupant, Program, Setup, limits};
 /// The steps of a chain, then the value of what it takes.
 type Score = (u32, u32);
 
+/// Chains seldom meet this early, and most end by then, with no table made.
+const UNREMEMBERED_STEPS: usize = 2;
+
+/// A search for the longest chain. A flying king takes the same pieces in many orders, so it remembers its answers.
+#[derive(Default)]
+pub(crate) struct ChainSearch {
+    path: SmallVec<[u64; 16]>,
+    known: FxHashMap<u64, Score>,
+    steps: usize,
+    /// How often a chain has come back to a state on its path.
+    cuts: usize,
+}
+
 impl<S: Shape> Runner<'_, S> {
     /// Keeps the moves that begin the longest chains.
     #[inline(never)]
@@ -26,12 +40,11 @@ impl<S: Shape> Runner<'_, S> {
         if list.len() < 2 || list.handles.iter().any(|&handle| self.is_quiet(self.actions(list, handle))) {
             return Ok(());
         }
-        self.scratch.chain_steps = 0;
-        let mut path = SmallVec::new();
-        path.push(self.chain_key());
+        let mut search = ChainSearch::default();
+        search.path.push(self.chain_key());
         let (mut best, mut kept) = ((0, 0), 0);
         for index in 0..list.len() {
-            let score = self.score(list, list.handles[index], &mut path)?;
+            let score = self.score(list, list.handles[index], &mut search)?;
             if score > best {
                 (best, kept) = (score, 0);
             }
@@ -50,34 +63,48 @@ impl<S: Shape> Runner<'_, S> {
             && moves::victims(actions).all(|at| self.state.cell(at).is_empty())
     }
 
-    pub fn score(
-        &mut self,
-        list: &MoveList,
-        handle: Handle,
-        path: &mut SmallVec<[u64; 16]>,
-    ) -> Result<Score> {
+    /// The score of the best chain that begins with a move.
+    pub fn score(&mut self, list: &MoveList, handle: Handle, search: &mut ChainSearch) -> Result<Score> {
         let before = self.state.checkpoint();
         let earlier_captures = self.state.captured_this_turn().len();
-        let mut continuations = self.scratch.take_list();
-        self.step_and_list(list, handle, &mut continuations)?;
+        let is_partial = self.begin_step(list, handle);
         let mut value = 0;
         if self.program.rules.options.maximal_captures == MaximalCaptures::LongestThenRichest {
             let taken = &self.state.captured_this_turn()[earlier_captures..];
             value = taken.iter().map(|cell| self.program.piece_values[cell.piece().index()]).sum();
         }
-        let mut best = (0, 0);
+        let rest = if is_partial { self.best_continuation(search)? } else { (0, 0) };
+        self.rewind(&before);
+        Ok((rest.0 + 1, rest.1.saturating_add(value)))
+    }
+
+    fn best_continuation(&mut self, search: &mut ChainSearch) -> Result<Score> {
         let key = self.chain_key();
-        if !continuations.is_empty() && !path.contains(&key) {
-            self.count_chain_step(path.len())?;
-            path.push(key);
+        if search.path.contains(&key) {
+            search.cuts += 1;
+            return Ok((0, 0));
+        }
+        if let Some(&known) = search.known.get(&key) {
+            return Ok(known);
+        }
+        let (mut best, earlier_cuts) = ((0, 0), search.cuts);
+        let mut continuations = self.scratch.take_list();
+        self.prioritised(&mut continuations)?;
+        if !continuations.is_empty() {
+            search.steps += 1;
+            self.check_chain_search(search.steps, search.path.len())?;
+            search.path.push(key);
             for &next in &continuations.handles {
-                best = best.max(self.score(&continuations, next, path)?);
+                best = best.max(self.score(&continuations, next, search)?);
             }
-            path.pop();
+            search.path.pop();
+            // A score that a circle has cut short holds only for this way here.
+            if search.cuts == earlier_cuts && search.path.len() > UNREMEMBERED_STEPS {
+                search.known.insert(key, best);
+            }
         }
         self.scratch.return_list(continuations);
-        self.rewind(&before);
-        Ok((best.0 + 1, best.1.saturating_add(value)))
+        Ok(best)
     }
 
     /// Whether some way of finishing the chain under way leaves no royal piece attacked.
@@ -91,8 +118,7 @@ impl<S: Shape> Runner<'_, S> {
         if !self.scratch.visited.insert(self.chain_key()) {
             return Ok(false);
         }
-        self.scratch.chain_steps = self.scratch.visited.len();
-        self.count_chain_step(length)?;
+        self.check_chain_search(self.scratch.visited.len(), length)?;
         let mut is_safe = self.may_pass(false)?;
         let mut list = self.scratch.take_list();
         if !is_safe {
@@ -118,9 +144,8 @@ impl<S: Shape> Runner<'_, S> {
         self.state.state_key(self.program.reads_last_move, false)
     }
 
-    fn count_chain_step(&mut self, length: usize) -> Result<()> {
-        self.scratch.chain_steps += 1;
-        if self.scratch.chain_steps > limits::CHAIN_STEPS {
+    fn check_chain_search(&self, steps: usize, length: usize) -> Result<()> {
+        if steps > limits::CHAIN_STEPS {
             return self.chain_fault(format!(
                 "partial moves pass the limit of {} in one search",
                 limits::CHAIN_STEPS

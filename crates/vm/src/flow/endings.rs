@@ -1,7 +1,7 @@
 //! How the game ends: board goals first, then repetition, then having no move.
 
 use zrf_rules::goal::{Award, Goal};
-use zrf_rules::{Id, Player, Rules};
+use zrf_rules::{Id, PassTurn, PieceType, Player, Rules};
 
 use super::{Duplicates, Facts};
 use crate::fault::Result;
@@ -59,30 +59,39 @@ pub(crate) struct Endings {
     pub watches_repetition: bool,
     pub bans_repetition: bool,
     pub watches_checks: bool,
+    pub castling_types: Vec<PieceType>,
+    /// The passes in a row that bring about the count, where passing is free and so nobody is ever stalemated.
+    pub passes_to_count: Option<usize>,
     watch: Option<GoalWatch>,
 }
 
 impl Endings {
-    pub fn new(rules: &Rules, is_specialised: bool) -> Endings {
+    pub fn new(rules: &Rules, reads_passes: bool, is_specialised: bool) -> Endings {
         let mentioning = |wanted: fn(&Goal) -> bool| -> Vec<usize> {
             (0..rules.end_conditions.len())
                 .filter(|&index| rules.end_conditions[index].goal.mentions(wanted))
                 .collect()
         };
-        let on_board = mentioning(|goal| {
-            !matches!(goal, Goal::Repetition | Goal::PerpetualCheck | Goal::Stalemated | Goal::Checkmated(_))
-        });
+        let on_board = mentioning(|goal| !goal.reads_history() && !matches!(goal, Goal::Stalemated));
+        let counts_when_stuck = mentioning(|goal| matches!(goal, Goal::Stalemated))
+            .iter()
+            .any(|&index| rules.end_conditions[index].result == Award::Count);
+        let is_passing_free = rules.options.pass_turn == PassTurn::Always && rules.may_pass.is_none();
         let on_repetition = mentioning(Goal::reads_history);
         let contestants = rules.contestants();
         let bans_repetition = rules.repetition.count > 0 && rules.repetition.is_banned;
         Endings {
             bans_repetition,
+            passes_to_count: (counts_when_stuck && is_passing_free && !reads_passes)
+                .then_some(rules.turns.len() - rules.repeat_from),
             has_board_goals: !on_board.is_empty(),
-            reads_captures: !mentioning(|goal| matches!(goal, Goal::Captured(_))).is_empty(),
+            reads_captures: !mentioning(|goal| matches!(goal, Goal::Captured(_) | Goal::Checkmated(_)))
+                .is_empty(),
             watches_repetition: rules.repetition.count > 0
                 && !bans_repetition
                 && (contestants.len() != 1 || !on_repetition.is_empty()),
-            watches_checks: !mentioning(|goal| matches!(goal, Goal::PerpetualCheck)).is_empty(),
+            watches_checks: !mentioning(Goal::is_perpetual).is_empty(),
+            castling_types: super::rights::castling_types(rules),
             watch: is_specialised.then(|| GoalWatch::new(rules, &on_board)),
             on_no_move: mentioning(|goal| matches!(goal, Goal::Stalemated | Goal::Checkmated(_))),
             on_board,
@@ -143,7 +152,8 @@ impl<S: Shape> Runner<'_, S> {
             match self.newly_met(watch, mover)? {
                 Met::None => return Ok(None),
                 Met::One((condition, player)) if self.program.rules.eliminated.is_none() => {
-                    let awarded = self.award(self.program.rules.end_conditions[condition].result, player)?;
+                    let result = self.program.rules.end_conditions[condition].result;
+                    let awarded = self.award(result, self.principal(player, Cause::Goal))?;
                     return Ok(awarded.map(|(player, verdict)| self.ending(player, verdict, Cause::Goal)));
                 }
                 _ => {}
@@ -178,7 +188,8 @@ impl<S: Shape> Runner<'_, S> {
             let listed = condition.players.as_deref().unwrap_or(std::slice::from_ref(&mover));
             let others = listed.iter().filter(|&&player| player != mover);
             for &player in listed.iter().filter(|&&player| player == mover).chain(others) {
-                let is_subject = player == subject || condition.players.is_none();
+                let principal = self.principal(player, cause);
+                let is_subject = principal == subject || condition.players.is_none();
                 let facts = if is_subject {
                     facts
                 } else {
@@ -186,13 +197,27 @@ impl<S: Shape> Runner<'_, S> {
                 };
                 if !self.has_left(player)
                     && self.holds(&condition.goal, player, facts)?
-                    && let Some((player, verdict)) = self.award(condition.result, player)?
+                    && let Some((player, verdict)) = self.award(condition.result, principal)?
                 {
                     return Ok(Some(self.ending(player, verdict, cause)));
                 }
             }
         }
         Ok(None)
+    }
+
+    /// Who gets a player's result. For a neutral or random player, that is whoever last moved its pieces.
+    fn principal(&self, player: Player, cause: Cause) -> Player {
+        let (rules, contestants) = (&self.program.rules, &self.program.endings.contestants);
+        if contestants.contains(&player) {
+            return player;
+        }
+        let now = self.state.header.turn as usize;
+        // A repetition is noticed only once the next turn has begun.
+        let latest = if cause == Cause::Repetition { rules.turn_before(now) } else { now };
+        let turns = rules.turns[..=latest].iter().rev().chain(rules.turns[latest..].iter().rev());
+        let mut moved_for = turns.filter(|turn| turn.side == player && contestants.contains(&turn.actor));
+        moved_for.next().map_or(player, |turn| turn.actor)
     }
 
     fn ending(&self, player: Player, verdict: Verdict, cause: Cause) -> Outcome {

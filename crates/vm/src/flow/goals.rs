@@ -1,6 +1,6 @@
 //! Whether a goal holds for a player.
 
-use zrf_rules::goal::{Goal, Occupant, PatternItem, Whose, trace_pattern};
+use zrf_rules::goal::{Goal, Occupant, PatternItem, Whose, pattern_anchor, trace_pattern};
 use zrf_rules::{FormulaId, Player, Pos};
 
 use crate::cell::Cell;
@@ -47,6 +47,13 @@ impl<S: Shape> Runner<'_, S> {
                 }
                 Goal::Not(goal) => Ok(!self.holds(goal, player, facts)?),
                 Goal::Formula(formula) => self.formula_holds(*formula, player),
+                Goal::Checkmated(royals) if facts.checkmated => {
+                    self.is_any_attacked(self.turn().actor, royals)
+                }
+                Goal::PerpetualCheck => Ok(facts.is_repetition && self.general().checks_perpetually(player)),
+                Goal::PerpetualChase(chase) => {
+                    Ok(facts.is_repetition && self.general().chases_perpetually(*chase, player)?)
+                }
                 _ => Ok(self.is_evident(goal, player, facts)),
             },
         )
@@ -67,14 +74,13 @@ impl<S: Shape> Runner<'_, S> {
     fn is_evident(&self, goal: &Goal, player: Player, facts: Facts) -> bool {
         let rules = &*self.program.rules;
         match goal {
-            Goal::All(_) | Goal::Any(_) | Goal::Not(_) | Goal::Formula(_) => {
+            Goal::All(_)
+            | Goal::Any(_)
+            | Goal::Not(_)
+            | Goal::Formula(_)
+            | Goal::PerpetualCheck
+            | Goal::PerpetualChase(_) => {
                 unreachable!("`holds` takes these")
-            }
-            Goal::PerpetualCheck => {
-                let checked = |player: Player| self.state.has_checked_throughout(player);
-                facts.is_repetition
-                    && checked(player)
-                    && !self.program.player(player).opponents.iter().copied().any(checked)
             }
             Goal::PiecesRemaining(count, piece) => {
                 let mut remaining = u64::from(self.state.count::<S>(Some(player), *piece));
@@ -93,12 +99,12 @@ impl<S: Shape> Runner<'_, S> {
                 areas.iter().all(|place| place.positions(&rules.board, player).iter().any(is_held))
             }
             Goal::RelativeConfig(pattern) => self.pattern_occurs(pattern, player),
-            Goal::Captured(pieces) => {
+            // A royal piece that is removed in spite of check is as lost as one that is mated.
+            Goal::Captured(pieces) | Goal::Checkmated(pieces) => {
                 let mut captured = self.state.captured_this_turn().iter();
                 captured.any(|cell| cell.belongs_to(player) && pieces.contains(&cell.piece()))
             }
             Goal::Stalemated => facts.stalemated,
-            Goal::Checkmated(_) => facts.checkmated,
             Goal::Repetition => facts.repeated,
         }
     }
@@ -110,7 +116,7 @@ impl<S: Shape> Runner<'_, S> {
                 fits(wanted, self.state.cell(at), player)
             })
         };
-        match pattern.first() {
+        match pattern_anchor(pattern).map(|anchor| &pattern[anchor]) {
             Some(PatternItem::Occupant(Occupant { piece, negated: false, .. })) => {
                 (0..self.state.pages::<S>())
                     .any(|page| members(page, self.state.typed::<S>(*piece, page)).any(fits_at))

@@ -163,7 +163,8 @@ impl<S: Shape> Runner<'_, S> {
         let Some(partial) = self.state.header.partial else {
             return Request::new(turn.side, turn.move_types);
         };
-        let move_types = partial.move_type.map_or(turn.move_types, |named| MoveTypes::only(Some(named)));
+        let move_types =
+            partial.move_type.map_or(turn.move_types.or_untyped(), |named| MoveTypes::only(Some(named)));
         Request { only: Some(partial.at), ..Request::new(turn.side, move_types) }
     }
 

@@ -11,10 +11,12 @@ mod goals;
 mod legal;
 mod lone_drop;
 mod passes;
+mod perpetual;
+mod rights;
 mod turn;
 mod walk;
 
-pub(crate) use chains::piece_values;
+pub(crate) use chains::{ChainSearch, piece_values};
 pub(crate) use duplicates::Duplicates;
 pub(crate) use endings::Endings;
 pub use endings::{Cause, Outcome, Verdict};

@@ -79,12 +79,12 @@ impl Runner<'_, General> {
         }
         let Some(turn) = self.turn_of(player, self.turn().next) else { return Ok(false) };
         // This may be asked in the middle of following a chain.
-        let outer = (self.state.header, std::mem::take(&mut self.scratch.visited), self.scratch.chain_steps);
+        let outer = (self.state.header, std::mem::take(&mut self.scratch.visited));
         self.scratch.in_reply_test = true;
         self.state.begin_turn(turn);
         let can_move = self.has_move()?;
         self.scratch.in_reply_test = false;
-        (self.state.header, self.scratch.visited, self.scratch.chain_steps) = outer;
+        (self.state.header, self.scratch.visited) = outer;
         Ok(can_move)
     }
 }

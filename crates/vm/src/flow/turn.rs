@@ -11,10 +11,7 @@ use crate::{Action, Partial};
 impl<S: Shape> Runner<'_, S> {
     #[inline(always)]
     pub fn play(&mut self, list: &MoveList, handle: Handle) -> Result<()> {
-        if !self.step(list, handle)? {
-            self.end_turn()?;
-        }
-        Ok(())
+        if self.step(list, handle)? { self.go_on() } else { self.end_turn() }
     }
 
     /// Plays one of the [`unchecked`](Self::unchecked) moves if it is legal, which takes playing it just once.
@@ -32,10 +29,18 @@ impl<S: Shape> Runner<'_, S> {
             self.rewind(&before);
             return Ok(false);
         }
-        if !goes_on {
-            self.end_turn()?;
+        if goes_on { self.go_on() } else { self.end_turn() }.map(|()| true)
+    }
+
+    /// Goals wait for the end of the turn. But a random player's chain, such as a chain reaction that has
+    /// wiped out one side, may have no end, so once that comes round they are tested after each step.
+    #[inline(always)]
+    fn go_on(&mut self) -> Result<()> {
+        let turn = self.turn();
+        if turn.is_random && self.program.endings.has_board_goals && self.state.chain_has_come_round() {
+            self.state.header.outcome = self.general().board_outcome(turn.actor)?;
         }
-        Ok(true)
+        Ok(())
     }
 
     pub fn play_actions(&mut self, actions: &[Action]) -> Result<()> {
@@ -68,19 +73,9 @@ impl<S: Shape> Runner<'_, S> {
         Ok(goes_on)
     }
 
-    /// As [`step`](Self::step), but lists the ways of going on.
-    pub fn step_and_list(
-        &mut self,
-        list: &MoveList,
-        handle: Handle,
-        continuations: &mut MoveList,
-    ) -> Result<()> {
-        if self.begin_step(list, handle) { self.prioritised(continuations) } else { Ok(()) }
-    }
-
     /// Returns whether the move is partial.
     #[inline(always)]
-    fn begin_step(&mut self, list: &MoveList, handle: Handle) -> bool {
+    pub(super) fn begin_step(&mut self, list: &MoveList, handle: Handle) -> bool {
         self.apply_listed(self.turn().side, list, handle);
         self.state.header.partial = None;
         if matches!(handle.content(), Content::Template(index) if self.tables().step_of(index).is_some()) {
@@ -102,19 +97,25 @@ impl<S: Shape> Runner<'_, S> {
         }
         let mut outcome = if endings.has_board_goals { self.board_outcome(turn.actor)? } else { None };
         self.state.header.goals_were_unmet = outcome.is_none();
+        let is_passed_round = self.state.header.turn as usize >= rules.repeat_from
+            && endings.passes_to_count.is_some_and(|round| usize::from(self.state.header.passes) >= round);
+        let changes = self.state.touched_this_turn().len();
         self.state.begin_turn(turn.next);
+        if is_passed_round && outcome.is_none() {
+            outcome = self.general().test_no_move()?.0;
+        }
         let has_eliminations = rules.eliminated.is_some();
         if has_eliminations && outcome.is_none() {
             outcome = self.general().find_next_player()?;
         }
         if endings.bans_repetition {
-            self.state.record_occurrence();
+            self.record_occurrence()?;
         } else if endings.watches_repetition && !self.scratch.ignores_repetition {
-            let occurrences = self.state.record_occurrence();
+            let occurrences = self.record_occurrence()?;
             if endings.watches_checks {
                 let next = self.turn().actor;
                 let gave_check = next != turn.actor && self.in_check(next)?;
-                self.state.record_check(turn.actor, gave_check);
+                self.state.record_turn(turn.actor, gave_check, changes);
             }
             if outcome.is_none() && occurrences >= rules.repetition.count as usize {
                 outcome = self.repetition_outcome(turn.actor)?;

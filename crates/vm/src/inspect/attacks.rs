@@ -7,7 +7,7 @@ use zrf_syntax::Span;
 use super::Inspector;
 use crate::fault::Result;
 use crate::list::MoveList;
-use crate::moves::{MoveTypes, victims};
+use crate::moves::MoveTypes;
 use crate::plain::{Context, Mover};
 use crate::runner::{Request, Runner};
 use crate::shape::General;
@@ -110,7 +110,7 @@ impl Runner<'_, General> {
             for start in self.starts(mover, block, side) {
                 self.interpret_block(&context, block, start, &mut moves)?;
             }
-            if moves.handles.iter().any(|&made| victims(self.actions(&moves, made)).any(|at| at == target)) {
+            if self.any_takes(&moves, target) {
                 found = Some(block.span);
                 break;
             }

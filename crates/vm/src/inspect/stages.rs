@@ -1,11 +1,10 @@
 //! The rules of play one at a time, and goals.
 
-use smallvec::SmallVec;
 use zrf_rules::Player;
 use zrf_rules::goal::Goal;
 
 use super::Inspector;
-use crate::flow::Facts;
+use crate::flow::{ChainSearch, Facts};
 use crate::runner::Runner;
 use crate::shape::{General, Portable};
 use crate::{Cause, Fault, Move};
@@ -25,9 +24,8 @@ impl Inspector {
     /// The steps of the best chain that begins with a move, as maximal captures counts them.
     pub fn chain_length(&mut self, first: &Move) -> Result<u32, Fault> {
         self.look(|runner| {
-            runner.scratch.chain_steps = 0;
             runner.with_listed(first.actions(), |runner, list, handle| {
-                Ok(runner.score(list, handle, &mut SmallVec::new())?.0)
+                Ok(runner.score(list, handle, &mut ChainSearch::default())?.0)
             })
         })
     }

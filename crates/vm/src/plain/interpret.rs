@@ -5,13 +5,13 @@ use zrf_rules::{FormulaId, Id, PieceType, Player, Pos};
 
 use super::{Add, Block, Context, Event, Looks, Op, Registers, Source};
 use crate::fault::{Result, fault};
+use crate::limits;
 use crate::list::MoveList;
 use crate::runner::{Request, Runner};
 use crate::sets::members;
 use crate::shape::General;
-use crate::specialised::is_firm;
+use crate::specialised::moves_only_own_piece;
 use crate::state::State;
-use crate::{Action, limits};
 
 /// What a test for attack costs, so that an endless loop around one still ends soon.
 const ATTACK_FUEL: i64 = 200;
@@ -169,10 +169,13 @@ impl<'a> Runner<'a, General> {
                 },
                 Event::Add(add) => {
                     for &promotion in &self.program.code.promotions[add.promotions as usize] {
+                        if promotion.is_some_and(|piece| !self.may_promote(context, registers, piece)) {
+                            continue;
+                        }
                         let first = moves.actions.len();
                         registers.build(context, add, promotion, &mut moves.actions);
                         let at = (context.source == Source::Moves).then_some(start);
-                        if is_firm(self.program, at, &moves.actions[first..]) {
+                        if moves_only_own_piece(at, &moves.actions[first..]) {
                             moves.seal(first);
                         } else {
                             self.finish_looked_move(context, &looks, moves, first);
@@ -231,7 +234,7 @@ impl<'a> Runner<'a, General> {
     }
 
     /// Makes a move of the actions from `first` on, less what the position makes void.
-    pub fn finish_move(&mut self, context: &Context, moves: &mut MoveList, first: usize) {
+    pub fn finish_move(&mut self, moves: &mut MoveList, first: usize) {
         let mut index = first;
         while let Some((from, _)) = moves.actions.get(index).and_then(|action| action.segment()) {
             if from.is_some_and(|from| self.state.cell(from).is_empty()) {
@@ -240,22 +243,20 @@ impl<'a> Runner<'a, General> {
                 index += 1;
             }
         }
-        if index > first && self.reserve_allows(context, &moves.actions[first..]) {
+        if index > first {
             moves.seal(first);
         } else {
             moves.actions.truncate(first);
         }
     }
 
-    /// With recycled promotions, each new piece has to come from the reserve.
-    fn reserve_allows(&mut self, context: &Context, actions: &[Action]) -> bool {
-        if !self.program.rules.options.recycle_promotions {
-            return true;
-        }
-        let before = self.state.checkpoint();
-        let allowed = self.apply(context.side, actions);
-        self.rewind(&before);
-        allowed
+    /// With recycled promotions, the new piece has to come from its owner's reserve.
+    fn may_promote(&self, context: &Context, registers: &Registers, piece: PieceType) -> bool {
+        let (owner, old) = match self.state.cell(registers.cursor.from).occupant() {
+            Some(moving) if context.source == Source::Moves => (moving.owner, moving.piece),
+            _ => (context.side, context.piece),
+        };
+        !self.program.rules.options.recycle_promotions || old == piece || self.state.reserve(owner, piece) > 0
     }
 
     #[cold]

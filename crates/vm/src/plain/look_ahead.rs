@@ -31,7 +31,7 @@ impl Runner<'_, General> {
             return looks.moves.handles.push(same);
         }
         self.show_real(looks);
-        self.finish_move(context, &mut looks.moves, first);
+        self.finish_move(&mut looks.moves, first);
         if looks.moves.len() == depth {
             looks.moves.seal(first);
         }
@@ -67,10 +67,10 @@ impl Runner<'_, General> {
         first: usize,
     ) {
         if looks.real.is_none() {
-            return self.finish_move(context, moves, first);
+            return self.finish_move(moves, first);
         }
         self.show_real(looks);
-        self.finish_move(context, moves, first);
+        self.finish_move(moves, first);
         self.show_innermost(context, looks);
     }
 

@@ -214,6 +214,9 @@ impl Evaluator {
     }
 
     fn add(&mut self, run: &mut Run, add: Add, deeds: &mut Vec<Deed>) -> Result<(), Refusal> {
+        if add.promotions != 0 && run.context.program.rules.options.recycle_promotions {
+            return Err(Refusal::ReadsState(self.registers.pc as u32 - 1));
+        }
         let (known, composes) = (run.templates.len(), self.memory.has_spilt);
         if composes {
             self.spill(deeds);

@@ -126,11 +126,18 @@ impl Footprints {
             Op::Queue(Effect::Capture | Effect::Create(..), place) => {
                 self.registers.locate(context, place).into_iter().for_each(|at| self.strike(at, known));
             }
-            Op::Add(_) | Op::Cascade => {
+            // Either may go on to carry off the piece that is here.
+            Op::From => self.strike(self.registers.cursor.here, known),
+            Op::Cascade => {
+                self.strike(self.registers.cursor.here, known);
                 self.strike(self.registers.destination(), known);
                 self.registers.cursor.to = None;
             }
-            Op::Queue(..) | Op::From | Op::SetFlag(..) | Op::SetPositionFlag(..) => {}
+            Op::Add(_) => {
+                self.strike(self.registers.destination(), known);
+                self.registers.cursor.to = None;
+            }
+            Op::Queue(..) | Op::SetFlag(..) | Op::SetPositionFlag(..) => {}
             _ => match self.registers.step(context) {
                 None => return Some(true),
                 Some(Event::Ask { query, at, yes, no }) => {

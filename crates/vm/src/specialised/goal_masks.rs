@@ -36,7 +36,7 @@ impl Gate {
                 .unwrap_or(Gate::Open),
             Goal::PiecesRemaining(count, piece) => Gate::Few { count, piece, are_own: true },
             Goal::TotalPieceCount(count, piece) => Gate::Few { count, piece, are_own: false },
-            Goal::Captured(_) => Gate::Capture,
+            Goal::Captured(_) | Goal::Checkmated(_) => Gate::Capture,
             Goal::Formula(formula) => match &rules.formulas[formula.index()].body {
                 FormulaBody::Condition(Condition::Compare(comparison, numbers)) => match **numbers {
                     [Number::Clock, Number::Constant(limit)] => Gate::Clock(*comparison, limit),

@@ -122,7 +122,7 @@ impl<S: Shape> Runner<'_, S> {
                         Node::Compose(bare) => {
                             let first = list.actions.len();
                             compose(net.actions(bare), &spilt, &mut list.actions);
-                            self.general().finish_move(context, list, first);
+                            self.general().finish_move(list, first);
                         }
                         Node::EmitIfSound(actions) => {
                             let first = list.actions.len();

@@ -37,7 +37,7 @@ pub(crate) use evaluate::Refusal;
 pub(crate) use goal_watch::{GoalWatch, Met};
 pub(crate) use lots::Urn;
 pub use reach::Reach;
-pub(crate) use residual::{Means, Obstacle, is_firm};
+pub(crate) use residual::{Means, Obstacle, moves_only_own_piece};
 pub(crate) use safety::Safety;
 pub(crate) use tables::{Coverage, Tables};
 pub(crate) use types::Types;

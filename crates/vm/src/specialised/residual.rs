@@ -11,12 +11,12 @@ use super::graph::{self, Deed, Graph, STOP, Templates};
 use super::lots::UNBOUNDED;
 use super::net::{Net, SlotId};
 use super::tables::{Coverage, Tables};
+use crate::Action;
 use crate::moves::Kind;
 use crate::plain::{Context, Mover, Registers, Source};
 use crate::runner::Request;
 use crate::shape::Shape;
 use crate::state::State;
-use crate::{Action, Program};
 
 /// What refusing a run costs the budget, in steps. Its gate has to be found.
 const REFUSAL_STEPS: i64 = 30;
@@ -138,17 +138,9 @@ impl Evaluator {
     }
 }
 
-/// Whether a move is one whenever the code makes it: no segment or promotion can turn out void.
-#[inline(always)]
-pub(crate) fn is_firm(program: &Program, at: Option<Pos>, actions: &[Action]) -> bool {
-    let promotes = |action: &Action| matches!(action, Action::Promote { .. } | Action::ChangeType { .. });
-    let needs_reserve = program.rules.options.recycle_promotions && actions.iter().any(promotes);
-    moves_only_own_piece(at, actions) && !needs_reserve
-}
-
 /// Whether every segment is sure to have its piece.
 #[inline(always)]
-pub(super) fn moves_only_own_piece(at: Option<Pos>, actions: &[Action]) -> bool {
+pub(crate) fn moves_only_own_piece(at: Option<Pos>, actions: &[Action]) -> bool {
     actions.iter().map_while(|action| action.segment()).all(|(from, _)| from == at)
 }
 
@@ -176,7 +168,7 @@ impl Residual {
         templates: &Templates,
         keep: impl Fn(usize) -> bool,
     ) -> Residual {
-        let (program, list) = (context.program, context.program.code.list(context.piece, context.source));
+        let list = context.program.code.list(context.piece, context.source);
         let carries_flags = list.carries_flags;
         let mut residual =
             Residual { carries_flags, cannot_wait: carries_flags && at.is_none(), ..Residual::default() };
@@ -199,8 +191,8 @@ impl Residual {
                 Ok(graph) if graph.root == STOP => continue,
                 Ok(graph) => {
                     let root =
-                        residual.net.lay_out(&graph, templates, |actions| is_firm(program, at, actions));
-                    let obstacle = obstacle(&graph, |template| is_firm(program, at, actions(template)));
+                        residual.net.lay_out(&graph, templates, |actions| moves_only_own_piece(at, actions));
+                    let obstacle = obstacle(&graph, |template| moves_only_own_piece(at, actions(template)));
                     let origin =
                         |template| actions(template)[0].segment().map(|(from, to)| from.unwrap_or(to));
                     let strays =

@@ -17,7 +17,7 @@ use super::graph::Templates;
 use super::groups::Packer;
 use super::guards::{self, Guard, Term};
 use super::lots::slow_lists;
-use super::residual::{Refusals, Residual, Run, is_firm, runs_of};
+use super::residual::{Refusals, Residual, Run, moves_only_own_piece, runs_of};
 use super::sweeps::Sweeper;
 use super::tables::{Coverage, Plan, Side, Slice, Tables, Template};
 use super::threats::Sightings;
@@ -202,7 +202,9 @@ impl<'a> Builder<'a> {
             let guards = guards[index].as_deref();
             let own_terms = guards.and_then(|guards| self.terms(at, index, actions, guards));
             is_tabulated[index] = own_terms.is_some();
-            if self.needs_threats && moves::victims(actions).any(|target| Some(target) != vacancies[index]) {
+            let may_take = !moves_only_own_piece(at, actions)
+                || moves::victims(actions).any(|target| Some(target) != vacancies[index]);
+            if self.needs_threats && may_take {
                 self.sight(context, at, (*kind, actions), guards, &mut findings.sightings);
             }
             terms.extend(own_terms.into_iter().flatten().map(|term| {
@@ -265,7 +267,7 @@ impl<'a> Builder<'a> {
     ) -> Option<Vec<Term>> {
         let (_, destination) = actions.iter().rev().find_map(|action| action.segment())?;
         guards::terms(template, destination, guards)
-            .filter(|terms| terms.is_empty() || is_firm(self.program, at, actions))
+            .filter(|terms| terms.is_empty() || moves_only_own_piece(at, actions))
     }
 }
 

@@ -7,7 +7,7 @@ use crate::Action;
 use crate::moves::{self, Kind};
 use crate::plain::Context;
 use crate::specialised::guards::{Guard, Occupancy};
-use crate::specialised::residual::is_firm;
+use crate::specialised::residual::moves_only_own_piece;
 use crate::specialised::tables::ENEMY;
 use crate::specialised::threats::{Sightings, Threat};
 
@@ -21,11 +21,21 @@ impl Builder<'_> {
         guards: Option<&[Guard]>,
         sightings: &mut Sightings,
     ) {
-        let (is_firm, unknown) = (is_firm(self.program, at, actions), [Guard::default()]);
+        let (is_firm, unknown) = (moves_only_own_piece(at, actions), [Guard::default()]);
         for target in moves::victims(actions).filter(|&target| Some(target) != at) {
             for guard in guards.unwrap_or(&unknown).iter().filter(|guard| guard.allows(target) & ENEMY != 0) {
                 let is_certain = is_firm && guards.is_some() && guard.is_told_by_occupancy(target);
                 self.add_threat(context.piece, at, (target, kind, guard), is_certain, sightings);
+            }
+        }
+        for action in actions {
+            if let Action::Shift { from, .. } = *action
+                && Some(from) != at
+            {
+                for guard in guards.unwrap_or(&unknown).iter().filter(|guard| guard.allows(from) & ENEMY != 0)
+                {
+                    self.add_threat(context.piece, at, (from, kind, guard), false, sightings);
+                }
             }
         }
     }

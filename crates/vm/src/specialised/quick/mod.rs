@@ -8,7 +8,7 @@ use zrf_rules::code::{Effect, End};
 use zrf_rules::{Attribute, Flag, FormulaId, Id, PieceType, Player, Pos, PositionFlag, Zone};
 
 use super::net::class;
-use super::residual::is_firm;
+use super::residual::moves_only_own_piece;
 use super::tables::Contents;
 use crate::cell::Cell;
 use crate::list::MoveList;
@@ -302,7 +302,7 @@ fn add(context: &Context, registers: &mut Registers, pc: usize, moves: &mut Move
         (moves.actions.len(), (context.source == Source::Moves).then_some(registers.cursor.start));
     registers.build(context, add, None, &mut moves.actions);
     let has_room = moves.len() < limits::MOVES && moves.actions.len() <= limits::ACTIONS;
-    if !has_room || !is_firm(context.program, at, &moves.actions[first..]) {
+    if !has_room || !moves_only_own_piece(at, &moves.actions[first..]) {
         moves.actions.truncate(first);
         return false;
     }
