@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use zrf_package::{Package, Store, file_name, has_extension};
+use zrf_package::{Package, Purpose, Store, file_name, has_extension};
 use zrf_rules::{RulesFile, Variant};
 use zrf_syntax::{did_you_mean, excerpt};
 
@@ -11,6 +11,14 @@ use crate::{Error, Loader};
 
 /// Names that an error lists.
 const LISTED: usize = 30;
+
+/// Files that get taken for rules: how each begins, what it is, and what to do about it.
+const MISTAKEN: [(&str, &str, &str); 4] = [
+    ("Zillions Save Game", "a saved game", "rename it so that it ends in .zsg"),
+    ("PK\x03\x04", "a zip archive", "rename it so that it ends in .zip"),
+    ("{\\rtf", "rich text", "save it as plain text"),
+    ("<!DOCTYPE", "a web page", "download the file itself, which some sites call raw"),
+];
 
 /// The rules files in a folder or package.
 #[derive(Default)]
@@ -35,7 +43,7 @@ impl Loader {
         }
         let hint = did_you_mean(&name, self.store.built_in_games())
             .unwrap_or_else(|| "`zrf list` shows the built-in games".into());
-        let beside = self.store.find(Path::new(""), &format!("{name}.zrf"));
+        let beside = self.store.find_here(&format!("{name}.zrf"));
         beside.ok_or_else(|| {
             Error::new(format!("there is no file or built-in game called `{}`", excerpt(&name)), hint)
         })
@@ -43,11 +51,22 @@ impl Loader {
 
     /// The game that the rules file `main` names in `open` or `solution`, by its path or else its last step.
     pub fn find_named(&self, main: &Path, name: &str) -> Option<PathBuf> {
-        [name, file_name(name)].into_iter().find_map(|name| self.store.find_for(main, name))
+        [name, file_name(name)]
+            .into_iter()
+            .find_map(|name| self.store.find(main, main, name, Purpose::Game).ok())
     }
 
     pub fn read_rules(&self, path: &Path) -> Result<RulesFile, Error> {
-        Ok(RulesFile::read(self.store.read(path)?, &Package { store: &self.store, main: path })?)
+        let file = self.store.read(path)?;
+        if let Some((_, kind, remedy)) =
+            MISTAKEN.iter().find(|(start, ..)| file.bytes.starts_with(start.as_bytes()))
+        {
+            return Err(Error::new(
+                format!("{} is {kind}, not a rules file", path.display()),
+                remedy.to_string(),
+            ));
+        }
+        Ok(RulesFile::read(file, &Package { store: &self.store, main: path })?)
     }
 
     /// Looks through a folder or package, and through the packages in a folder.
@@ -65,8 +84,10 @@ impl Loader {
                 match self.read_rules(&path) {
                     Ok(file) => {
                         included.extend(file.sources().included().map(Path::to_owned));
-                        let title =
-                            file.variants().get(file.default_variant()).map(|variant| variant.title.clone());
+                        let title = file
+                            .variants()
+                            .get(file.default_variant())
+                            .map(|variant| variant.shown_title.clone());
                         contents.games.extend(title.map(|title| (path, title)));
                     }
                     Err(error) => contents.faulty.push((path, error)),
@@ -87,7 +108,11 @@ impl Loader {
         // A file that cannot be read may be the one that was meant, so it is never passed over.
         match (&paths[..], faulty.first()) {
             ([], None) => {
-                return Err(Error::new(format!("{} holds no rules file with a game", path.display()), None));
+                let inner = self.store.files_in(path)?.into_iter().find(|file| has_extension(file, "zip"));
+                let hint = inner.map(|zip| {
+                    format!("{} is an archive inside an archive: unpack the outer one first", zip.display())
+                });
+                return Err(Error::new(format!("{} holds no rules file with a game", path.display()), hint));
             }
             ([], Some((_, error))) => return Err(error.clone()),
             ([only], None) => return Ok(only.clone()),
@@ -113,19 +138,25 @@ impl Loader {
 /// The variant that a user means: a number from 1, a title in any case, or the start of just one title.
 pub fn choose_variant(variants: &[Variant], wanted: &str) -> Result<usize, Error> {
     let number = wanted.trim().parse::<usize>().ok().filter(|number| (1..=variants.len()).contains(number));
-    if let Some(index) = number.map(|number| number - 1).or_else(|| titled(variants, wanted)) {
+    let translated = || variants.iter().position(|variant| folded(&variant.shown_title) == folded(wanted));
+    if let Some(index) =
+        number.map(|number| number - 1).or_else(|| titled(variants, wanted)).or_else(translated)
+    {
         return Ok(index);
     }
     let all = || 0..variants.len();
-    let begun: Vec<usize> =
-        all().filter(|&index| folded(&variants[index].title).starts_with(&folded(wanted))).collect();
+    let begins = |title: &str| folded(title).starts_with(&folded(wanted));
+    let mut begun: Vec<usize> = all().filter(|&index| begins(&variants[index].title)).collect();
+    if begun.is_empty() {
+        begun.extend(all().filter(|&index| begins(&variants[index].shown_title)));
+    }
     let (problem, choices) = match begun[..] {
         [only] => return Ok(only),
         [] => ("there is no variant", all().collect()),
         _ => ("several variants begin with", begun),
     };
     let choices = listing(
-        choices.into_iter().map(|index| format!("{} {}", index + 1, excerpt(&variants[index].title))),
+        choices.into_iter().map(|index| format!("{} {}", index + 1, excerpt(&variants[index].shown_title))),
     );
     Err(Error::new(
         format!("{problem} `{}`", excerpt(wanted)),

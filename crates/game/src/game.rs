@@ -10,7 +10,7 @@ use zrf_syntax::{Report, SourceMap};
 use zrf_vm::{Fault, Machine, Move, Outcome, Setup};
 
 use crate::Error;
-use crate::check::report_fault;
+use crate::check::{impossibility, report_fault};
 
 /// Moves that dice make in a row before [`Game::roll`] comes back.
 pub const LONGEST_ROLL: usize = 1000;
@@ -21,14 +21,22 @@ pub(crate) struct Origin {
     pub variant: usize,
     /// Whether the title alone tells this variant from the others.
     pub has_own_title: bool,
+    pub fingerprint: String,
     pub sources: SourceMap,
 }
 
 /// One entry of a game's history.
 #[derive(Clone)]
 pub(crate) enum Event {
-    Move { chosen: Move, round: usize },
-    SetUp(Setup),
+    Move {
+        chosen: Move,
+        round: usize,
+    },
+    /// Like a move, it has the round before it.
+    SetUp {
+        setup: Setup,
+        round: usize,
+    },
     Round(usize),
 }
 
@@ -55,7 +63,7 @@ pub struct Game {
     pub(crate) machine: Machine,
     pub(crate) events: Vec<Event>,
     /// Passes through the turn order, from 1: the number that a saved game gives the next move.
-    round: usize,
+    pub(crate) round: usize,
     pub(crate) warnings: Vec<Report>,
     pub(crate) plug_in: Option<Report>,
 }
@@ -79,9 +87,9 @@ impl Game {
         self.origin.variant
     }
 
-    /// The titles of all the variants of its file.
+    /// The titles of all the variants of its file, as they are shown.
     pub fn variant_titles(&self) -> Result<Vec<String>, Error> {
-        Ok(self.rules_file()?.variants().iter().map(|variant| variant.title.clone()).collect())
+        Ok(self.rules_file()?.variants().iter().map(|variant| variant.shown_title.clone()).collect())
     }
 
     /// What the spans in the rules refer to.
@@ -99,6 +107,11 @@ impl Game {
     pub fn restarted(&self) -> Game {
         let machine = Machine::new(self.machine.program().clone());
         Game { machine, events: Vec::new(), round: 1, ..self.clone() }
+    }
+
+    /// Whether no move has been played, and no position set up.
+    pub fn is_at_start(&self) -> bool {
+        self.events.is_empty()
     }
 
     /// The move that led to this position, if one did.
@@ -229,10 +242,8 @@ impl Game {
         let (setup, round) = read_position(self.rules(), text).map_err(|error| self.misread(error))?;
         set_up(self, setup);
         self.set_round(round.unwrap_or(self.round));
-        if self.machine.was_left_in_check().map_err(|fault| self.fault(fault))? {
-            self.warnings.push(Report::warning(
-                "this position cannot arise in play: the player who has just moved is in check",
-            ));
+        if let Some(why) = impossibility(&mut self.machine).map_err(|fault| self.fault(fault))? {
+            self.warnings.push(Report::warning(format!("this position cannot arise in play: {why}")));
         }
         Ok(())
     }
@@ -245,14 +256,14 @@ impl Game {
 
     /// Replaces the position. Repetitions are counted afresh.
     pub fn set_up(&mut self, setup: Setup) {
-        self.events.pop_if(|event| matches!(event, Event::SetUp(_)));
+        self.events.pop_if(|event| matches!(event, Event::SetUp { .. }));
         self.edit(setup);
     }
 
     /// As [`set_up`](Self::set_up), but [`undo_edit`](Self::undo_edit) takes each one back by itself.
     pub fn edit(&mut self, setup: Setup) {
         self.machine = Machine::from_setup(self.machine.program().clone(), &setup);
-        self.events.push(Event::SetUp(setup));
+        self.events.push(Event::SetUp { setup, round: self.round });
     }
 
     /// Fails if the moves are in a [plug-in](Self::plug_in).

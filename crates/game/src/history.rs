@@ -1,4 +1,4 @@
-//! Going through a game's past again: to list it, to take back an edit, or under changed rules.
+//! Going through a game's past again: to list it, to take some of it back, or under changed rules.
 
 use zrf_notation::{Style, find_move, read_position, write_position};
 use zrf_vm::{Fault, Machine};
@@ -12,6 +12,13 @@ use crate::{Error, Game, Loader, Played};
 pub enum Past {
     Move { round: usize, played: Played },
     SetUp,
+}
+
+/// What has been taken back, to be done again.
+pub struct Undone {
+    /// How many events came before these.
+    kept: usize,
+    events: Vec<Event>,
 }
 
 /// A game under its rules as they are now.
@@ -35,7 +42,7 @@ impl Game {
             visit(&mut machine, event).map_err(|fault| self.fault(fault))?;
             match event {
                 Event::Move { chosen, .. } => machine.play(chosen).map_err(|fault| self.fault(fault))?,
-                Event::SetUp(setup) => machine = Machine::from_setup(machine.program().clone(), setup),
+                Event::SetUp { setup, .. } => machine = Machine::from_setup(machine.program().clone(), setup),
                 Event::Round(_) => {}
             }
         }
@@ -51,7 +58,7 @@ impl Game {
                     let played = Played { player, text: write_one(machine, chosen, style)? };
                     Some(Past::Move { round: *round, played })
                 }
-                Event::SetUp(_) => Some(Past::SetUp),
+                Event::SetUp { .. } => Some(Past::SetUp),
                 Event::Round(_) => None,
             });
             Ok(())
@@ -61,20 +68,66 @@ impl Game {
 
     /// Takes back the last setting up of a position, if no move was played since.
     pub fn undo_edit(&mut self) -> Result<bool, Error> {
-        let last = self.events.iter().rposition(|event| !matches!(event, Event::Round(_)));
-        let Some(last) = last.filter(|&last| matches!(self.events[last], Event::SetUp(_))) else {
-            return Ok(false);
+        Ok(self.take_back_edit()?.is_some())
+    }
+
+    fn take_back_edit(&mut self) -> Result<Option<Vec<Event>>, Error> {
+        let Some(last) = self.events.iter().rposition(|event| !matches!(event, Event::Round(_))) else {
+            return Ok(None);
         };
-        let mut earlier = self.restarted();
-        for event in &self.events[..last] {
+        if !matches!(self.events[last], Event::SetUp { .. }) {
+            return Ok(None);
+        }
+        let undone = self.events.split_off(last);
+        // Only the moves since the edit before it have to be played again.
+        let first = self.events.iter().rposition(|event| matches!(event, Event::SetUp { .. }));
+        let stretch = self.events.split_off(first.unwrap_or(0));
+        self.round = if let Some(&Event::SetUp { round, .. }) = stretch.first() { round } else { 1 };
+        self.machine = Machine::new(self.machine.program().clone());
+        self.enact(stretch)?;
+        Ok(Some(undone))
+    }
+
+    /// Takes back moves until `is_far_enough`, and failing that the edit before them. If there is no such edit
+    /// either, nothing is taken back.
+    pub fn take_back(
+        &mut self,
+        is_far_enough: impl Fn(&mut Game) -> Result<bool, Error>,
+    ) -> Result<Option<Undone>, Error> {
+        let mut events = Vec::new();
+        let mut has_arrived = false;
+        while !has_arrived && let Some(chosen) = self.undo() {
+            events.push(Event::Move { chosen, round: self.round });
+            has_arrived = is_far_enough(self)?;
+        }
+        events.reverse();
+        if !has_arrived {
+            let Some(edit) = self.take_back_edit()? else { return self.enact(events).map(|()| None) };
+            events.splice(..0, edit);
+        }
+        Ok(Some(Undone { kept: self.events.len(), events }))
+    }
+
+    /// The whole game, to be done again from its start.
+    pub fn into_undone(self) -> Undone {
+        Undone { kept: 0, events: self.events }
+    }
+
+    /// Any moves that were played since give way.
+    pub fn redo(&mut self, Undone { kept, events }: Undone) -> Result<(), Error> {
+        while self.events.len() > kept && self.undo().is_some() {}
+        self.enact(events)
+    }
+
+    fn enact(&mut self, events: Vec<Event>) -> Result<(), Error> {
+        for event in events {
             match event {
-                Event::Move { chosen, .. } => earlier.play(chosen.clone())?,
-                Event::SetUp(setup) => earlier.edit(setup.clone()),
-                Event::Round(round) => earlier.set_round(*round),
+                Event::Move { chosen, .. } => self.play(chosen)?,
+                Event::SetUp { setup, .. } => self.edit(setup),
+                Event::Round(round) => self.set_round(round),
             }
         }
-        *self = earlier;
-        Ok(true)
+        Ok(())
     }
 }
 
@@ -108,7 +161,7 @@ impl Game {
     fn repeat(&mut self, before: &mut Machine, event: &Event) -> Result<Option<String>, Fault> {
         match event {
             Event::Round(round) => self.set_round(*round),
-            Event::SetUp(setup) => {
+            Event::SetUp { setup, .. } => {
                 match read_position(self.rules(), &write_position(before.rules(), setup)) {
                     Ok((setup, _)) => self.edit(setup),
                     Err(error) => {

@@ -3,12 +3,14 @@
 
 mod catalogue;
 mod check;
+mod corrections;
 mod error;
 mod game;
 mod history;
 mod looks;
 mod open;
 mod replay;
+mod rules_of_save;
 mod save;
 pub mod words;
 
@@ -16,7 +18,7 @@ pub use catalogue::{Contents, choose_variant};
 pub use check::check_rules;
 pub use error::Error;
 pub use game::{Game, LONGEST_ROLL, Played};
-pub use history::{Past, Reloaded};
+pub use history::{Past, Reloaded, Undone};
 pub use looks::shown_numbers;
 pub use open::Loader;
 pub use replay::Replay;

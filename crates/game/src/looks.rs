@@ -21,7 +21,9 @@ impl Game {
             };
             line.parts.iter().map(part).collect::<Result<_, _>>().map(Some)
         };
-        let lines = rules.looks.status.iter().filter_map(|line| write(&mut self.machine, line).transpose());
+        let is_final = !rules.looks.final_status.is_empty() && self.outcome()?.is_some();
+        let lines = if is_final { &rules.looks.final_status } else { &rules.looks.status };
+        let lines = lines.iter().filter_map(|line| write(&mut self.machine, line).transpose());
         lines.collect::<Result<_, _>>().map_err(|fault| self.fault(fault))
     }
 

@@ -52,14 +52,22 @@ impl Loader {
     }
 
     pub(crate) fn start(&self, path: &Path, mut file: RulesFile, variant: usize) -> Result<Game, Error> {
-        let (rules, reports) = file.load(variant);
+        let (loaded, reports) = file.load_written(variant);
         let mut warnings = file.warnings();
         warnings.extend(reports);
-        let Some(rules) = rules else { return Err(Error(warnings)) };
+        let Some((rules, written)) = loaded else { return Err(Error(warnings)) };
+        let fingerprint = written.fingerprint();
+        drop(written);
 
         let has_own_title = titled(file.variants(), &rules.about.title) == Some(variant)
             && !rules.about.title.trim().is_empty();
-        let origin = Origin { path: path.to_owned(), variant, has_own_title, sources: file.into_sources() };
+        let origin = Origin {
+            path: path.to_owned(),
+            variant,
+            has_own_title,
+            fingerprint,
+            sources: file.into_sources(),
+        };
         let mut game =
             Game::new(origin, Machine::new(Arc::new(Program::new(Arc::new(rules), self.tier))), warnings);
         match game.examine(plug_in)?.map(|diagnostic| game.origin.sources.report(diagnostic)) {

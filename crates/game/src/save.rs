@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use zrf_notation::{Edit, Entry, Line, RulesSource, SavedGame, Style, write_position};
-use zrf_package::{Store, has_extension, relative_path, write_atomically};
+use zrf_package::{Existing, Store, has_extension, relative_path, write_atomically};
 use zrf_rules::Rules;
 use zrf_vm::Setup;
 
@@ -11,9 +11,9 @@ use crate::game::{Event, write_one};
 use crate::{Error, Game};
 
 impl Game {
-    /// Saves the game so that it reopens to the same state from any folder.
-    pub fn save(&self, path: &Path) -> Result<(), Error> {
-        Ok(write_atomically(path, &self.to_zsg(Some(path.parent().unwrap_or(Path::new(""))))?)?)
+    /// Saves the game so that it reopens to the same state from any folder. Returns the path that it got.
+    pub fn save(&self, path: &Path, existing: Existing) -> Result<PathBuf, Error> {
+        Ok(write_atomically(path, &self.to_zsg(Some(path.parent().unwrap_or(Path::new(""))))?, existing)?)
     }
 
     /// The saved game, for a file in `folder`. With none it names its rules, but not the way to them.
@@ -35,16 +35,10 @@ impl Game {
             rules_source,
             variant_title: Some(rules.about.title.clone()),
             variant_number: (!origin.has_own_title).then_some(origin.variant + 1),
+            fingerprint: Some(origin.fingerprint.clone()),
             lines: entries.into_iter().map(|entry| Line { entry, bytes: 0..0 }).collect(),
         };
         Ok(saved.to_bytes())
-    }
-
-    /// Saves under a name that a user gave, and returns it with the ending `.zsg`. Only that reopens
-    /// as a saved game, and with it no rules file can be overwritten.
-    pub fn save_as_zsg(&self, name: &Path) -> Result<PathBuf, Error> {
-        let path = with_zsg_ending(name);
-        self.save(&path).map(|()| path)
     }
 
     /// A move is written against the position before it, so the game is played through again.
@@ -52,10 +46,15 @@ impl Game {
         let mut entries = Vec::new();
         self.retrace(|before, event| {
             match event {
-                Event::Move { chosen, round } => entries
-                    .push(Entry::Move { number: *round, text: write_one(before, chosen, Style::Saved)? }),
+                Event::Move { chosen, round } => {
+                    if self.plug_in.is_some() || !before.legal_moves()?.contains(chosen) {
+                        entries.push(Entry::AsWritten);
+                    }
+                    entries
+                        .push(Entry::Move { number: *round, text: write_one(before, chosen, Style::Saved)? });
+                }
                 Event::Round(round) => entries.push(Entry::Round(*round)),
-                Event::SetUp(setup) => entries.extend(set_up(self.rules(), before.setup(), setup)),
+                Event::SetUp { setup, .. } => entries.extend(set_up(self.rules(), before.setup(), setup)),
             }
             Ok(())
         })?;
@@ -63,7 +62,8 @@ impl Game {
     }
 }
 
-/// The file to which [`Game::save_as_zsg`] writes.
+/// The file for a name that a user gave. Only this ending reopens as a saved game, and with it no rules file
+/// can be overwritten.
 pub fn with_zsg_ending(name: &Path) -> PathBuf {
     if has_extension(name, "zsg") { name.to_owned() } else { name.with_added_extension("zsg") }
 }

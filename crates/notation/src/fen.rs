@@ -2,7 +2,7 @@
 
 use pest::Parser;
 use pest::iterators::Pair;
-use zrf_rules::{Castling, EnPassant, Id, PieceType, Player, Pos, Rules};
+use zrf_rules::{Castling, EnPassant, Id, PieceType, Placement, Player, Pos, Rules};
 use zrf_syntax::excerpt;
 use zrf_vm::{Action, Move, Occupant, Setup};
 
@@ -51,15 +51,18 @@ impl<'a> Layout<'a> {
         let upper = letter.to_ascii_uppercase();
         let piece = self.letters.iter().position(|known| known.as_ref() == Some(&upper)).map(PieceType::new);
         self.players.get(usize::from(upper != letter)).copied().zip(piece).ok_or_else(|| {
-            let named = |piece: PieceType| {
-                Some(format!("{} {}", self.letters[piece.index()].as_ref()?, &self.rules.piece_types[piece]))
-            };
-            let known: Vec<String> = self.rules.piece_types.ids().filter_map(named).collect();
             Error::with_hint(
                 format!("no piece has the letter `{letter}`"),
-                format!("the letters are {}", known.join(", ")),
+                format!("the letters are {}", self.known_letters()),
             )
         })
+    }
+
+    fn known_letters(&self) -> String {
+        let named = |piece: PieceType| {
+            Some(format!("{} {}", self.letters[piece.index()].as_ref()?, &self.rules.piece_types[piece]))
+        };
+        self.rules.piece_types.ids().filter_map(named).collect::<Vec<_>>().join(", ")
     }
 
     fn letter(&self, owner: Player, piece: PieceType) -> Option<String> {
@@ -98,6 +101,17 @@ impl<'a> Layout<'a> {
                             Error::new(format!("`{}` stands on a hole in the board", part.as_str()))
                         })?;
                         setup.board[at.index()] = Some(Occupant::new(self.rules, owner, piece));
+                    } else if let (Rule::hole, Some(at)) = (part.as_rule(), places[file]) {
+                        return Err(Error::with_hint(
+                            format!(
+                                "`*` is a hole in the board, but {} is a position",
+                                &self.rules.board.positions[at]
+                            ),
+                            format!(
+                                "if it stands for a piece, write that piece's letter: {}",
+                                self.known_letters()
+                            ),
+                        ));
                     }
                     file += width(part);
                 }
@@ -106,8 +120,8 @@ impl<'a> Layout<'a> {
         Ok(())
     }
 
-    fn turn(&self, field: &str) -> Result<usize, Error> {
-        let player = ["w", "b"]
+    fn turn(&self, field: &str, sides: [&str; 2]) -> Result<usize, Error> {
+        let player = sides
             .iter()
             .position(|side| field.eq_ignore_ascii_case(side))
             .and_then(|side| self.players.get(side));
@@ -126,16 +140,41 @@ impl<'a> Layout<'a> {
             let right = right
                 .ok_or_else(|| Error::new(format!("`{letter}` is not a castling right in this game")))?;
             for at in [right.king, right.rook] {
-                let missing = || {
-                    Error::new(format!(
-                        "castling right `{letter}` needs a piece on {}",
-                        &self.rules.board.positions[at]
-                    ))
+                let Some(occupant) = setup.board[at.index()].as_mut().filter(|it| self.is_at_home(at, **it))
+                else {
+                    let place = &self.rules.board.positions[at];
+                    let piece =
+                        self.first_on(at).map_or("piece", |first| &self.rules.piece_types[first.piece]);
+                    return Err(Error::new(format!(
+                        "castling right `{letter}` needs its player's {piece} on {place}"
+                    )));
                 };
-                setup.board[at.index()].as_mut().ok_or_else(missing)?.set(right.attribute, true);
+                occupant.set(right.attribute, true);
             }
         }
         Ok(())
+    }
+
+    fn first_on(&self, at: Pos) -> Option<&Placement> {
+        self.rules.setup.iter().rfind(|placement| placement.at == at)
+    }
+
+    /// Whether it could be the piece that began the game there.
+    fn is_at_home(&self, at: Pos, occupant: Occupant) -> bool {
+        self.first_on(at).is_none_or(|first| (first.owner, first.piece) == (occupant.owner, occupant.piece))
+    }
+
+    /// Reads the fields of SFEN, shogi's dialect: the side, with `b` for the first player; the hands; the move.
+    fn read_sfen(&self, [side, hands, count]: [&str; 3], setup: &mut Setup) -> Result<usize, Error> {
+        setup.turn = self.turn(side, ["b", "w"])?;
+        setup.reserves.clear();
+        for held in hands.split_inclusive(char::is_alphabetic).filter(|&held| held != "-") {
+            let letter = held.trim_start_matches(|digit: char| digit.is_ascii_digit());
+            let (digits, (owner, piece)) = (&held[..held.len() - letter.len()], self.piece(letter)?);
+            setup.add_to_reserve(owner, piece, if digits.is_empty() { 1 } else { number(digits)? });
+        }
+        // It counts the moves of both players.
+        Ok((number::<u32>(count)? as usize).div_ceil(2).max(1))
     }
 
     /// The origin and destination of the double step that would have skipped a position.
@@ -162,11 +201,12 @@ pub(crate) fn read(rules: &Rules, text: &str) -> Result<(Setup, Option<usize>), 
     })?;
     let mut setup = Setup::initial(rules);
     layout.boards.iter().flatten().flatten().flatten().for_each(|pos| setup.board[pos.index()] = None);
-    let mut fields = Vec::new();
+    let (mut fields, mut has_hand) = (Vec::new(), false);
     for part in parsed.flat_map(Pair::into_inner) {
         match part.as_rule() {
             Rule::boards => layout.place(part, &mut setup)?,
             Rule::hand => {
+                has_hand = true;
                 setup.reserves.clear();
                 for letter in part.into_inner() {
                     let (owner, piece) = layout.piece(letter.as_str())?;
@@ -177,14 +217,45 @@ pub(crate) fn read(rules: &Rules, text: &str) -> Result<(Setup, Option<usize>), 
             _ => {}
         }
     }
+    let keeps_captures = rules.piece_types.ids().any(|piece| rules.piece(piece).captured_as.is_some());
+    let may_be_sfen = keeps_captures && !has_hand && rules.fen.castling.is_empty();
+    match fields[..] {
+        [side, hands, count] if may_be_sfen && count != "-" => {
+            let round = layout.read_sfen([side, hands, count], &mut setup)?;
+            return Ok((setup, Some(round)));
+        }
+        [side, second] if may_be_sfen => {
+            return Err(Error::with_hint(
+                format!(
+                    "`{}` could end a FEN, where `w` moves first, or an SFEN, where `b` does",
+                    excerpt(&format!("{side} {second}"))
+                ),
+                "for SFEN add the move number, and for FEN put the hands in brackets after the board"
+                    .to_owned(),
+            ));
+        }
+        [_, _, third, ..] if third.parse::<u32>().is_ok() && rules.board.positions.find(third).is_none() => {
+            return Err(Error::with_hint(
+                format!("`{}` stands where FEN has the en passant position or `-`", excerpt(third)),
+                "if this is SFEN, it is read only for games whose pieces have `captured-as`".to_owned(),
+            ));
+        }
+        [_, _, _, _, _, extra, ..] => {
+            return Err(Error::new(format!(
+                "FEN ends with the move number, but `{}` follows",
+                excerpt(extra)
+            )));
+        }
+        _ => {}
+    }
     let field = |index: usize| fields.get(index).copied().filter(|&field| field != "-");
-    setup.turn = layout.turn(field(0).unwrap_or("w"))?;
+    setup.turn = layout.turn(field(0).unwrap_or("w"), ["w", "b"])?;
     layout.allow_castling(field(1).unwrap_or_default(), &mut setup)?;
     if let Some(name) = field(2).filter(|_| rules.fen.en_passant.is_some()) {
         // On a board in layers, the field need not say which.
         let named = |pos: &Pos| rules.board.positions[*pos].to_lowercase().ends_with(&name.to_lowercase());
         let step = rules.board.positions.ids().filter(named).find_map(|pos| layout.double_step(pos, &setup));
-        let (from, to) = step.ok_or_else(|| {
+        let (from, to) = step.filter(|&(from, _)| setup.at(from).is_none()).ok_or_else(|| {
             Error::new(format!("no piece has just stepped over {}, the en passant position", excerpt(name)))
         })?;
         (setup.last_from, setup.last_to) = (Some(from), Some(to));
@@ -224,7 +295,7 @@ pub fn write_fen(rules: &Rules, setup: &Setup, legal: &[Move], round: usize) -> 
     let stands = |right: &&Castling| {
         [right.king, right.rook]
             .iter()
-            .all(|&at| setup.at(at).is_some_and(|occupant| occupant.has(right.attribute)))
+            .all(|&at| setup.at(at).is_some_and(|it| it.has(right.attribute) && layout.is_at_home(at, it)))
     };
     let rights: String = rules.fen.castling.iter().filter(stands).map(|right| right.letter).collect();
     let is_open = |&(_, at): &(Pos, Pos)| {

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use zrf_rules::{PieceType, Player, Pos, Rules};
+use zrf_rules::{Id, PieceType, Player, Pos, Rules};
 use zrf_syntax::excerpt;
 use zrf_vm::{Action, Fault, Machine, Move, Setup};
 
 use crate::primitives::Written;
-use crate::short::{ShortForms, squeeze};
+use crate::short::{ShortForms, promotion, squeeze};
 use crate::write::{Detail, Writer, type_number};
 use crate::{Error, Style, letters, write_moves};
 
@@ -194,7 +194,23 @@ impl Finder {
         for forms in [false, true].map(|ignores_case| self.short_forms(ignores_case)) {
             let fits: Vec<_> = self.moves.iter().map(|chosen| forms.fit(&squeezed, chosen)).collect();
             let Some(best) = fits.iter().flatten().min().copied() else { continue };
-            let fitting: Vec<usize> = (0..fits.len()).filter(|&index| fits[index] == Some(best)).collect();
+            let fitting_as = |unsaid| -> Vec<usize> {
+                (0..fits.len()).filter(|&index| fits[index] == Some(unsaid)).collect()
+            };
+            let mut fitting = fitting_as(best);
+            if text.trim_end_matches(['!', '?', '#', ' ']).ends_with('+') && !best.promotion {
+                // It is a promotion where the promoted piece is written so. Elsewhere it may be that, or a check.
+                let promoting = fitting_as(best.promoting());
+                let is_written_so = |&index: &usize| {
+                    let letter = promotion(&self.before, &self.moves[index])
+                        .and_then(|it| forms.letters[it.index()].as_ref());
+                    letter.is_some_and(|letter| letter.starts_with('+'))
+                };
+                if promoting.iter().any(is_written_so) {
+                    fitting.clear();
+                }
+                fitting.extend(promoting);
+            }
             // Copies of different pieces that are written alike do the same.
             let saved = |index: &usize| self.writer().write(&self.moves[*index], Detail::Saved);
             if fitting.iter().map(saved).collect::<BTreeSet<_>>().len() == 1 {

@@ -33,7 +33,7 @@ pub fn quoted(name: &str) -> String {
 }
 
 /// The name of the counter that has a slot, then that of its player or position if it has one.
-pub(crate) fn slot_words(rules: &Rules, slot: usize) -> Vec<&str> {
+pub fn slot_words(rules: &Rules, slot: usize) -> Vec<&str> {
     let index = rules.counters.partition_point(|counter| counter.slots.end <= slot);
     let offset = slot - rules.counters[index].slots.start;
     let holder = match rules.counters[index].holder {

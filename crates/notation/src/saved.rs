@@ -2,18 +2,19 @@
 
 use std::ops::Range;
 
-use encoding_rs::WINDOWS_1252;
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use pest::Parser;
 use pest::iterators::Pair;
 use zrf_rules::{Id, Rules};
-use zrf_syntax::{decode, excerpt};
+use zrf_syntax::{decode, decode_as, encoding_of, excerpt};
 use zrf_vm::{Occupant, Setup};
 
 use crate::position::quoted;
 use crate::{Error, Grammar, Rule, limits, lookup};
 
-/// The version of our additions.
-const VERSION: &str = "1";
+/// Each of our additions states the version in which it came.
+const FIRST: &str = "1";
+const SECOND: &str = "2";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SavedGame {
@@ -25,6 +26,8 @@ pub struct SavedGame {
     pub variant_title: Option<String>,
     /// From 1, where the title does not tell.
     pub variant_number: Option<usize>,
+    /// Of the rules under which it was played.
+    pub fingerprint: Option<String>,
     pub lines: Vec<Line>,
 }
 
@@ -55,7 +58,9 @@ pub enum Entry {
     Position(String),
     /// The move number, where a FEN gave one.
     Round(usize),
-    Stray,
+    /// The next move was played under other rules, and these do not allow it.
+    AsWritten,
+    Stray(String),
 }
 
 /// A change made in the board editor: `x` and a position, or a player, a type and a position.
@@ -126,7 +131,7 @@ impl SavedGame {
                 (Rule::edit, _) => {
                     entry = Some(Entry::Edit(Edit(words.iter().map(|&word| word.to_owned()).collect())))
                 }
-                (Rule::stray, _) => entry = Some(Entry::Stray),
+                (Rule::stray, _) => entry = Some(Entry::Stray(span.as_str().to_owned())),
                 _ => {}
             }
             saved.lines.extend(entry.map(|entry| Line { entry, bytes: span.start()..span.end() }));
@@ -138,15 +143,22 @@ impl SavedGame {
         }
     }
 
+    /// Whether it says that its rules are a built-in game.
+    pub fn is_built_in(&self) -> bool {
+        matches!(self.rules_source, Some(RulesSource::BuiltIn(_)))
+    }
+
     fn addition(&mut self, version: &str, key: &str, value: &str) -> Result<Option<Entry>, Error> {
         match (version, key, value.parse().ok()) {
-            (VERSION, "position", _) => return Ok(Some(Entry::Position(value.to_owned()))),
-            (VERSION, "round", Some(round)) if round <= u32::MAX as usize => {
+            (FIRST, "position", _) => return Ok(Some(Entry::Position(value.to_owned()))),
+            (FIRST, "round", Some(round)) if round <= u32::MAX as usize => {
                 return Ok(Some(Entry::Round(round)));
             }
-            (VERSION, "built-in", _) => self.rules_source = Some(RulesSource::BuiltIn(value.to_owned())),
-            (VERSION, "rules", _) => self.rules_source = Some(RulesSource::Path(value.to_owned())),
-            (VERSION, "variant", Some(number)) => self.variant_number = Some(number),
+            (FIRST, "built-in", _) => self.rules_source = Some(RulesSource::BuiltIn(value.to_owned())),
+            (FIRST, "rules", _) => self.rules_source = Some(RulesSource::Path(value.to_owned())),
+            (FIRST, "variant", Some(number)) => self.variant_number = Some(number),
+            (SECOND, "fingerprint", _) if !value.is_empty() => self.fingerprint = Some(value.to_owned()),
+            (SECOND, "as-written", _) => return Ok(Some(Entry::AsWritten)),
             _ => {
                 let line = excerpt(&format!("; zrf {version} {key} {value}"));
                 return Err(Error::new(format!(
@@ -166,21 +178,65 @@ impl SavedGame {
         ];
         lines.extend(self.variant_title.as_deref().map(|title| format!("VariantName={}", one_line(title))));
         lines.extend(self.rules_source.as_ref().map(|source| match source {
-            RulesSource::BuiltIn(name) => format!("; zrf {VERSION} built-in {name}"),
-            RulesSource::Path(path) => format!("; zrf {VERSION} rules {path}"),
+            RulesSource::BuiltIn(name) => format!("; zrf {FIRST} built-in {name}"),
+            RulesSource::Path(path) => format!("; zrf {FIRST} rules {path}"),
         }));
-        lines.extend(self.variant_number.map(|number| format!("; zrf {VERSION} variant {number}")));
+        lines.extend(self.variant_number.map(|number| format!("; zrf {FIRST} variant {number}")));
+        lines.extend(self.fingerprint.as_ref().map(|hash| format!("; zrf {SECOND} fingerprint {hash}")));
         lines.extend(self.lines.iter().filter_map(|line| match &line.entry {
             Entry::Move { number, text } => Some(format!("{number}. {text}")),
             Entry::Edit(Edit(words)) => {
                 Some(format!("({})", words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")))
             }
-            Entry::Position(text) => Some(format!("; zrf {VERSION} position {text}")),
-            Entry::Round(round) => Some(format!("; zrf {VERSION} round {round}")),
-            Entry::Stray => None,
+            Entry::Position(text) => Some(format!("; zrf {FIRST} position {text}")),
+            Entry::Round(round) => Some(format!("; zrf {FIRST} round {round}")),
+            Entry::AsWritten => Some(format!("; zrf {SECOND} as-written")),
+            Entry::Stray(_) => None,
         }));
         let text = lines.join("\r\n") + "\r\n";
         let (legacy, ..) = WINDOWS_1252.encode(&text);
-        if decode(&legacy) == decode(text.as_bytes()) { legacy.into_owned() } else { text.into_bytes() }
+        let is_whole = decode_as(&legacy, WINDOWS_1252) == decode(text.as_bytes());
+        let passes_for_unicode = !legacy.is_ascii() && !is_code_page(encoding_of(&legacy));
+        if is_whole && !passes_for_unicode { legacy.into_owned() } else { text.into_bytes() }
     }
+
+    /// The encodings that a file may be in, the likeliest first. It is too short to tell a code page by, but
+    /// Zillions writes it in that of its rules, and zrf in Windows-1252.
+    pub fn encodings(bytes: &[u8], rules: &[u8]) -> Vec<&'static Encoding> {
+        let own = encoding_of(bytes);
+        if !is_code_page(own) {
+            return vec![own];
+        }
+        [encoding_of(rules), WINDOWS_1252, own].into_iter().filter(|&it| is_code_page(it)).collect()
+    }
+
+    /// Joins each move to the lines that go on with it, as when mail has wrapped it.
+    pub fn unwrap_lines(&mut self, rules: &Rules) {
+        self.lines.dedup_by(|line, earlier| match (&line.entry, &mut earlier.entry) {
+            (Entry::Stray(rest), Entry::Move { text, .. }) if is_part_of_move(rules, rest) => {
+                *text += " ";
+                *text += rest.split(';').next().unwrap_or_default().trim();
+                earlier.bytes.end = line.bytes.end;
+                true
+            }
+            _ => false,
+        });
+    }
+}
+
+fn is_code_page(encoding: &'static Encoding) -> bool {
+    encoding.output_encoding() != UTF_8
+}
+
+/// Whether a line has only words of which these rules' moves are made.
+pub fn is_part_of_move(rules: &Rules, line: &str) -> bool {
+    let is_known = |word: &str| {
+        matches!(word, "-" | "x" | "=" | "+" | "@" | "on" | "flip" | "partial" | "Pass")
+            || word.parse::<i32>().is_ok()
+            || rules.board.positions.find(word).is_some()
+            || rules.piece_types.find(word).is_some()
+            || rules.players.find(word).is_some()
+            || rules.counter_names.find(word).is_some()
+    };
+    line.split(';').next().unwrap_or_default().split_whitespace().all(is_known)
 }

@@ -8,9 +8,16 @@ use zrf_vm::{Action, Move, Setup};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Unsaid {
     mover: u8,
-    promotion: bool,
+    pub promotion: bool,
     captures: bool,
     further_segments: bool,
+}
+
+impl Unsaid {
+    /// The same, of a move that also promotes.
+    pub fn promoting(self) -> Unsaid {
+        Unsaid { promotion: true, ..self }
+    }
 }
 
 /// A bare destination means a drop before a pawn's move, and that before any other piece's.
@@ -76,8 +83,8 @@ impl ShortForms<'_> {
             Action::Shift { from, .. } => (Some(from), self.before.at(from)?.piece, false),
             _ => return None,
         };
-        let named =
-            self.piece_names(piece).filter_map(|name| self.strip(text, name)).map(|rest| (rest, NAMED));
+        let names = self.piece_names(piece).chain(self.free_initial(piece));
+        let named = names.filter_map(|name| self.strip(text, name)).map(|rest| (rest, NAMED));
         let is_unlettered = self.letters[piece.index()].as_deref() == Some("P");
         let fit = |(rest, unsaid): (&str, u8)| {
             if is_placed && matches!(rest, "" | "@" | "*") {
@@ -93,6 +100,9 @@ impl ShortForms<'_> {
             let file = origin.trim_end_matches(|letter: char| letter.is_ascii_digit());
             if is_origin(origin) {
                 Some(if is_placed { UNLETTERED } else { NAMED })
+            } else if unsaid != NAMED && !rest.starts_with(file) && self.begins_with_piece(rest) {
+                // The H of `Hc3` is a Horse, even where only a piece on the h-file can go there.
+                None
             } else {
                 ["", file, &origin[file.len()..]].into_iter().any(is_origin).then_some(unsaid)
             }
@@ -112,6 +122,8 @@ impl ShortForms<'_> {
             if let Some((index, rest)) = captured {
                 captures.remove(index);
                 text = rest;
+            } else if text == "=" && promotion.is_none() {
+                break;
             } else {
                 let rest = text.strip_prefix('=').unwrap_or(text);
                 text =
@@ -156,6 +168,19 @@ impl ShortForms<'_> {
         [Some(&self.rules.piece_types[piece]), notation, self.letters[piece.index()].as_deref()]
             .into_iter()
             .flatten()
+    }
+
+    /// The first letter of a type's name, unless that is some type's own letter.
+    fn free_initial(&self, piece: PieceType) -> Option<&str> {
+        let initial =
+            self.rules.piece_types[piece].get(..1).filter(|it| it.starts_with(char::is_uppercase))?;
+        self.letters.iter().flatten().all(|letter| letter != initial).then_some(initial)
+    }
+
+    fn begins_with_piece(&self, text: &str) -> bool {
+        let letters = self.letters.iter().flatten().map(String::as_str);
+        let initials = self.rules.piece_types.ids().filter_map(|piece| self.free_initial(piece));
+        letters.chain(initials).any(|letter| text.starts_with(letter))
     }
 
     fn name(&self, pos: Pos) -> &str {

@@ -25,6 +25,8 @@ pub(super) struct Licence {
     pub has_check: bool,
     /// Whether having no move must be noticed even at the horizon.
     pub minds_stalemate: bool,
+    /// Whether nothing within the depth is left out.
+    pub is_exact: bool,
 }
 
 impl Licence {
@@ -53,6 +55,7 @@ impl Licence {
             has_forced_moves,
             has_check: aims.has_check,
             minds_stalemate: aims.needs_moves != 0.0 && !aims.has_check,
+            is_exact: false,
         }
     }
 
@@ -64,6 +67,7 @@ impl Licence {
             futility: false,
             skips_quiet_moves: false,
             minds_stalemate: true,
+            is_exact: true,
             ..self
         }
     }

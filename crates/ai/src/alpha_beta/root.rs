@@ -4,8 +4,9 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use zrf_vm::{Move, Moves};
 
+use super::licence::Licence;
 use super::ordering::Candidate;
-use super::scale::{INFINITE, WIN, is_decisive, judgement};
+use super::scale::{BEST_LEAD, INFINITE, WIN, is_decisive, judgement};
 use super::searcher::Searcher;
 use crate::{Generator, Thought};
 
@@ -15,6 +16,17 @@ const EXACT_ON_REQUEST: i32 = 5;
 const EXACT: i32 = 2;
 /// Around the last score, for the first try at the next.
 const WINDOW: i32 = 20;
+
+/// The search for short wins may have one node for so many of the main search.
+const PROOF_SHARE: u64 = 8;
+
+/// How far the search for short wins has come.
+struct Proof {
+    /// No win of this many turns has been missed.
+    depth: i32,
+    /// What that took.
+    nodes: u64,
+}
 
 struct Choice {
     score: i32,
@@ -33,6 +45,7 @@ impl Searcher<'_> {
         self.frames[0].evaluation = choice.score;
         let exact = if task.watch.budget.depth.is_some() { EXACT_ON_REQUEST } else { EXACT };
         let (mut reached, mut steady) = (0, 0);
+        let mut proof = Proof { depth: exact - 1 + exact % 2, nodes: candidates.len() as u64 };
         for depth in
             1 + thread as i32 % 2..=task.watch.budget.depth.unwrap_or(DEEPEST).clamp(1, DEEPEST) as i32
         {
@@ -43,6 +56,7 @@ impl Searcher<'_> {
             if self.meter.is_over {
                 break;
             }
+            let is_shortest = thread == 0 && self.find_short_win(&candidates, &mut proof, &mut choice);
             reached = depth as u32;
             report(&self.thought(&choice, reached));
             steady = if choice.line[0] == last_move { steady + 1 } else { 0 };
@@ -51,11 +65,35 @@ impl Searcher<'_> {
                 * if choice.score < last_score - 25 { 1.5 } else { 1.0 };
             let is_proved = is_decisive(choice.score)
                 && depth >= WIN - choice.score.abs() + if depth <= exact { 0 } else { 3 };
-            if is_proved || thread == 0 && task.watch.has_spent(share) {
+            if is_proved || is_shortest || self.meter.is_over || thread == 0 && task.watch.has_spent(share) {
                 break;
             }
         }
         self.thought(&choice, reached)
+    }
+
+    /// Pruning can hide a win from any depth, as when it comes by zugzwang or a quiet sacrifice. So a share of the
+    /// nodes goes to a search that prunes nothing, and asks only for a win that is quicker than the choice.
+    fn find_short_win(&mut self, candidates: &[Candidate], proof: &mut Proof, choice: &mut Choice) -> bool {
+        let (horizon, licence) = (self.horizon, self.licence);
+        let has_dice =
+            self.task.knowledge.rules.turns.iter().any(|it| self.task.knowledge.rules.is_random(it.actor));
+        self.licence = Licence { quiescence: false, ..licence.exact() };
+        let (floor, mut is_found) = (choice.score.max(BEST_LEAD), false);
+        // Each further move of the winner's multiplies the work by about the number of moves.
+        while !has_dice
+            && !is_found
+            && !self.meter.is_over
+            && proof.depth + 2 <= horizon.min(WIN - floor - 1)
+            && proof.nodes * candidates.len() as u64 * PROOF_SHARE <= self.meter.total()
+        {
+            let before = self.meter.total();
+            self.horizon = proof.depth + 2;
+            is_found = self.search_root(&mut candidates.to_vec(), (floor, INFINITE), choice) > floor;
+            *proof = Proof { depth: self.horizon, nodes: self.meter.total() - before };
+        }
+        (self.horizon, self.licence) = (horizon, licence);
+        is_found
     }
 
     /// Expects about the last score, and widens the window each time that it is wrong.

@@ -4,12 +4,14 @@ use crate::Judgement;
 
 pub(super) const INFINITE: i32 = 31_000;
 pub(super) const WIN: i32 = 30_000;
+/// Any higher score is a win.
+pub(super) const BEST_LEAD: i32 = WIN - 5_000;
 /// The longest line that is searched, in moves.
 pub(super) const PLIES: usize = 200;
 
 #[inline(always)]
 pub(super) fn is_decisive(score: i32) -> bool {
-    score.abs() > WIN - 5_000
+    score.abs() > BEST_LEAD
 }
 
 pub(super) fn judgement(score: i32) -> Judgement {

@@ -15,6 +15,8 @@ use crate::opponent::Task;
 const CONTEMPT: i32 = 12;
 /// The score of a line that can only go round in circles.
 pub(super) const DEAD_END: i32 = -20_000;
+/// More turns than a search is likely to look ahead.
+const CLOCK_MARGIN: i32 = 40;
 /// Earlier positions that are kept out of circles.
 const REMEMBERED_MOVES: usize = 400;
 
@@ -94,7 +96,13 @@ impl<'a> Searcher<'a> {
 
     #[inline(always)]
     pub fn key(&self) -> u64 {
-        self.position.machine.state_key() ^ self.salt
+        let machine = &self.position.machine;
+        // A clock tells positions apart once a line of the search could run it out.
+        let is_pressing = i32::from(machine.clock()) + CLOCK_MARGIN >= self.task.knowledge.clock_limit;
+        let clock = if is_pressing { u64::from(machine.clock()) } else { 0 };
+        // An exact search must not trust what a pruned one found.
+        let context = 2 * clock + u64::from(self.licence.is_exact);
+        machine.state_key() ^ self.salt ^ context.wrapping_mul(0xd6e8_feb8_6659_fd93)
     }
 
     #[inline(always)]

@@ -128,7 +128,7 @@ impl Reading<'_> {
                     self.condition(condition, interest, interest.player);
                 }
             }
-            Goal::Repetition | Goal::PerpetualCheck => {}
+            Goal::Repetition | Goal::PerpetualCheck | Goal::PerpetualChase(_) => {}
         }
     }
 
@@ -288,4 +288,26 @@ pub(crate) fn names(wanted: Occupant, kinds: Kinds, kind: Kind, player: Player) 
     kind != kinds.nothing()
         && kinds.piece(kind) == wanted.piece
         && (wanted.whose == Whose::Anyone || (kinds.owner(kind) == player) == (wanted.whose == Whose::Own))
+}
+
+/// The least number that the rules compare their clock with. If they use it in some other way, that is 0.
+pub(crate) fn clock_limit(rules: &Rules) -> i32 {
+    fn least(condition: &Condition) -> Option<i32> {
+        match condition {
+            Condition::Not(inner) | Condition::As(_, inner) => least(inner),
+            Condition::All(parts) | Condition::Any(parts) => parts.iter().filter_map(least).min(),
+            Condition::Compare(_, numbers) => match **numbers {
+                [Number::Clock, Number::Constant(limit)] | [Number::Constant(limit), Number::Clock] => {
+                    Some(limit)
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+    let limits = rules.formulas.iter().filter_map(|formula| match &formula.body {
+        FormulaBody::Condition(condition) => least(condition),
+        FormulaBody::Number(_) => None,
+    });
+    limits.min().unwrap_or(0)
 }

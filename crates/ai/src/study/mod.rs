@@ -48,6 +48,8 @@ pub struct Knowledge {
     pub(crate) values: Vec<f32>,
     pub(crate) knows_reaches: bool,
     pub(crate) playout_cap: usize,
+    /// The least value of the clock that can end the game.
+    pub(crate) clock_limit: i32,
     /// Whether a trial has shown the evaluation to be no guide.
     is_misled: bool,
     /// By the player whose point of view it takes.
@@ -80,6 +82,7 @@ impl Knowledge {
             geometry: Geometry::new(&rules),
             knows_reaches: machine.knows_reaches(),
             playout_cap: Probe::cap(&machine),
+            clock_limit: aims::clock_limit(&rules),
             models: rules.players.ids().map(|_| OnceLock::new()).collect(),
             rules,
             kinds,
