@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, value_parser};
+use zrf_package::FilesRead;
 
 /// Plays board games and puzzles written in ZRF, the rules language of Zillions of Games.
 #[derive(Parser)]
@@ -119,6 +120,11 @@ pub struct Common {
     /// Print one JSON value, and nothing else, on standard output
     #[arg(long, global = true)]
     pub json: bool,
+    /// Replace results, a report, a saved game or a puzzle that exists
+    #[arg(long, global = true)]
+    pub force: bool,
+    #[arg(skip)]
+    pub files_read: FilesRead,
 }
 
 #[derive(Args)]

@@ -12,6 +12,7 @@ mod progress;
 mod repl;
 mod reports;
 mod view;
+mod writing;
 mod xboard;
 
 use std::process::ExitCode;

@@ -21,7 +21,10 @@ impl Common {
             (_, true) => Tier::Portable,
             _ => Tier::Specialised,
         };
-        Ok(Loader { store: Store::new(built_in::files(), self.library.clone()), tier })
+        Ok(Loader {
+            store: Store::new(built_in::files(), self.library.clone()).noting(self.files_read.clone()),
+            tier,
+        })
     }
 
     /// Finds a game's pictures, and prints what is amiss with them.

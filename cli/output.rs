@@ -59,9 +59,27 @@ pub fn as_typed(path: &Path) -> String {
     if path.contains(' ') { format!("\"{path}\"") } else { path }
 }
 
+/// Spells out control characters, so that no file's name or content can steer the terminal. In a JSON string the
+/// spelling means the same character.
+pub fn as_text(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control() && !matches!(letter, '\n' | '\t') {
+            plain += &format!("\\u{:04x}", u32::from(letter));
+        } else {
+            plain.push(letter);
+        }
+    }
+    plain
+}
+
 /// Prints text as whole lines.
 pub fn print(text: impl Display) -> Outcome {
-    let mut text = text.to_string();
+    print_board(as_text(&text.to_string()))
+}
+
+/// Prints with escape sequences left in. A board shows only text from the rules, which decoding has rid of them.
+pub fn print_board(mut text: String) -> Outcome {
     if !text.is_empty() && !text.ends_with('\n') {
         text.push('\n');
     }

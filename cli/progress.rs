@@ -11,6 +11,7 @@ use zrf_playtest::{Harness, Notice, Score};
 use crate::args::Common;
 use crate::interrupt;
 use crate::opponent::summary;
+use crate::output::as_text;
 use crate::reports::say;
 
 /// Thoughts that come sooner would be gone before they were read.
@@ -20,7 +21,7 @@ const BAR_WIDTH: usize = 24;
 pub fn show(text: &str) {
     if io::stderr().is_terminal() {
         // With wrapping off, a long line is cut, and can still be overwritten.
-        _ = write!(io::stderr(), "\r\x1b[K\x1b[?7l{text}\x1b[?7h");
+        _ = write!(io::stderr(), "\r\x1b[K\x1b[?7l{}\x1b[?7h", as_text(text));
     }
 }
 

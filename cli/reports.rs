@@ -6,7 +6,7 @@ use std::ops::Range;
 use ariadne::{Color, Config, Fmt, IndexType, Label, ReportKind};
 use zrf_syntax::{Location, Report};
 
-use crate::output::{counted, takes_colour};
+use crate::output::{as_text, counted, takes_colour};
 
 /// A longer line is not quoted.
 const LONGEST_LINE: usize = 400;
@@ -20,7 +20,10 @@ pub fn print(reports: &[Report]) {
     let is_coloured = takes_colour(io::stderr());
     for report in reports {
         let is_short = quoted(report, false).is_some_and(|text| text.chars().count() <= LONGEST_QUOTATION);
-        say(&is_short.then(|| quoted(report, is_coloured)).flatten().unwrap_or_else(|| plain(report)));
+        match quoted(report, is_coloured).filter(|_| is_short) {
+            Some(text) => say_styled(&text),
+            None => say(&plain(report)),
+        }
     }
 }
 
@@ -34,8 +37,12 @@ pub fn print_briefly(warnings: &[Report]) {
     }
 }
 
-/// With standard error closed there is nobody to tell, so a failure is ignored.
 pub fn say(text: &str) {
+    say_styled(&as_text(text));
+}
+
+/// With standard error closed there is nobody to tell, so a failure is ignored.
+fn say_styled(text: &str) {
     let _ = writeln!(io::stderr(), "{}", text.trim_end());
 }
 
@@ -62,19 +69,19 @@ fn quoted(report: &Report, is_coloured: bool) -> Option<String> {
                 .with_order(order as i32 + 1),
         );
     }
-    builder.with_helps(&report.hint);
+    builder.with_helps(report.hint.as_deref().map(as_text));
     let locations = trace().map(|(_, location)| location).chain([main]);
     let sources = ariadne::sources(locations.map(|location| (name(location), location.source.text.as_str())));
     let mut text = Vec::new();
     builder.finish().write(sources, &mut text).ok()?;
     let text = String::from_utf8(text).ok()?;
     // The heading is our own, to match those of reports that quote nothing.
-    let heading = format!("{}: {}\n", word.fg(is_coloured.then_some(colour)), report.message);
+    let heading = format!("{}: {}\n", word.fg(is_coloured.then_some(colour)), as_text(&report.message));
     Some(text.lines().skip(1).fold(heading, |text, line| text + line.trim_end() + "\n"))
 }
 
 fn name(location: &Location) -> String {
-    location.source.path.display().to_string()
+    as_text(&location.source.path.to_string_lossy())
 }
 
 /// The first line of a location, unless that line is too long to show.

@@ -5,7 +5,7 @@ use std::io;
 use serde_json::{Value, json};
 use zrf_game::words::listed;
 use zrf_game::{Error, Game};
-use zrf_notation::Style;
+use zrf_notation::{Style, slot_words};
 use zrf_rules::{Pos, Rules};
 use zrf_vm::{Action, Cause, Machine, Move, Outcome, Verdict};
 
@@ -130,6 +130,10 @@ pub fn json(game: &mut Game) -> Result<Value, Error> {
     let reserves = setup.reserves.iter().map(|(&(owner, piece), count)| {
         json!({"owner": &rules.players[owner], "piece": &rules.piece_types[piece], "count": count})
     });
+    let counters = setup.counters.iter().enumerate().map(|(slot, value)| {
+        let words = slot_words(rules, slot);
+        json!({"name": words[0], "of": words.get(1), "value": value})
+    });
     let result = outcome.map(|outcome| {
         let verdicts = rules
             .contestants()
@@ -142,6 +146,7 @@ pub fn json(game: &mut Game) -> Result<Value, Error> {
         "to_move": game.to_move(),
         "pieces": Value::from_iter(pieces),
         "reserves": Value::from_iter(reserves),
+        "counters": Value::from_iter(counters),
         "status": status,
         "moves": moves,
         "result": result,

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use zrf_game::Loader;
-use zrf_package::{Store, has_extension};
+use zrf_package::{Existing, Store, has_extension};
 use zrf_rules::Rules;
 use zrf_vm::Outcome;
 
@@ -155,7 +155,7 @@ impl Game {
         if !has_extension(path.as_ref(), "zsg") {
             return Err(Error::new(format!("{} must end in .zsg", path.as_ref().display())));
         }
-        self.inner.save(path.as_ref()).map_err(Error)
+        self.inner.save(path.as_ref(), Existing::Replace).map(drop).map_err(Error)
     }
 
     /// One of [`moves`](Self::moves), as the engine has it.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 use zrf_game::{Error, Loader};
-use zrf_package::{Package, has_extension, write_atomically};
+use zrf_package::{Existing, Package, has_extension, write_atomically};
 use zrf_syntax::{File, limits};
 
 use crate::args::Common;
@@ -76,7 +76,7 @@ fn update(loader: &Loader, path: &Path, only_check: bool) -> Result<bool, Error>
     let bytes = formatted(loader, &file)?;
     let differs = bytes != file.bytes;
     if differs && !only_check {
-        write_atomically(path, &bytes)?;
+        write_atomically(path, &bytes, Existing::Replace)?;
     }
     Ok(differs)
 }

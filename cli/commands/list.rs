@@ -55,7 +55,7 @@ fn variants(loader: &Loader, path: &Path) -> Result<Vec<Row>, Error> {
         let is_default = index == file.default_variant();
         let mark = if is_default && file.variants().len() > 1 { "  (default)" } else { "" };
         let json = json!({"title": variant.title, "number": index + 1, "default": is_default});
-        ((index + 1).to_string(), format!("{}{mark}", variant.title), json)
+        ((index + 1).to_string(), format!("{}{mark}", variant.shown_title), json)
     };
     Ok(file.variants().iter().enumerate().map(row).collect())
 }

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 use zrf_game::Error;
 use zrf_game::words::capitalised;
-use zrf_package::{has_extension, write_atomically};
+use zrf_package::{Existing, has_extension, write_atomically};
 
 use crate::args::Common;
 use crate::output::{Failure, Outcome, as_typed};
@@ -57,7 +57,8 @@ pub fn new(common: &Common, NewArgs { name, template }: &NewArgs) -> Outcome {
         let hint = "choose another name, or move that file away".to_owned();
         return Err(Error::new(format!("{} already exists", path.display()), hint).into());
     }
-    write_atomically(&path, template.text().replace(PLACEHOLDER, &title).as_bytes())?;
+    let path =
+        write_atomically(&path, template.text().replace(PLACEHOLDER, &title).as_bytes(), Existing::Keep)?;
     let (file, typed) = (path.display().to_string(), as_typed(&path));
     let advice = format!(
         "Wrote {file}, a working game to change as you like.\n\n  \

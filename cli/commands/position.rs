@@ -6,7 +6,7 @@ use zrf_game::Error;
 use zrf_notation::{Style, write_fen, write_position};
 
 use crate::args::{Common, GameArgs};
-use crate::output::{Outcome, print};
+use crate::output::{Outcome, print, print_board};
 use crate::view;
 
 #[derive(Args)]
@@ -34,7 +34,7 @@ pub fn show(common: &Common, args: &ShowArgs) -> Outcome {
     } else if common.json {
         return print(view::json(&mut game)?);
     } else {
-        view::for_output(&mut game)?
+        return print_board(view::for_output(&mut game)?);
     };
     common.answer(json!(text), text)
 }

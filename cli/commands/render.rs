@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 use serde_json::json;
 use zrf_game::{Error, Game};
-use zrf_package::{has_extension, write_atomically};
+use zrf_package::has_extension;
 use zrf_picture::{Gallery, Painter, Scene, Snapshot, View, limits};
 use zrf_syntax::Report;
 
@@ -61,7 +61,7 @@ pub fn render(common: &Common, args: &RenderArgs) -> Outcome {
     let gallery = common.gallery(&game)?;
     let scenes = args.scenes(&mut game, &gallery, format)?;
     let (bytes, (width, height)) = args.encode(scenes, format)?;
-    write_atomically(&args.output, &bytes)?;
+    common.write_anew(&args.output, &bytes)?;
     let file = args.output.display().to_string();
     let answer = json!({
         "substitutes": Vec::from_iter(gallery.flaws.iter().map(|flaw| &flaw.name)),

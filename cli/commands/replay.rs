@@ -6,7 +6,7 @@ use clap::Args;
 use zrf_game::Replay;
 
 use crate::args::Common;
-use crate::output::{Failure, Outcome, counted, print};
+use crate::output::{Failure, Outcome, counted, print, print_board};
 use crate::{reports, view};
 
 #[derive(Args)]
@@ -22,8 +22,12 @@ pub struct ReplayArgs {
 }
 
 pub fn replay(common: &Common, args: &ReplayArgs) -> Outcome {
-    let how =
-        Replay { rules: args.rules.as_deref(), variant: common.variant.as_deref(), is_literal: args.literal };
+    let how = Replay {
+        rules: args.rules.as_deref(),
+        variant: common.variant.as_deref(),
+        is_literal: args.literal,
+        ..Replay::default()
+    };
     let (mut game, played) = match common.loader()?.replay(&args.file, &how) {
         Ok(replayed) => replayed,
         Err((error, Some(mut game))) if game.plug_in().is_none() => {
@@ -42,5 +46,5 @@ pub fn replay(common: &Common, args: &ReplayArgs) -> Outcome {
         json["played"] = played.into();
         return print(json);
     }
-    print(format!("{}\n{} played.", view::for_output(&mut game)?, counted(played, "move")))
+    print_board(format!("{}\n{} played.", view::for_output(&mut game)?, counted(played, "move")))
 }

@@ -8,7 +8,6 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 use serde_json::json;
 use zrf_game::Error;
-use zrf_package::write_atomically;
 
 use crate::args::{Cli, Common};
 use crate::output::{Failure, Outcome, counted};
@@ -47,7 +46,7 @@ pub fn man(common: &Common, args: &ManArgs) -> Outcome {
     while let Some(command) = commands.pop() {
         commands.extend(command.get_subcommands().filter(|inner| !inner.is_hide_set()));
         let (name, text) = page(command)?;
-        write_atomically(&folder.join(&name), text.as_bytes())?;
+        common.write_anew(&folder.join(&name), text.as_bytes())?;
         files.push(name);
     }
     files.sort();

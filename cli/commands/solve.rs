@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 use zrf_ai::{Branch, Kind, Limits, Problem, Progress, Reason, Solution, Status};
 use zrf_game::{Error, Game, with_zsg_ending};
 use zrf_notation::Style;
-use zrf_package::check_writable;
 
 use crate::args::{Common, GameArgs};
 use crate::output::{Failure, Outcome, counted};
@@ -61,7 +60,7 @@ enum KindArg {
 
 pub fn solve(common: &Common, args: &SolveArgs) -> Outcome {
     let game = args.game.open(common)?;
-    args.save.iter().try_for_each(|name| check_writable(&with_zsg_ending(name)))?;
+    args.save.iter().try_for_each(|name| common.check_output(&with_zsg_ending(name)))?;
     // Without the handler Ctrl-C just ends the program.
     _ = interrupt::catch();
     let status = solve_game(common, game, &args.options, args.save.as_deref())?;
@@ -112,7 +111,7 @@ pub fn solve_game(
     }
     let has_line = !solution.line.is_empty() || solution.status == Status::Solved;
     // The solution is printed even if it cannot be saved, and saved even if it cannot be printed.
-    let saved = save.filter(|_| has_line).map(|file| game.save_as_zsg(file));
+    let saved = save.filter(|_| has_line).map(|file| game.save(&with_zsg_ending(file), common.existing()));
 
     if !keys.is_empty() && problem.kind != Kind::Help {
         text.extend(keys.iter().map(|key| format!("Key: {key}")));

@@ -1,13 +1,27 @@
 //! Opening, reopening and saving games.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use zrf_game::{Error, Game, with_zsg_ending};
+use zrf_game::{Error, with_zsg_ending};
+use zrf_package::Existing;
 
 use super::session::Session;
-use super::words;
-use crate::output::{Outcome, counted, print};
+use super::{folders, words};
+use crate::output::{Outcome, as_typed, counted, print};
 use crate::reports;
+
+/// A saved game as this prompt last saw it.
+pub struct OwnFile {
+    path: PathBuf,
+    bytes: Option<Vec<u8>>,
+}
+
+impl OwnFile {
+    pub fn as_it_is(path: &Path) -> OwnFile {
+        OwnFile { path: path.to_owned(), bytes: fs::read(path).ok() }
+    }
+}
 
 pub fn load(session: &mut Session, name: &str) -> Outcome {
     let mut path = words::path(name);
@@ -39,7 +53,7 @@ pub fn variant(session: &mut Session, wanted: &str) -> Outcome {
 pub fn restart(session: &mut Session, _: &str) -> Outcome {
     let abandoned = session.game()?.clone();
     session.begin(abandoned.restarted(), None)?;
-    session.undone.push(abandoned);
+    session.undone.push(abandoned.into_undone());
     Ok(())
 }
 
@@ -63,27 +77,62 @@ pub fn reload(session: &mut Session, _: &str) -> Outcome {
 pub fn save(session: &mut Session, name: &str) -> Outcome {
     session.game()?;
     let path = match (name, session.own_files.last()) {
-        ("", Some(last)) => last.clone(),
+        ("", Some(last)) => last.path.clone(),
         ("", None) => return Err(Error::new("`save` needs a file name the first time", None).into()),
         _ => with_zsg_ending(&words::path(name)),
     };
-    let is_own = |own: &Path| own.canonicalize().ok() == path.canonicalize().ok();
-    if path.exists() && !session.own_files.iter().any(|own| is_own(own)) {
-        let hint = format!("choose another name, or replace it with `save! {name}`");
-        return Err(Error::new(format!("{} is there already", path.display()), hint).into());
+    if session.common.force {
+        return write(session, &path, Existing::Replace);
     }
-    write(session, &path)
+    if !path.exists() {
+        return write(session, &path, Existing::Keep);
+    }
+    let problem = match session
+        .own_files
+        .iter()
+        .rfind(|own| own.path.canonicalize().ok() == path.canonicalize().ok())
+    {
+        Some(own) if own.bytes == fs::read(&path).ok() => return write(session, &path, Existing::Replace),
+        Some(_) => "has been changed by something else since",
+        None => "is there already",
+    };
+    let hint = format!("choose another name, or replace it with `save! {}`", as_typed(&path));
+    Err(Error::new(format!("{} {problem}", path.display()), hint).into())
 }
 
 pub fn save_anyway(session: &mut Session, name: &str) -> Outcome {
-    write(session, &words::path(name))
+    write(session, &with_zsg_ending(&words::path(name)), Existing::Replace)
 }
 
-fn write(session: &mut Session, path: &Path) -> Outcome {
-    let path = Game::save_as_zsg(session.game()?, path)?;
+fn write(session: &mut Session, path: &Path, existing: Existing) -> Outcome {
+    let path = session.game()?.save(path, existing)?;
+    session.own_files.push(OwnFile::as_it_is(&path));
+    session.is_unsaved = false;
     let left_out =
         if session.resignation.is_some() { " A saved game cannot record the resignation." } else { "" };
-    print(format!("Saved {}.{left_out}", path.display()))?;
-    session.own_files.push(path);
+    print(format!("Saved {}.{left_out}", path.display()))
+}
+
+/// Puts a game that is about to be dropped among the user's kept games. If that fails, a second try drops it.
+pub fn keep_unsaved(session: &mut Session) -> Result<(), Error> {
+    let is_unsaved = std::mem::take(&mut session.is_unsaved);
+    let Some(game) = session.game.as_ref().filter(|game| is_unsaved && !game.is_at_start()) else {
+        return Ok(());
+    };
+    let keep = || {
+        let folder = folders::kept_games()
+            .ok_or_else(|| Error::new("there is no home folder to keep the game in", None))?;
+        fs::create_dir_all(&folder).map_err(|error| {
+            Error::new(format!("cannot make {}: {}", folder.display(), error.kind()), None)
+        })?;
+        game.save(&with_zsg_ending(&folder.join(game.path().file_stem().unwrap_or_default())), Existing::Keep)
+    };
+    let path = keep().map_err(|mut error| {
+        error.0[0].hint = Some(
+            "the game is not saved: `save FILE` saves it, and the same command again drops it".to_owned(),
+        );
+        error
+    })?;
+    reports::say(&format!("The unsaved game is kept. To go on with it: zrf play {}", as_typed(&path)));
     Ok(())
 }

@@ -5,6 +5,7 @@ mod complete;
 mod computer;
 mod edit;
 mod files;
+mod folders;
 mod inspect;
 mod pictures;
 mod play;
@@ -88,7 +89,13 @@ fn open_session(common: &Common) -> Result<Session<'_>, Failure> {
 }
 
 fn listen(session: &mut Session) -> Outcome {
-    if session.is_interactive { terminal::converse(session) } else { read_piped(session) }
+    if !session.is_interactive {
+        return read_piped(session);
+    }
+    // The terminal may have gone away.
+    let conversed = terminal::converse(session);
+    files::keep_unsaved(session)?;
+    conversed
 }
 
 /// A script goes on after a refused line, and its exit status says that there was one.

@@ -88,29 +88,24 @@ pub fn undo(session: &mut Session, count: &str) -> Outcome {
         if session.resignation.take().is_some() {
             return Ok(true);
         }
-        let now = session.game()?.clone();
-        let Some(earlier) = before_last_choice(session, now.clone())? else { return Ok(false) };
-        session.undone.push(now);
+        session.game()?;
+        let Some(mut game) = session.game.take() else { return Ok(false) };
+        // It goes back to before the last thing that the user did, past any moves of others since.
+        let undone = game.take_back(|game| session.waits_for_user(game));
+        session.game = Some(game);
+        let Some(undone) = undone? else { return Ok(false) };
+        session.undone.push(undone);
         session.before_reload = None;
-        session.game = Some(earlier);
         Ok(true)
     })
-}
-
-/// Goes back to before the last thing that the user did, past any moves of others since.
-fn before_last_choice(session: &Session, mut game: Game) -> Result<Option<Game>, Error> {
-    while game.undo().is_some() {
-        if session.waits_for_user(&game)? {
-            return Ok(Some(game));
-        }
-    }
-    Ok(game.undo_edit()?.then_some(game))
 }
 
 pub fn redo(session: &mut Session, count: &str) -> Outcome {
     session.check_not_resigned()?;
     repeat(session, count, "there is nothing to redo", |session| {
-        Ok(session.undone.pop().map(|later| session.game = Some(later)).is_some())
+        let Some(undone) = session.undone.pop() else { return Ok(false) };
+        session.is_unsaved = true;
+        session.game()?.redo(undone).map(|()| true)
     })
 }
 

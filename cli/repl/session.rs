@@ -2,17 +2,18 @@
 
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use zrf_game::{Error, Game, LONGEST_ROLL};
+use zrf_game::{Error, Game, LONGEST_ROLL, Undone};
 use zrf_package::has_extension;
 use zrf_vm::Move;
 
 use super::computer::Computer;
+use super::files::OwnFile;
 use super::pictures::Pictures;
-use super::{announce, play, table};
+use super::{announce, files, play, table};
 use crate::args::Common;
-use crate::output::{Failure, Outcome, print, takes_colour};
+use crate::output::{Failure, Outcome, print, print_board, takes_colour};
 use crate::{reports, view};
 
 const USUAL_WIDTH: usize = 80;
@@ -21,11 +22,13 @@ pub struct Session<'a> {
     pub common: &'a Common,
     pub game: Option<Game>,
     /// What `redo` brings back, the next one last.
-    pub undone: Vec<Game>,
+    pub undone: Vec<Undone>,
     /// The game before a `reload` that lost moves, so that mending the rules brings them back.
     pub before_reload: Option<Game>,
     /// The saved games that were read or written here, the latest last. `save` may replace these.
-    pub own_files: Vec<PathBuf>,
+    pub own_files: Vec<OwnFile>,
+    /// Whether the game has changed since it was opened or saved.
+    pub is_unsaved: bool,
     /// The lines that `more` has yet to print.
     pub unread: VecDeque<String>,
     /// Who resigned, in words. It ends the game until that is changed in some other way than by a move.
@@ -50,6 +53,7 @@ impl<'a> Session<'a> {
             undone: Vec::new(),
             before_reload: None,
             own_files: Vec::new(),
+            is_unsaved: false,
             unread: VecDeque::new(),
             resignation: None,
             is_flipped: false,
@@ -98,11 +102,16 @@ impl<'a> Session<'a> {
         self.undone.clear();
         self.before_reload = None;
         self.resignation = None;
+        self.is_unsaved = true;
         self.game()
     }
 
     /// Takes up a game that has just been opened, from `file` if a user named one.
     pub fn begin(&mut self, game: Game, file: Option<&Path>) -> Outcome {
+        // A script can play its game again.
+        if self.is_interactive {
+            files::keep_unsaved(self)?;
+        }
         // Whoever was playing against the computer goes on doing so.
         if self.computer.seats.iter().any(|seat| game.rules().players.find(seat).is_none()) {
             self.computer.oppose(&game, game.rules().contestants().get(..1).unwrap_or_default());
@@ -112,8 +121,10 @@ impl<'a> Session<'a> {
         self.game = Some(game);
         self.game_to_change()?;
         // Another game must not replace the last one's file unasked.
-        self.own_files = Vec::from_iter(file.filter(|file| has_extension(file, "zsg")).map(Path::to_owned));
+        self.own_files =
+            Vec::from_iter(file.filter(|file| has_extension(file, "zsg")).map(OwnFile::as_it_is));
         self.carry_on()?;
+        self.is_unsaved = false;
         if self.is_interactive { self.show() } else { Ok(()) }
     }
 
@@ -156,7 +167,7 @@ impl<'a> Session<'a> {
             Some(picture) => format!("{picture}\n"),
             None => view::board(game, takes_colour(io::stdout()), flip)?,
         };
-        print(view::around(game, &board, ending)?)
+        print_board(view::around(game, &board, ending)?)
     }
 
     /// After a change a person sees the board, and a script just the state of play.

@@ -80,7 +80,8 @@ const GROUPS: &[(&str, &[Command])] = &[
             .with("Faulty rules leave the game as it is. Moves that a reload has dropped come back with the \
                 next one, if they are legal again and nothing was played in between."),
         command("save", "[FILE]", "save the game as .zsg", files::save)
-            .with("It replaces only a file that this game was loaded from or saved to, by default the last."),
+            .with("It replaces only a file that this game was loaded from or saved to, by default the last, \
+                and only while nothing else has changed it."),
         command("save!", "FILE", "save, even in place of another file", files::save_anyway),
     ]),
     ("Editing the position", &[
@@ -122,7 +123,7 @@ const GROUPS: &[(&str, &[Command])] = &[
         command("pictures", "[on|off|kitty|iterm|sixel] [SIZE]", "draw the board as a picture, or as text", pictures::pictures)
             .with("`on` finds out how the terminal shows pictures; kitty, iterm and sixel say so. SIZE is the height in pixels."),
         command("help", "[COMMAND]", "print this list, or more about one command", help),
-        command("quit", "", "leave; so does Ctrl-D", quit),
+        command("quit", "", "leave, and keep an unsaved game; so does Ctrl-D", quit),
     ]),
 ];
 
@@ -198,6 +199,7 @@ fn help(session: &mut Session, name: &str) -> Outcome {
 }
 
 fn quit(session: &mut Session, _: &str) -> Outcome {
+    files::keep_unsaved(session)?;
     session.is_done = true;
     Ok(())
 }

@@ -1,8 +1,6 @@
 //! The prompt on a terminal: line editing, and a history that lasts.
 
-use std::env;
 use std::fmt::Display;
-use std::path::PathBuf;
 
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
@@ -10,6 +8,7 @@ use rustyline::{CompletionType, Config, Editor};
 use zrf_game::{Error, Game};
 
 use super::complete::Completion;
+use super::folders;
 use super::session::Session;
 use crate::interrupt;
 use crate::output::{Outcome, print};
@@ -21,7 +20,7 @@ pub fn converse(session: &mut Session) -> Outcome {
     let mut editor: Editor<Completion, FileHistory> =
         Editor::with_config(config.map_err(broken)?.build()).map_err(broken)?;
     // The prompt works as well with a history that cannot be read or kept.
-    let history = history_file();
+    let history = folders::history();
     if let Some(file) = &history {
         let _ = file.parent().map(std::fs::create_dir_all);
         let _ = editor.load_history(file);
@@ -38,7 +37,10 @@ pub fn converse(session: &mut Session) -> Outcome {
             match editor.readline(&format!("{}> ", session.game.as_ref().map_or("zrf", Game::to_move))) {
                 Ok(lines) => lines,
                 Err(ReadlineError::Interrupted) => continue,
-                Err(ReadlineError::Eof) => break,
+                Err(ReadlineError::Eof) => {
+                    session.obey("quit")?;
+                    continue;
+                }
                 Err(error) => return Err(broken(error).into()),
             };
         if let Some((columns, _)) = editor.dimensions() {
@@ -59,15 +61,4 @@ pub fn converse(session: &mut Session) -> Outcome {
 
 fn broken(error: impl Display) -> Error {
     Error::new(format!("cannot read from the terminal: {error}"), None)
-}
-
-/// `ZRF_HISTORY` names the file, or if it is empty, says to keep none.
-fn history_file() -> Option<PathBuf> {
-    if let Some(named) = env::var_os("ZRF_HISTORY") {
-        return (!named.is_empty()).then(|| named.into());
-    }
-    let stated = env::var_os(if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_STATE_HOME" });
-    let usual = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/state" };
-    let folder = stated.map(PathBuf::from).filter(|folder| folder.is_absolute());
-    Some(folder.or_else(|| Some(env::home_dir()?.join(usual)))?.join("zrf").join("history"))
 }

@@ -6,10 +6,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 use serde_json::json;
-use zrf_game::Error;
 use zrf_generate::Difficulty;
 use zrf_generate::maze::Shape;
-use zrf_package::write_atomically;
 
 use self::puzzles::{Puzzle, letter_puzzle, maze_puzzle};
 use crate::args::{Common, Start};
@@ -24,12 +22,9 @@ const AUTOMATIC: &str = "AUTOMATIC.ZRF";
 pub struct GenerateArgs {
     #[command(subcommand)]
     kind: Kind,
-    /// The rules file to write
+    /// The rules file to write; only AUTOMATIC.ZRF is replaced without --force
     #[arg(short, long, global = true, value_name = "FILE", default_value = AUTOMATIC)]
     output: PathBuf,
-    /// Replace the file if it exists, as is done anyway for AUTOMATIC.ZRF
-    #[arg(long, global = true)]
-    force: bool,
     /// Start the prompt on the new puzzle
     #[arg(long, global = true)]
     play: bool,
@@ -84,9 +79,8 @@ pub fn generate(common: &Common, args: &GenerateArgs) -> Outcome {
         return Err(Failure::Usage("--play starts the prompt, which has no --json".to_owned()));
     }
     let (output, seed) = (&args.output, common.seed());
-    if !args.force && output.file_name() != Some(AUTOMATIC.as_ref()) && output.symlink_metadata().is_ok() {
-        let hint = "give another name with -o, or replace it with --force".to_owned();
-        return Err(Error::new(format!("{} already exists", output.display()), hint).into());
+    if output.file_name() != Some(AUTOMATIC.as_ref()) {
+        common.check_output(output)?;
     }
     let (puzzle, source) = match &args.kind {
         Kind::AToZ { x, y, n, source } => {
@@ -95,7 +89,7 @@ pub fn generate(common: &Common, args: &GenerateArgs) -> Outcome {
         Kind::AMaze(args) => (maze_puzzle(common, args, Shape::Square, seed)?, &args.source),
         Kind::AMaze2(args) => (maze_puzzle(common, args, Shape::Triangle, seed)?, &args.source),
     };
-    write_atomically(output, puzzle.rules.as_bytes())?;
+    common.write_anew(output, puzzle.rules.as_bytes())?;
     report(common, args, puzzle, source, seed)?;
     if args.play { repl::run(common, Some(&as_game(output)), &Start::default()) } else { Ok(()) }
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 use zrf_game::Error;
-use zrf_package::{Spot, has_extension, write_atomically};
+use zrf_package::{Spot, has_extension};
 
 use self::packer::Packer;
 use crate::args::{Common, Start};
@@ -31,7 +31,7 @@ pub fn pack(common: &Common, args: &PackArgs) -> Outcome {
             "--images and --pieces go with --pictures-only: a whole game has all its own sets".into(),
         ));
     }
-    let output = args.output()?;
+    let output = args.output(common)?;
     let game = common.open(&args.game, &Start::default())?;
     let mut packer = Packer::new(common.loader()?);
     if args.pictures_only {
@@ -44,7 +44,7 @@ pub fn pack(common: &Common, args: &PackArgs) -> Outcome {
     let Packer { bundle, missing, .. } = packer;
     let zip =
         bundle.to_zip().map_err(|error| Error::new(format!("cannot make the archive: {error}"), None))?;
-    write_atomically(&output, &zip)?;
+    common.write_anew(&output, &zip)?;
     let files: Vec<String> = bundle.members().into_keys().collect();
     let text = format!(
         "Wrote {}, with {}:\n  {}",
@@ -56,13 +56,13 @@ pub fn pack(common: &Common, args: &PackArgs) -> Outcome {
 }
 
 impl PackArgs {
-    fn output(&self) -> Result<PathBuf, Failure> {
+    fn output(&self, common: &Common) -> Result<PathBuf, Failure> {
         let usual =
             PathBuf::from(format!("{}.zip", self.game.file_stem().unwrap_or("game".as_ref()).display()));
         match &self.output {
             Some(output) if has_extension(output, "zip") => Ok(output.clone()),
             Some(output) => Err(Failure::Usage(format!("{} must end in .zip", output.display()))),
-            None if usual.exists() => Err(Error::new(
+            None if usual.exists() && !common.force => Err(Error::new(
                 format!("{} exists already", usual.display()),
                 "name the file with -o".to_owned(),
             )

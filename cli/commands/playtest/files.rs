@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use zrf_package::{check_writable, has_extension, write_atomically};
+use zrf_package::{has_extension, write_atomically};
 use zrf_playtest::Results;
 
 use super::summary;
@@ -22,13 +22,13 @@ pub(super) struct Files {
 
 impl Files {
     /// Finds a bad name before the games are played. By its ending, no rules file can be overwritten.
-    pub fn check(&self) -> Outcome {
+    pub fn check(&self, common: &Common) -> Outcome {
         for (path, ending) in [(&self.report, "html"), (&self.results, "json")] {
             let Some(path) = path else { continue };
             if !has_extension(path, ending) {
                 return Err(Failure::Usage(format!("the name {} should end in .{ending}", path.display())));
             }
-            check_writable(path)?;
+            common.check_output(path)?;
         }
         Ok(())
     }
@@ -36,15 +36,15 @@ impl Files {
     /// Each form of the results is delivered even if another fails.
     pub fn deliver(&self, common: &Common, results: &Results) -> Outcome {
         let write = |path: &Option<PathBuf>, text: fn(&Results) -> String| {
-            path.iter().try_for_each(|path| write_atomically(path, text(results).as_bytes()))
+            path.as_ref().map(|path| write_atomically(path, text(results).as_bytes(), common.existing()))
         };
-        let written = write(&self.results, Results::to_file).and(write(&self.report, Results::to_page));
+        let written = [write(&self.results, Results::to_file), write(&self.report, Results::to_page)];
         let mut text = summary::text(results);
-        for path in [&self.results, &self.report].into_iter().flatten().filter(|_| written.is_ok()) {
+        for path in written.iter().flatten().flatten() {
             text += &format!("\nWrote {}.", path.display());
         }
         let printed = common.answer(summary::json(results), text);
-        written?;
+        written.into_iter().flatten().try_for_each(|written| written.map(drop))?;
         printed
     }
 }

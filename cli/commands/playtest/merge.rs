@@ -20,7 +20,6 @@ pub struct MergeArgs {
 }
 
 pub fn merge(common: &Common, args: &MergeArgs) -> Outcome {
-    args.files.check()?;
     let store = common.loader()?.store;
     let read = |path: &Path| {
         Results::from_file(&store.read(path)?.bytes)
@@ -34,5 +33,6 @@ pub fn merge(common: &Common, args: &MergeArgs) -> Outcome {
             Error::new(format!("cannot merge {} with {earlier}: {why}", path.display()), None)
         })?;
     }
+    args.files.check(common)?;
     args.files.deliver(common, &merged)
 }

@@ -70,12 +70,17 @@ pub struct PlaytestArgs {
 }
 
 pub fn playtest(common: &Common, args: &PlaytestArgs) -> Outcome {
-    args.files.check()?;
     let game = args.game.open(common)?;
     let playtest = plan(common, args, &game)?;
+    args.files.check(common)?;
     if let Some(folder) = &args.save {
         std::fs::create_dir_all(folder).map_err(|error| {
             Error::new(format!("cannot make the folder {}: {error}", folder.display()), None)
+        })?;
+        let mut earlier = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        earlier.try_for_each(|file| {
+            let is_in_the_way = file.file_name().to_string_lossy().starts_with(&playtest.save_prefix());
+            if is_in_the_way { common.check_output(&file.path()) } else { Ok(()) }
         })?;
     }
     let results = progress::of_games(common, args.show_protocol, |harness| playtest.run(&game, harness))?;
@@ -122,6 +127,7 @@ fn plan(common: &Common, args: &PlaytestArgs, game: &Game) -> Result<Playtest, F
         grace: args.grace,
         engine_variant: args.engine_variant.clone(),
         save_in: args.save.clone(),
+        existing: common.existing(),
         detail: if writes_files { Some(outlines(common, game)?) } else { wants_detail.then(Vec::new) },
         ladder: Ladder { levels, games: args.ladder.unwrap_or(usual_ladder) },
     })

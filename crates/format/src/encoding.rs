@@ -16,7 +16,8 @@ impl Stored {
         let encoding = zrf_syntax::encoding_of(bytes);
         let text = encoding.decode_without_bom_handling_and_without_replacement(bytes)?;
         let unmarked = text.strip_prefix(MARK);
-        Some((Stored { encoding, has_mark: unmarked.is_some() }, unmarked.unwrap_or(&text).to_owned()))
+        let (stored, text) = (Stored { encoding, has_mark: unmarked.is_some() }, unmarked.unwrap_or(&text));
+        (stored.write(text) == bytes).then(|| (stored, text.to_owned()))
     }
 
     pub fn write(&self, text: &str) -> Vec<u8> {

@@ -21,6 +21,7 @@ macro_rules! lints {
 
 lints! {
     GivenTwice = "given-twice",
+    MovesLost = "moves-lost",
     UnusedArgument = "unused-argument",
     UnknownLint = "unknown-lint",
 

@@ -12,6 +12,7 @@ use crate::{Lint, Variant};
 
 pub(crate) fn check(variant: Variant, evidence: &mut Evidence) {
     given_twice(variant, evidence);
+    moves_lost(variant, evidence);
     set_up_twice(variant, evidence);
     // A repeated block is how dice are weighted.
     if !variant.rules.players.ids().any(|player| variant.rules.is_random(player)) {
@@ -39,6 +40,28 @@ fn given_twice(variant: Variant, evidence: &mut Evidence) {
             };
             let message = format!("this `{word}` is replaced by another{which} on line {line}");
             evidence.warn(Lint::GivenTwice, earlier, message, hint);
+        }
+    }
+}
+
+/// A variant's piece that seems meant to add to the inherited one: it brings something new, and leaves the moves out.
+fn moves_lost(variant: Variant, evidence: &mut Evidence) {
+    for (span, inherited) in &variant.written.overriding {
+        let Some(piece) = variant.written.all(Section::Piece).find(|piece| piece.span == *span) else {
+            continue;
+        };
+        let own: Vec<PieceItem> =
+            piece.tail().iter().filter_map(|item| PieceItem::parse(item.head()?)).collect();
+        let only_adds = own.iter().all(|part| *part == PieceItem::Name || !inherited.contains(part));
+        for (lost, other) in [(PieceItem::Moves, PieceItem::Drops), (PieceItem::Drops, PieceItem::Moves)] {
+            let gains_other = own.contains(&other) && !inherited.contains(&other);
+            if inherited.contains(&lost) && !own.contains(&lost) && (only_adds || gains_other) {
+                let word = lost.word();
+                let message =
+                    format!("this piece replaces the whole of the game's, and so loses its `{word}`");
+                let hint = format!("give its `{word}` again, or write ({word}) if it should have none");
+                evidence.warn(Lint::MovesLost, *span, message, hint);
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Diagnostics come from the same code as `zrf check --quick`, on a thread of their own. All else has to work
 //! in a half-typed file, so it reads the text with a forgiving parser and never compiles the rules.
 
+mod client;
 mod completion;
 mod diagnostics;
 mod expansion;
@@ -16,6 +17,7 @@ mod place;
 mod project;
 mod server;
 mod text;
+mod transport;
 mod tree;
 mod uri;
 mod workspace;

@@ -147,7 +147,8 @@ impl Place {
             ("counter" | "clock" | "numbers" | "set-number", 1) => Place::New(Number),
             ("for-each" | "any?" | "sum", 1) => Place::Set,
             ("count", 1) if self != Place::InRepetition => Place::Set,
-            ("condition" | "any?" | "count" | "chain" | "may-pass" | "when", _) => Place::Test,
+            ("condition" | "any?" | "count" | "chain" | "may-pass" | "cannot-win" | "when", _)
+            | ("perpetual-chase", 1) => Place::Test,
             ("after" | "for-each" | "can?", _) => Place::Code,
             ("as", 1) => Place::Names(&[Player], WhoWord::WORDS),
             ("as", _) => self,
@@ -158,7 +159,7 @@ impl Place {
                 names(&[Piece])
             }
             ("set-counter" | "add-to-counter" | "set-number" | "add-to-reserve" | "sum" | "score", _)
-            | ("status" | "show" | "term", _) => Place::Number,
+            | ("status" | "final-status" | "show" | "term" | "perpetual-chase", _) => Place::Number,
             ("numbers", _) | ("outline", 1) => names(&[Position]),
             ("looks", _) => Place::InLooks,
             ("symbol" | "colour", 1) => names(&[Player, Zone, Position]),

@@ -2,71 +2,86 @@
 
 use std::collections::HashMap;
 use std::error::Error;
+use std::io;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use lsp_server::{Connection, ErrorCode, Message, Response};
+use lsp_types::error_codes::{REQUEST_FAILED, SERVER_NOT_INITIALIZED};
 use lsp_types::notification::{self as notes, Notification};
 use lsp_types::request::{self as requests, Request};
 use lsp_types::{
-    CompletionResponse, DocumentSymbolResponse, GotoDefinitionResponse, SemanticTokens,
-    TextDocumentPositionParams, Uri,
+    CompletionResponse, GotoDefinitionResponse, SemanticTokens, TextDocumentPositionParams, Uri,
 };
 use serde_json::{Value, json};
 use zrf_package::Store;
 
+use crate::client::Client;
 use crate::diagnostics::{Checker, Job};
 use crate::navigation::Copies;
 use crate::project::{At, Project};
 use crate::workspace::{Buffer, Workspace};
-use crate::{completion, formatting, highlight, hover, navigation, outline, tree, uri};
+use crate::{completion, formatting, highlight, hover, navigation, outline, transport, tree, uri};
 
 /// As much as a main thread has, for which the limits on nesting were chosen.
 const STACK_BYTES: usize = 8 << 20;
 
+/// The errors of JSON-RPC.
+const PARSE_ERROR: i64 = -32700;
+const INVALID_REQUEST: i64 = -32600;
+const METHOD_NOT_FOUND: i64 = -32601;
+const INVALID_PARAMS: i64 = -32602;
+
 /// Serves one editor on standard input and output, until it says to exit.
 pub fn serve(store: Store) -> Result<(), Box<dyn Error>> {
-    let (connection, transport) = Connection::stdio();
-    let (id, _) = connection.initialize_start()?;
-    connection.initialize_finish(id, introduction())?;
-
-    // The checker is never waited for, so it must not keep the transport open.
-    let editor = Arc::new(connection.sender.clone());
-    let (outlet, (jobs, queue)) = (Arc::downgrade(&editor), mpsc::channel());
-    thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-        Checker::run(&queue, |found| {
-            let note = lsp_server::Notification::new(notes::PublishDiagnostics::METHOD.to_owned(), found);
-            outlet.upgrade().and_then(|editor| editor.send(note.into()).ok());
-        });
-    })?;
-
-    let workspace = Workspace { store: Arc::new(store), buffers: HashMap::new() };
-    let mut server = Server { workspace, projects: HashMap::new(), copies: Copies::default(), jobs };
-    let mut is_shut_down = false;
-    for message in &connection.receiver {
-        match message {
-            Message::Request(lsp_server::Request { id, method, params }) => {
-                let answer = if is_shut_down {
-                    Err((ErrorCode::InvalidRequest, "the server has been shut down".to_owned()))
-                } else {
-                    is_shut_down = method == requests::Shutdown::METHOD;
-                    server.answer(&method, params)
-                };
-                editor.send(Message::Response(match answer {
-                    Ok(value) => Response::new_ok(id, value),
-                    Err((code, message)) => Response::new_err(id, code as i32, message),
-                }))?;
+    let (store, mut input) = (Arc::new(store), io::stdin().lock());
+    let (mut server, mut is_shut_down) = (None::<Server>, false);
+    while let Some(message) = transport::receive(&mut input)? {
+        let message = match message {
+            Ok(message) => message,
+            Err(error) => {
+                respond(&Value::Null, Err((PARSE_ERROR, error.to_string())))?;
+                continue;
             }
+        };
+        let (id, params) = (&message["id"], message["params"].clone());
+        let Some(method) = message["method"].as_str() else {
+            if message.get("result").or(message.get("error")).is_none() {
+                respond(
+                    id,
+                    Err((INVALID_REQUEST, "this is no request, notification or response".to_owned())),
+                )?;
+            }
+            continue;
+        };
+        match &mut server {
+            _ if method == notes::Exit::METHOD => break,
             // A notification cannot be answered, even to say that it is malformed.
-            Message::Notification(note) => drop(server.notice(&note.method, note.params)),
-            Message::Response(_) => {}
+            Some(server) if id.is_null() => drop(server.notice(method, params)),
+            None if id.is_null() => {}
+            None if method == requests::Initialize::METHOD => {
+                server = Some(Server::start(store.clone(), Client::new(&params))?);
+                respond(id, Ok(introduction()))?;
+            }
+            None => respond(id, Err((SERVER_NOT_INITIALIZED, "`initialize` must come first".to_owned())))?,
+            Some(_) if is_shut_down => {
+                respond(id, Err((INVALID_REQUEST, "the server has been shut down".to_owned())))?
+            }
+            Some(server) => {
+                is_shut_down = method == requests::Shutdown::METHOD;
+                respond(id, server.answer(method, params))?;
+            }
         }
     }
-    drop((editor, connection));
-    transport.join()?;
     if is_shut_down { Ok(()) } else { Err("the editor left without a shutdown request".into()) }
+}
+
+fn respond(id: &Value, answer: Result<Value, Refusal>) -> io::Result<()> {
+    transport::send(match answer {
+        Ok(result) => json!({"id": id, "result": result}),
+        Err((code, message)) => json!({"id": id, "error": {"code": code, "message": message}}),
+    })
 }
 
 fn introduction() -> Value {
@@ -85,9 +100,10 @@ fn introduction() -> Value {
     })
 }
 
-type Refusal = (ErrorCode, String);
+type Refusal = (i64, String);
 
 struct Server {
+    client: Client,
     workspace: Workspace,
     /// By main file, since the last change.
     projects: HashMap<PathBuf, Rc<Project>>,
@@ -101,29 +117,44 @@ fn typed<R: Request>(params: Value, answer: impl FnOnce(R::Params) -> R::Result)
 }
 
 fn parameters<R: Request>(params: Value) -> Result<R::Params, Refusal> {
-    serde_json::from_value(params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))
+    serde_json::from_value(params).map_err(|error| (INVALID_PARAMS, error.to_string()))
 }
 
 impl Server {
+    fn start(store: Arc<Store>, client: Client) -> io::Result<Server> {
+        let ((jobs, queue), editor) = (mpsc::channel(), client.clone());
+        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+            Checker::run(&queue, |found| {
+                // If the editor has gone, the main thread will find that out.
+                _ = transport::send(
+                    json!({"method": notes::PublishDiagnostics::METHOD, "params": editor.diagnostics(found)}),
+                );
+            });
+        })?;
+        let workspace = Workspace { store, buffers: HashMap::new() };
+        Ok(Server { client, workspace, projects: HashMap::new(), copies: Copies::default(), jobs })
+    }
+
     fn answer(&mut self, method: &str, params: Value) -> Result<Value, Refusal> {
         let document = serde_json::from_value(params["textDocument"]["uri"].clone()).ok();
         // Formatting needs no project.
         if method != requests::Formatting::METHOD
             && document.and_then(|uri| self.project(&uri)).is_some_and(|(project, _)| project.is_too_large())
         {
-            return Err((ErrorCode::RequestFailed, tree::too_large()));
+            return Err((REQUEST_FAILED, tree::too_large()));
         }
         match method {
             requests::Shutdown::METHOD => Ok(Value::Null),
             requests::HoverRequest::METHOD => typed::<requests::HoverRequest>(params, |params| {
                 let (project, at) = self.word(&params.text_document_position_params)?;
-                hover::hover(&project, at)
+                Some(self.client.hover(hover::hover(&project, at)?))
             }),
             requests::Completion::METHOD => typed::<requests::Completion>(params, |params| {
                 let TextDocumentPositionParams { text_document, position } = params.text_document_position;
                 let (project, file) = self.project(&text_document.uri)?;
                 let offset = project.trees[file].offset(position);
-                Some(CompletionResponse::Array(completion::complete(&project, file, offset)))
+                let items = completion::complete(&project, file, offset).into_iter();
+                Some(CompletionResponse::Array(items.map(|item| self.client.completion(item)).collect()))
             }),
             requests::GotoDefinition::METHOD => typed::<requests::GotoDefinition>(params, |params| {
                 let (project, at) = self.word(&params.text_document_position_params)?;
@@ -138,7 +169,10 @@ impl Server {
             requests::DocumentSymbolRequest::METHOD => {
                 typed::<requests::DocumentSymbolRequest>(params, |params| {
                     let (project, file) = self.project(&params.text_document.uri)?;
-                    Some(DocumentSymbolResponse::Nested(outline::outline(&project.trees[file])))
+                    Some(
+                        self.client
+                            .outline(&params.text_document.uri, outline::outline(&project.trees[file])),
+                    )
                 })
             }
             requests::SemanticTokensFullRequest::METHOD => {
@@ -152,9 +186,9 @@ impl Server {
             requests::Formatting::METHOD => {
                 let path = uri::to_path(&parameters::<requests::Formatting>(params)?.text_document.uri);
                 let edits = formatting::format(&self.workspace, &path);
-                edits.map(|edits| json!(edits)).map_err(|why| (ErrorCode::RequestFailed, why))
+                edits.map(|edits| json!(edits)).map_err(|why| (REQUEST_FAILED, why))
             }
-            _ => Err((ErrorCode::MethodNotFound, format!("zrf does not answer {method}"))),
+            _ => Err((METHOD_NOT_FOUND, format!("zrf does not answer {method}"))),
         }
     }
 

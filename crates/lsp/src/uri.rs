@@ -10,7 +10,8 @@ const ESCAPED: &AsciiSet =
 
 /// A buffer that is no file, such as `untitled:1`, gets its address for a name.
 pub(crate) fn to_path(uri: &Uri) -> PathBuf {
-    let Some(rest) = uri.as_str().strip_prefix("file://") else { return uri.as_str().into() };
+    let Some(rest) = uri.as_str().strip_prefix("file:") else { return uri.as_str().into() };
+    let rest = rest.strip_prefix("//").unwrap_or(rest);
     let rest = percent_decode_str(rest.strip_prefix("localhost").unwrap_or(rest)).decode_utf8_lossy();
     match rest.strip_prefix('/') {
         Some(on_drive) if cfg!(windows) => on_drive.into(),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use lsp_types::{TextDocumentItem, Uri};
-use zrf_package::{Package, Store, steps};
+use zrf_package::{Package, Store, is_hidden, steps};
 use zrf_syntax::{File, Files};
 
 use crate::project::Project;
@@ -98,7 +98,7 @@ impl Files for Overlay<'_> {
     fn include(&self, name: &str, from: &Path) -> Result<File, String> {
         // A new buffer may have no file yet.
         let beside = steps(name).fold(from.with_file_name(""), |path, step| path.join(step));
-        if let Some(file) = self.workspace.unsaved(&beside) {
+        if let Some(file) = self.workspace.unsaved(&beside).filter(|_| !steps(name).any(is_hidden)) {
             return Ok(file);
         }
         let file = Package { store: &self.workspace.store, main: self.main }.include(name, from)?;

@@ -17,12 +17,19 @@ pub struct Finding {
     pub text: String,
 }
 
+fn without_plug_in(name: &str) -> String {
+    format!(
+        "The Windows plug-in \"{name}\" was not loaded, so any rules that it holds were left out of these games."
+    )
+}
+
 impl Results {
     pub fn findings(&self) -> Vec<Finding> {
         if self.tally.games() == 0 {
             return Vec::new();
         }
         let findings = [
+            ("Warning", self.plug_in.as_deref().map(without_plug_in)),
             ("Match", self.winner()),
             (if self.seats.len() == 1 { "Solving" } else { "Balance" }, self.balance()),
             ("Draws", self.draws()),

@@ -3,8 +3,11 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use zrf_ai::Budget;
 use zrf_game::{Error, Game};
+use zrf_package::Existing;
 
+use crate::contender::Kind;
 use crate::detail::Inventory;
 use crate::results::{Conditions, FORMAT, Run};
 use crate::venue::Venue;
@@ -31,6 +34,8 @@ pub struct Playtest {
     pub engine_variant: Option<String>,
     /// The folder for a saved game of each.
     pub save_in: Option<PathBuf>,
+    /// What becomes of earlier games in it.
+    pub existing: Existing,
     /// Asks for a look at every move, which makes random games several times slower.
     pub detail: Option<Outlines>,
     pub ladder: Ladder,
@@ -46,6 +51,7 @@ impl Playtest {
         Ok(Results {
             format: FORMAT,
             title: rules.about.title.clone(),
+            plug_in: rules.about.engine.as_ref().map(|(name, _)| name.clone()),
             seats: rules.contestants().into_iter().map(|player| rules.players[player].to_owned()).collect(),
             conditions: Conditions {
                 players: self.contenders.iter().map(|contender| contender.name.clone()).collect(),
@@ -64,6 +70,22 @@ impl Playtest {
             detail: inventory.zip(counts).map(|(inventory, counts)| Detail { inventory, counts }),
             ladder: self.ladder.climb(self, start, harness)?,
         })
+    }
+
+    /// What the names of its saved games begin with.
+    pub fn save_prefix(&self) -> String {
+        format!("seed-{}-game-", self.seed)
+    }
+
+    /// The least time that any player who goes by time has for a move.
+    pub(crate) fn move_time(&self) -> Option<Duration> {
+        let by_clock =
+            self.time_control().and_then(|it| Budget::of_clock(it.base, it.increment, None).usual_time);
+        let own = self
+            .contenders
+            .iter()
+            .filter_map(|it| if let Kind::Ai(ai) = &it.kind { ai.limit?.time } else { None });
+        own.chain(by_clock).min()
     }
 
     pub(crate) fn is_all_random(&self) -> bool {

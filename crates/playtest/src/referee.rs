@@ -27,8 +27,15 @@ pub(crate) struct Record {
 pub(crate) enum End {
     ByTheRules(Outcome),
     Stopped,
-    Resignation { seat: usize },
-    Forfeit { seat: usize, reason: String },
+    Resignation {
+        seat: usize,
+    },
+    /// It `is_drawn` if a player ran out of time, and the others could not have won.
+    Forfeit {
+        seat: usize,
+        reason: String,
+        is_drawn: bool,
+    },
 }
 
 impl End {
@@ -45,6 +52,7 @@ impl End {
         match *self {
             End::ByTheRules(outcome) => Some(outcome.verdict(player)),
             End::Stopped => None,
+            End::Forfeit { is_drawn: true, .. } => Some(Verdict::Draw),
             End::Resignation { seat } | End::Forfeit { seat, .. } => {
                 Some(if seat == own_seat { Verdict::Loss } else { Verdict::Win })
             }
@@ -99,7 +107,13 @@ impl<'a> Referee<'a> {
                     Err(Halt::Resigns) => break End::Resignation { seat },
                     Err(Halt::Forfeits(reason)) => {
                         self.engines[seating.contender(seat)] = None;
-                        break End::Forfeit { seat, reason };
+                        break End::Forfeit { seat, reason, is_drawn: false };
+                    }
+                    Err(Halt::OutOfTime) => {
+                        self.engines[seating.contender(seat)] = None;
+                        let is_drawn = only_may_win(&mut table.game, actor)?;
+                        let result = if is_drawn { ", which draws, as nobody else could win" } else { "" };
+                        break End::Forfeit { seat, reason: format!("ran out of time{result}"), is_drawn };
                     }
                     Err(Halt::Interrupted) => return Ok(None),
                     Err(Halt::Fails(error)) => return Err(error),
@@ -154,7 +168,7 @@ impl<'a> Referee<'a> {
         let (began, stop) = (Instant::now(), self.venue.harness.stop);
         let thought = table.game.examine(|machine| opponent.think(machine, budget, stop, &mut |_| ()))?;
         if thought.is_some() && clock.as_mut().is_some_and(|clock| !clock.spend(began.elapsed(), in_chain)) {
-            return Err(Halt::out_of_time());
+            return Err(Halt::OutOfTime);
         }
         Ok(Vec::from_iter(thought.map(|mut thought| thought.line.swap_remove(0))))
     }
@@ -184,7 +198,7 @@ impl<'a> Referee<'a> {
         let is_first = table.game.machine().turn().actor == players[0];
         let (text, time) = engine.ask(transcript, is_first, clock, rival)?;
         if !clock.spend(time, false) {
-            return Err(Halt::out_of_time());
+            return Err(Halt::OutOfTime);
         }
         table.clocks[contender] = Some(clock);
         let found = table.game.examine(|machine| match find_xboard_turn(machine, &text) {
@@ -194,4 +208,15 @@ impl<'a> Referee<'a> {
         found?
             .ok_or_else(|| Halt::Forfeits(format!("played `{}`, which is not a legal move", excerpt(&text))))
     }
+}
+
+/// Whether the rules say of every other player that they cannot win.
+fn only_may_win(game: &mut Game, player: Player) -> Result<bool, Error> {
+    let Some(cannot_win) = game.rules().cannot_win else { return Ok(false) };
+    for other in game.rules().contestants().into_iter().filter(|&other| other != player) {
+        if game.examine(|machine| machine.evaluate_for(cannot_win, other))? == 0 {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

@@ -15,6 +15,9 @@ pub struct Results {
     #[serde(rename = "zrf_results")]
     pub(crate) format: u64,
     pub title: String,
+    /// The Windows plug-in that the rules name, which may have rules of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plug_in: Option<String>,
     pub seats: Vec<String>,
     pub conditions: Conditions,
     pub runs: Vec<Run>,
@@ -117,6 +120,7 @@ impl Results {
             return Err(format!("both have seed {}, so the same games would count twice", run.seed));
         }
         detail.counts.add(&more.counts);
+        self.plug_in = self.plug_in.take().or(other.plug_in);
         self.tally.add(&other.tally);
         self.runs.extend(other.runs);
         for rung in other.ladder {

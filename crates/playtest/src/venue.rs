@@ -32,7 +32,7 @@ pub(crate) struct Venue<'a> {
     rotates: bool,
     /// By contender, for each `ai`.
     pub studies: Vec<Option<Arc<Knowledge>>>,
-    pub openings: Option<Openings>,
+    pub openings: Option<Openings<'a>>,
     /// If an engine plays.
     pub briefing: Option<Briefing>,
 }
@@ -46,7 +46,8 @@ impl<'a> Venue<'a> {
             Some(Arc::new(Knowledge::study(start.machine(), hints.clone(), None)))
         };
         let turns = playtest.opening_turns();
-        let openings = (turns > 0).then(|| Openings::new(start.machine(), turns));
+        let openings =
+            (turns > 0).then(|| Openings::new(start.machine(), turns, playtest.move_time(), harness.stop));
         let has_engines = playtest.contenders.iter().any(Contender::is_engine);
         Ok(Venue {
             playtest,
@@ -123,7 +124,7 @@ impl<'a> Venue<'a> {
     fn keep(&self, record: &Record, number: u64, tally: &mut Tally) -> Result<(), Error> {
         let (seating, moves) = (self.seating(number).1, record.moves.len() as u64);
         tally.count(seating, moves, record.end.ending(), |seat| record.end.verdict(seat, self.players[seat]));
-        if let End::Forfeit { seat, reason } = &record.end {
+        if let End::Forfeit { seat, reason, .. } = &record.end {
             let contender = seating.contender(*seat);
             let forfeit = Forfeit {
                 game: number + 1,
@@ -136,8 +137,8 @@ impl<'a> Venue<'a> {
             tally.forfeited[contender] += 1;
             tally.forfeits.push(forfeit);
         }
-        let Playtest { save_in: Some(folder), seed, games, .. } = self.playtest else { return Ok(()) };
-        let digits = games.to_string().len();
-        record.game.save(&folder.join(format!("seed-{seed}-game-{:0digits$}.zsg", number + 1)))
+        let Playtest { save_in: Some(folder), games, existing, .. } = self.playtest else { return Ok(()) };
+        let (prefix, digits) = (self.playtest.save_prefix(), games.to_string().len());
+        record.game.save(&folder.join(format!("{prefix}{:0digits$}.zsg", number + 1)), *existing).map(drop)
     }
 }

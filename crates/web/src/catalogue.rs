@@ -80,6 +80,6 @@ fn title(loader: &Loader, path: &Path) -> Option<String> {
     let Some(file) = has_extension(path, "zrf").then(|| loader.read_rules(path).ok()).flatten() else {
         return name();
     };
-    let title = file.variants().get(file.default_variant())?.title.trim();
+    let title = file.variants().get(file.default_variant())?.shown_title.trim();
     if title.is_empty() { name() } else { Some(title.to_owned()) }
 }

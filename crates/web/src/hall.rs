@@ -6,11 +6,10 @@ use std::sync::{Arc, Mutex};
 
 use serde::Deserialize;
 use zrf_game::{Error, Game, Loader, Replay};
-use zrf_notation::SavedGame;
-use zrf_package::{Store, file_name, has_extension};
+use zrf_package::{Store, has_extension};
 use zrf_picture::{Choices, Gallery, Scene, Snapshot, View, choose_set};
 use zrf_rules::Piece;
-use zrf_syntax::{decode, excerpt};
+use zrf_syntax::excerpt;
 use zrf_vm::Tier;
 
 use crate::catalogue::{Catalogue, Listed};
@@ -117,27 +116,13 @@ impl Hall {
     /// A saved game that came through the browser has left its rules behind, so those of that name
     /// that the server knows are tried too.
     fn open_saved(&self, loader: &Loader, path: &Path) -> Result<Game, Error> {
-        let replay =
-            |rules| loader.replay(path, &Replay { rules, ..Replay::default() }).map(|(game, _)| game);
-        let mut failure = match replay(None) {
-            Ok(game) => return Ok(game),
-            Err((error, Some(_))) => return Err(error),
-            Err((error, None)) => error,
-        };
-        let Ok(saved) = SavedGame::read(&decode(&loader.store.read(path)?.bytes)) else {
-            return Err(failure);
-        };
-        let name = file_name(&saved.rules_file);
-        let mut namesakes = self.known_rules(loader);
-        namesakes.retain(|rules| rules.file_name().is_some_and(|found| found.eq_ignore_ascii_case(name)));
-        failure.0[0].hint = Some("open its rules first, or choose both files together".to_owned());
-        for rules in &namesakes {
-            match loader.replay(path, &Replay { rules: Some(rules), ..Replay::default() }) {
-                Ok((game, _)) => return Ok(game),
-                Err((error, _)) => failure = error,
+        let how = Replay { known_rules: &self.known_rules(loader), ..Replay::default() };
+        loader.replay(path, &how).map(|(game, _)| game).map_err(|(mut error, begun)| {
+            if begun.is_none() && error.0[0].message.starts_with("cannot find") {
+                error.0[0].hint = Some("open its rules first, or choose both files together".to_owned());
             }
-        }
-        Err(failure)
+            error
+        })
     }
 
     fn known_rules(&self, loader: &Loader) -> Vec<PathBuf> {
@@ -193,7 +178,7 @@ fn stored_solution(loader: &Loader, game: &Game) -> Result<Game, Error> {
     let path = table::solution_file(loader, game);
     let path = path.ok_or_else(|| Error::new("this game comes with no solution", None))?;
     let number = (game.variant() + 1).to_string();
-    let how = Replay { rules: Some(game.path()), variant: Some(&number), is_literal: false };
+    let how = Replay { rules: Some(game.path()), variant: Some(&number), ..Replay::default() };
     // Zillions never checks a saved game, so a solution may be older than its rules.
     let replayed =
         loader.replay(&path, &how).or_else(|_| loader.replay(&path, &Replay { is_literal: true, ..how }));

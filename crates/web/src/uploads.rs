@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use tempfile::TempDir;
 use zrf_game::Error;
-use zrf_package::{file_name, write_atomically};
+use zrf_package::{Existing, file_name, write_atomically};
 use zrf_syntax::excerpt;
 
 use crate::lock;
@@ -31,8 +31,7 @@ impl Uploads {
         let folder = root.path().join("opened");
         std::fs::create_dir_all(&folder).map_err(failure)?;
         let path = folder.join(name);
-        write_atomically(&path, bytes)?;
-        Ok(path)
+        Ok(write_atomically(&path, bytes, Existing::Replace)?)
     }
 
     /// There is none until a file has been kept.

@@ -1,15 +1,13 @@
 //! The parts of a game that are counted, described so that a report needs no rules file.
 
 use std::collections::HashMap;
-use std::hash::Hasher;
 
-use fnv::FnvHasher;
 use serde::{Deserialize, Serialize};
 use zrf_explain::shorten;
 use zrf_game::{Error, Game};
 use zrf_notation::write_position;
 use zrf_rules::{Id, PieceType, Pos};
-use zrf_syntax::{Form, Kind, Location, SourceMap, Span};
+use zrf_syntax::{Fingerprint, Location, SourceMap, Span};
 
 /// In characters.
 const LONGEST_QUOTE: usize = 110;
@@ -116,27 +114,12 @@ impl Quote {
     }
 }
 
-/// Hashes the variant with its macros expanded, in a way that is the same on every machine and in every release.
+/// Of the variant with its macros expanded, and the position.
 fn fingerprint(game: &Game) -> Result<String, Error> {
-    let mut hasher = FnvHasher::default();
+    let mut fingerprint = Fingerprint::default();
     for form in game.rules_file()?.expand(Some(game.variant())) {
-        hash(&form?, &mut hasher);
+        fingerprint.add_form(&form?, &[]);
     }
-    hasher.write(write_position(game.rules(), &game.machine().setup()).as_bytes());
-    Ok(format!("{:016x}", hasher.finish()))
-}
-
-/// A text is hashed by its words, since line ends differ between systems.
-fn hash(form: &Form, hasher: &mut FnvHasher) {
-    match &form.kind {
-        Kind::Atom(word) | Kind::Text(word) => {
-            word.split_whitespace().for_each(|it| hasher.write(it.as_bytes()))
-        }
-        Kind::List(items) => {
-            hasher.write(b"(");
-            items.iter().for_each(|item| hash(item, hasher));
-            hasher.write(b")");
-        }
-    }
-    hasher.write(b" ");
+    fingerprint.add_text(&write_position(game.rules(), &game.machine().setup()));
+    Ok(fingerprint.to_string())
 }

@@ -157,7 +157,7 @@ impl<'a> Engine<'a> {
                 claim = Some(quoted(&line));
             }
         }
-        Err(claim.map_or_else(Halt::out_of_time, |claim| {
+        Err(claim.map_or(Halt::OutOfTime, |claim| {
             Halt::Forfeits(format!("claimed {claim} and would not move, though the game is not over"))
         }))
     }

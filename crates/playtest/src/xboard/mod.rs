@@ -15,15 +15,10 @@ pub(crate) enum Halt {
     Resigns,
     /// What it did, to follow "it".
     Forfeits(String),
+    OutOfTime,
     Interrupted,
     /// No other game would go better.
     Fails(Error),
-}
-
-impl Halt {
-    pub fn out_of_time() -> Halt {
-        Halt::Forfeits("ran out of time".to_owned())
-    }
 }
 
 impl From<Error> for Halt {

@@ -54,7 +54,7 @@ pub fn stage(table: &Table) -> Value {
         "edition": table.edition,
         "title": about.translated(&about.title),
         "fileStem": game.path().file_stem().unwrap_or_default().to_string_lossy(),
-        "variants": art.variants.iter().map(|title| about.translated(title)).collect::<Value>(),
+        "variants": art.variants,
         "variant": game.variant(),
         "description": prose(&about.description),
         "history": prose(&about.history),
