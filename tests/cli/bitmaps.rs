@@ -34,6 +34,33 @@ fn run_length(bits: u16, compression: u32, red: u8) -> Vec<u8> {
     bmp(bits, compression, &PALETTE, &[&rows[..], &[0, 1]].concat())
 }
 
+/// A file with no palette, under a header of another size.
+fn with_header_of(size: u8, file: &[u8]) -> Vec<u8> {
+    let mut header = file[..54].to_vec();
+    header.resize(14 + usize::from(size), 0);
+    (header[10], header[14]) = (14 + size, size);
+    [&header, &file[54..]].concat()
+}
+
+fn with_core_header(file: &[u8]) -> Vec<u8> {
+    let mut file = with_header_of(12, file);
+    file[18..26].copy_from_slice(&[SIDE as u8, 0, SIDE as u8, 0, 1, 0, 24, 0]);
+    file
+}
+
+#[test]
+fn the_last_row_needs_no_padding() {
+    let (folder, whole) = (Folder::with_pictures(PAIR), plain(15, 15, RED));
+    folder.write("Images/man.bmp", &whole[..whole.len() - 3]);
+    assert_eq!(folder.render(&["game.zrf"]).pixels().filter(|&&pixel| pixel == RED).count(), 15 * 15);
+}
+
+#[test]
+fn a_piece_whose_picture_is_blank_is_not_drawn() {
+    let folder = Folder::with_pictures(&edited(PAIR, r"Images\man.bmp", ""));
+    assert_eq!(folder.render(&["game.zrf"])[LEFT], BLUE);
+}
+
 #[test]
 fn every_kind_is_read_with_green_clear() {
     let true_colour = direct(24, &[0, 255, 0], &[0, 0, 255]);
@@ -49,6 +76,9 @@ fn every_kind_is_read_with_green_clear() {
         ("32-bit, fourth byte 0", direct(32, &[0, 255, 0, 0], &[0, 0, 255, 0])),
         ("32-bit, fourth byte mixed", direct(32, &[0, 255, 0, 200], &[0, 0, 255, 7])),
         ("wrong size in the header", [b"BM\x01\0\0\0", &true_colour[6..]].concat()),
+        ("OS/2, first header", with_core_header(&true_colour)),
+        ("OS/2, short second header", with_header_of(16, &true_colour)),
+        ("OS/2, long second header", with_header_of(64, &true_colour)),
         ("24-bit", true_colour),
         ("PNG under a BMP's name", encoded(&image, ImageFormat::Png)),
         ("GIF under a BMP's name", encoded(&image, ImageFormat::Gif)),

@@ -97,7 +97,8 @@ fn a_playtest_keeps_the_games_that_are_over() {
 fn a_playtest_with_no_game_over_keeps_the_earlier_results() {
     let folder = Folder::empty();
     folder.write("r.json", "precious");
-    let (status, text) = interrupt(&folder, "playtest chess --player ai:1h --results r.json", catches_ctrl_c);
+    let (status, text) =
+        interrupt(&folder, "playtest chess --player ai:1h --results r.json --force", catches_ctrl_c);
     assert_eq!(status.code(), Some(1), "{text}");
     assert_eq!(folder.read("r.json"), "precious");
 }

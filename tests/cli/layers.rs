@@ -37,14 +37,16 @@ fn a_piece_lies_on_its_position_either_way_up() {
 fn sounds_come_from_packs_first_and_are_only_sounds() {
     let named = r#"(move-sound "Audio\step.wav") (music "Audio\tune") (win-sound "game.zrf") (board-setup"#;
     let folder = Folder::with_game(edited(PAIR, "(board-setup", named));
-    folder.write("audio/STEP.WAV", "own step");
-    folder.write("audio/tune.mid", "own tune");
-    folder.write("pack/step.wav", "new step");
+    folder.write("audio/STEP.WAV", "RIFFown WAVE");
+    folder.write("audio/tune.mid", "MThd own tune");
+    folder.write("pack/step.wav", "RIFFnew WAVE");
     let (store, game) = open(&folder);
     let mut found = zrf_picture::sounds(&store, &game, &[folder.path("pack")]);
     found.sort_by_key(|(_, sound)| sound.ending);
     let found = Vec::from_iter(found.iter().map(|(section, it)| (*section, it.media_type, &it.bytes[..])));
-    let expected =
-        [(Section::Music, "audio/midi", &b"own tune"[..]), (Section::MoveSound, "audio/wav", b"new step")];
+    let expected = [
+        (Section::Music, "audio/midi", &b"MThd own tune"[..]),
+        (Section::MoveSound, "audio/wav", b"RIFFnew WAVE"),
+    ];
     assert_eq!(found, expected);
 }

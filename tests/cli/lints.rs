@@ -119,6 +119,10 @@ mistakes! {
     drop_that_never_looks: LandsOnFriend = dropping("(add)");
     look_without_a_step: GoesNowhere = race_also("((verify (empty? e)) add)");
     count_that_a_double_capture_skips: CountSkipped = double_capture();
+    variant_piece_that_only_adds_drops: MovesLost = format!(
+        "{RACE}(variant (title \"Drops\") (piece (name Man) (drops ((verify empty?) add)))
+           (board-setup (White (Man off 2)) (Black (Man off 2))))"
+    );
     losing_every_piece_draws: WipedOutDraw = edited(
         &race_moving("(n (verify not-friend?) add)"),
         "(Man a1 b1)) (Black (Man c3",

@@ -237,3 +237,25 @@ fn play_answers_each_move_and_undo_takes_both_back() {
         .reports(&["from 1 to 10", "soon"])
         .prints(&["Black to move"]);
 }
+
+#[test]
+fn pruning_and_the_table_hide_no_short_mate() {
+    for (position, nodes, moves) in [
+        ("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", "100000", 3),
+        ("k7/8/8/8/2K5/8/5R2/8 w - - 91 90", "1000000", 9),
+    ] {
+        let best = Folder::empty().json(&[
+            "best",
+            "chess",
+            "--position",
+            position,
+            "--nodes",
+            nodes,
+            "--threads",
+            "1",
+            "--seed",
+            "1",
+        ]);
+        assert_eq!(best["wins_in"], moves, "{position}");
+    }
+}

@@ -30,7 +30,7 @@ fn a_package_has_all_that_its_game_needs_and_no_more() {
     for name in ["man", "Other/man", "unused"] {
         folder.write(&format!("Z/Images/{name}.bmp"), plain(20, 20, RED));
     }
-    folder.write("Z/Audio/step.wav", "RIFF");
+    folder.write("Z/Audio/step.wav", "RIFF....WAVE");
     folder.write("Z/Rules/diary.txt", "private");
 
     let answer = folder.json(&["pack", "Z/Rules/pair.zrf"]);

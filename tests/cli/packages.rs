@@ -157,3 +157,37 @@ fn a_rules_file_that_cannot_be_read_is_not_passed_over() {
     folder.run(&["moves", "pack.zip"]).fails().reports(&["main.zrf", "other.zrf"]);
     folder.run(&["list", "pack.zip"]).succeeds().prints(&["Hexapawn"]).reports(&["main.zrf"]);
 }
+
+#[test]
+fn members_may_be_packed_by_any_usual_method() {
+    use std::io::Write;
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let options = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Bzip2);
+    zip.start_file("game.zrf", options).unwrap();
+    zip.write_all(RACE.as_bytes()).unwrap();
+    let folder = Folder::empty();
+    folder.write("pack.zip", zip.finish().unwrap().into_inner());
+    assert_eq!(folder.moves(&["pack.zip"]), RACE_MOVES);
+}
+
+#[test]
+fn a_member_is_found_however_its_accents_are_stored() {
+    let (folder, rules) = (Folder::empty(), race_including("peão.inc"));
+    folder.write_zip("apart.zip", &[("game.zrf", &rules), ("pea\u{303}o.inc", STEP)]);
+    folder.write_zip("850.zip", &[("game.zrf", &rules), ("pe#o.inc", STEP)]);
+    let mut bytes = fs::read(folder.path("850.zip")).unwrap();
+    while let Some(at) = bytes.windows(4).position(|it| it == b"pe#o") {
+        bytes[at + 2] = 0xc6;
+    }
+    folder.write("850.zip", bytes);
+    for archive in ["apart.zip", "850.zip"] {
+        assert_eq!(folder.moves(&[archive]), RACE_MOVES);
+    }
+}
+
+#[test]
+fn a_variant_can_put_the_selection_screen_back_to_its_default() {
+    let variant = r#"(variant (title "Play") (option "selection screen" default))"#;
+    let folder = Folder::with_game(race_with(r#"(option "selection screen" true)"#) + variant);
+    assert_eq!(folder.moves(&["game.zrf", "--variant", "Play"]), RACE_MOVES);
+}

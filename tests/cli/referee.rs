@@ -136,3 +136,17 @@ fn an_engine_is_given_a_position() {
         Folder::empty().json(&[&["playtest", "chess", "--player", &engine][..], &mate_in_one].concat());
     assert_eq!([&report["moves"], &report["endings"]["checkmate"]], [1, 1]);
 }
+
+#[test]
+fn a_flag_falls_to_a_draw_if_the_other_side_could_not_mate() {
+    let folder = with_mock(r#"protover) echo "feature ping=1 setboard=1 done=1";; go) exec sleep 600;;"#);
+    for (position, result) in [("4k3/8/8/8/8/8/4P3/4K3 w", "draw"), ("4k3/4p3/8/8/8/8/4P3/4K3 w", "loss")] {
+        let players = ["--player", "xboard:sh 'mock engine.sh'", "--player", "random", "--games", "1"];
+        let options = ["playtest", "chess", "--position", position, "--clock", "50ms", "--grace", "50ms"];
+        assert_eq!(
+            folder.json(&[&options[..], &players].concat())["results"]["White"][result],
+            1,
+            "{position}"
+        );
+    }
+}

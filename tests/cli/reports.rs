@@ -18,7 +18,8 @@ fn with_idle_rules() -> String {
 
 fn store(folder: &Folder, game: &str, seed: &str, name: &str, options: &[&str]) -> Value {
     folder.json(
-        &[&["playtest", game, "--games", "30", "--seed", seed, "--results", name][..], options].concat(),
+        &[&["playtest", game, "--games", "30", "--seed", seed, "--results", name, "--force"][..], options]
+            .concat(),
     )
 }
 
@@ -77,7 +78,11 @@ fn a_page_is_written_even_with_nothing_to_show() {
     for options in [["--games", "0"], ["--max-moves", "0"], ["--max-moves", "1"]] {
         folder
             .run(
-                &[&["playtest", "game.zrf", "--ladder", "1", "--report", "page.html"][..], &options].concat(),
+                &[
+                    &["playtest", "game.zrf", "--ladder", "1", "--report", "page.html", "--force"][..],
+                    &options,
+                ]
+                .concat(),
             )
             .succeeds();
         assert!(!folder.read("page.html").contains("NaN"));
@@ -183,7 +188,17 @@ fn a_damaged_or_later_file_is_refused() {
 fn the_results_file_does_not_grow_with_the_games() {
     let folder = Folder::empty();
     let size = |games| {
-        folder.json(&["playtest", "tic-tac-toe", "--games", games, "--seed", "1", "--results", "a.json"]);
+        folder.json(&[
+            "playtest",
+            "tic-tac-toe",
+            "--games",
+            games,
+            "--seed",
+            "1",
+            "--results",
+            "a.json",
+            "--force",
+        ]);
         folder.read("a.json").len()
     };
     assert!(size("8000") < size("2000") + 200);

@@ -27,7 +27,10 @@ fn a_plain_game_is_saved_as_zillions_saves_it() {
         "1. Man a7 - a6",
         "2. Man g7 - g6",
     ];
-    assert_eq!(folder.read("game.zsg"), lines.join("\r\n") + "\r\n");
+    let saved = folder.read("game.zsg");
+    let uncommented: String =
+        saved.split_inclusive('\n').filter(|line| !line.starts_with("; zrf 2 fingerprint")).collect();
+    assert_eq!(uncommented, lines.join("\r\n") + "\r\n");
     assert_eq!(folder.json(&["replay", "game.zsg"])["played"], 4);
 }
 

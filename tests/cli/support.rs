@@ -68,6 +68,7 @@ impl Folder {
         for name in ["ZRF_LIBRARY", "NO_COLOR", "CLICOLOR_FORCE"] {
             command.env_remove(name);
         }
+        command.env("ZRF_DATA", self.path("kept"));
         command
     }
 

@@ -62,7 +62,10 @@ pub fn check_transcripts(name: &str, mut prepare: impl FnMut(&Passage, &Folder))
         }
     }
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        return zrf_package::write_atomically(&project(name), fresh.as_bytes()).unwrap();
+        return drop(
+            zrf_package::write_atomically(&project(name), fresh.as_bytes(), zrf_package::Existing::Replace)
+                .unwrap(),
+        );
     }
     assert!(stale.is_empty(), "{stale}\nRun this test with UPDATE_DOCS=1, and read {name} again.");
 }

@@ -34,9 +34,9 @@ fn assert_no_write_does_harm(hinder: impl Fn(&Folder, &[&str]) -> Command, cause
         ("new fresh", "fresh.zrf"),
         ("fmt game.zrf", "game.zrf"),
         ("generate a-maze 7 --seed 1 -o new.zrf", "new.zrf"),
-        ("playtest game.zrf --games 2 --player random --results old.json", "old.json"),
+        ("playtest game.zrf --games 2 --player random --results old.json --force", "old.json"),
         ("playtest game.zrf --games 1 --seed 1 --save .", "./seed-1-game-1.zsg"),
-        ("solve game.zrf --save old", "old.zsg"),
+        ("solve game.zrf --save old --force", "old.zsg"),
         ("man -o .", "./zrf.1"),
         ("repl game.zrf", "old.zsg"),
     ] {
@@ -98,8 +98,8 @@ fn a_read_only_file_is_not_replaced_and_is_noticed_before_long_work() {
     let before = contents(&folder);
     for (line, file) in [
         ("fmt game.zrf", "game.zrf"),
-        ("playtest chess --player ai:1h --results old.json", "old.json"),
-        ("solve chess --time 1h --save old", "old.zsg"),
+        ("playtest chess --player ai:1h --results old.json --force", "old.json"),
+        ("solve chess --time 1h --save old --force", "old.zsg"),
     ] {
         set_mode(&folder, file, 0o444);
         folder.run(&words(line)).fails().reports(&[&format!("cannot write {file}: it is read-only")]);

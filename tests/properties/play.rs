@@ -136,7 +136,7 @@ fn moves_read_back(game: &mut Game, dice: &mut impl FnMut(usize) -> usize) {
 fn saved_game_reads_back(game: &mut Game) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.zsg");
-    game.save(&path).unwrap();
+    game.save(&path, zrf_package::Existing::Replace).unwrap();
     let mut reopened = loader(Tier::Plain).open(&path, None).unwrap_or_else(|error| panic!("{error}"));
     assert_eq!(facts(reopened.machine()), facts(game.machine()));
     assert_eq!(reopened.outcome().unwrap(), game.outcome().unwrap());

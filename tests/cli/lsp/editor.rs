@@ -25,7 +25,20 @@ pub struct Editor {
 }
 
 impl Editor {
+    /// One that can show all that the server sends.
     pub fn new() -> Editor {
+        let kinds = json!({ "valueSet": Vec::from_iter(1..=26) });
+        let mut editor = Editor::uninitialised();
+        editor.initialise(json!({ "textDocument": {
+            "hover": { "contentFormat": ["markdown"] },
+            "completion": { "completionItem": { "documentationFormat": ["markdown"] }, "completionItemKind": kinds },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds },
+            "publishDiagnostics": { "relatedInformation": true },
+        }}));
+        editor
+    }
+
+    pub fn uninitialised() -> Editor {
         let folder = Folder::empty();
         let mut server =
             folder.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
@@ -35,11 +48,13 @@ impl Editor {
             std::iter::from_fn(|| read(&mut output)).try_for_each(|message| sender.send(message))
         });
         let (published, buffers) = Default::default();
-        let mut editor = Editor { folder, capabilities: Value::Null, server, messages, published, buffers };
-        editor.capabilities =
-            editor.request("initialize", json!({ "capabilities": {} }))["result"]["capabilities"].take();
-        editor.notify("initialized", json!({}));
-        editor
+        Editor { folder, capabilities: Value::Null, server, messages, published, buffers }
+    }
+
+    pub fn initialise(&mut self, capabilities: Value) {
+        let mut response = self.request("initialize", json!({ "capabilities": capabilities }));
+        self.capabilities = response["result"]["capabilities"].take();
+        self.notify("initialized", json!({}));
     }
 
     pub fn uri(&self, name: &str) -> String {
@@ -49,7 +64,10 @@ impl Editor {
 
     fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
-        let body = message.to_string();
+        self.send_raw(&message.to_string());
+    }
+
+    pub fn send_raw(&mut self, body: &str) {
         write!(self.server.stdin.as_ref().unwrap(), "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
     }
 

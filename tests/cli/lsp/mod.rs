@@ -291,3 +291,39 @@ fn an_enormous_text_is_checked_but_gets_no_other_help() {
     editor.edit("game.zrf", RACE);
     assert!(editor.ask("documentSymbol", "game.zrf", json!({}))["result"].is_array());
 }
+
+#[test]
+fn a_faulty_message_is_no_reason_to_stop() {
+    let mut editor = Editor::uninitialised();
+    assert_eq!(editor.request("shutdown", Value::Null)["error"]["code"], -32002);
+    editor.initialise(json!({}));
+    editor.send_raw("{ not json");
+    let document =
+        json!({ "uri": editor.uri(FILE), "languageId": "zrf", "version": 1, "text": "(define HALF)" });
+    let opened = json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } });
+    editor.send_raw(&opened.to_string().replace("HALF", r"a\ud83d"));
+    assert_eq!(editor.ask("documentSymbol", FILE, json!({}))["result"][0]["name"], "a\u{fffd}");
+}
+
+#[test]
+fn a_plain_editor_gets_plain_answers() {
+    let mut editor = Editor::uninitialised();
+    editor.initialise(json!({}));
+    editor.edit(FILE, GAME);
+    assert_eq!(editor.at("hover", FILE, "(ver|ify empty")["contents"]["kind"], "plaintext");
+    let symbols = editor.ask("documentSymbol", FILE, json!({}))["result"].take();
+    let is_flat = |symbol: &Value| symbol["location"].is_object() && symbol["kind"].as_u64() <= Some(18);
+    assert!(symbols.as_array().unwrap().iter().all(is_flat), "{symbols}");
+}
+
+#[test]
+fn an_address_needs_no_authority() {
+    let mut editor = Editor::new();
+    editor.folder.write("step.inc", STEP);
+    let uri = editor.uri("game.zrf").replace("file://", "file:");
+    let document =
+        json!({ "uri": uri, "languageId": "zrf", "version": 1, "text": race_including("step.inc") });
+    editor.notify("textDocument/didOpen", json!({ "textDocument": document }));
+    let asked = json!({ "textDocument": { "uri": uri }, "position": position(RACE, "(st|ep n)") });
+    assert_eq!(editor.request("textDocument/definition", asked)["result"][0]["uri"], editor.uri("step.inc"));
+}
