@@ -111,10 +111,10 @@ pub struct Common {
     /// Threads for search and playtests [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
-    /// Run without the specialised tier
+    /// Run without the fast tier
     #[arg(long, global = true)]
     pub plain_vm: bool,
-    /// Run the specialised tier as a processor without BMI2 would
+    /// Run the fast tier as a processor without BMI2 would
     #[arg(long, global = true, conflicts_with = "plain_vm")]
     pub portable_vm: bool,
     /// Print one JSON value, and nothing else, on standard output

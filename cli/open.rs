@@ -19,7 +19,7 @@ impl Common {
         let tier = match (self.plain_vm, self.portable_vm) {
             (true, _) => Tier::Plain,
             (_, true) => Tier::Portable,
-            _ => Tier::Specialised,
+            _ => Tier::Fast,
         };
         Ok(Loader {
             store: Store::new(built_in::files(), self.library.clone()).noting(self.files_read.clone()),

@@ -21,7 +21,7 @@ fn counts_match() {
         let [game, start, counts] = case.split(" :: ").collect::<Vec<_>>()[..] else {
             panic!("bad line: {case}")
         };
-        for tier in [Tier::Specialised, Tier::Portable, Tier::Plain] {
+        for tier in [Tier::Fast, Tier::Portable, Tier::Plain] {
             let mut game = Loader { store: Store::new(built_in::files(), None), tier }
                 .open(Path::new(game), None)
                 .unwrap();

@@ -125,21 +125,48 @@ fn disasm_speaks_in_the_names_of_the_rules() {
 
 #[test]
 fn disasm_explains_what_keeps_each_block_from_the_tables() {
-    let blocks = "(step n) (e (verify (not-piece? Man)) add)\n(s (verify (piece? Man)) s (verify enemy?) add)\n((go last-to) add)";
+    let blocks = "(step n) (e (verify (not-piece? Man)) add)\n(s (verify (< (count neighbours (friend? from)) 2)) add)\n((go last-to) add)";
     let run = Folder::with_game(race_moving(blocks)).run(&["disasm", "game.zrf", "--explain"]);
     run.succeeds().prints(&[
-        "tables 2, graph 1, quick code 1.",
         "[tables] Man moves 1-2",
-        "[graph] Man move 3\n  Not faster, because it tests `piece? Man`",
-        "game.zrf:13  (verify (piece? Man))",
-        "[quick code] Man move 4\n  Not faster, because it goes to where the last move was.\n    game.zrf:14  (go last-to)",
+        "[tables, then code] Man move 3\n  Not faster, because it asks something",
+        "game.zrf:13  (verify (< (count",
+        "[code] Man move 4\n  Not faster, because there is no telling where its move begins or ends.\n    game.zrf:14  add",
     ]);
 }
 
 #[test]
-fn flips_in_every_direction_still_get_a_graph() {
+fn flips_in_every_direction_are_worked_out_only_for_moves_that_are_played() {
     let run = Folder::empty().run(&["disasm", "reversi", "--explain"]);
-    run.succeeds().prints(&["[graph] Disc drop 1", "many combinations of effects"]);
+    run.succeeds().prints(&["[tables, effects by code] Disc drop 1", "depends on the position in many ways"]);
+}
+
+/// Ways of writing chess that change none of its moves.
+const REWRITES: [&str; 4] = [
+    "(define leap ((verify (>= (reserve Pawn) 0)) $1 $2 (verify not-friend?) (arrive add)))",
+    "(define slide ((verify (any? King friend?)) $1 (while empty? (arrive add) $1) (verify enemy?) (arrive add)))",
+    "(define slide ((set-flag open true)
+       (while (and (flag? open) (on-board? $1)) $1 (if not-friend? (arrive add)) (set-flag open empty?))))",
+    "(define arrive (if (can? (after (verify (any? King friend?)))) $1))",
+];
+
+#[test]
+fn chess_stays_in_the_tables_and_is_judged_alike_however_it_is_written() {
+    let folder = Folder::empty();
+    let judge = |game: &[&str]| {
+        let options =
+            ["--moves", "e4; e5; Nf3; Nc6; Bc4", "--depth", "1", "--seed", "1", "--threads", "1", "--json"];
+        let answer = folder.run(&[&["best"], game, &options].concat()).succeeds().stdout;
+        serde_json::from_str::<serde_json::Value>(&answer).unwrap()["score"].as_i64().unwrap()
+    };
+    let score = judge(&["chess"]);
+    assert_eq!(judge(&["chess", "--plain-vm"]), score);
+    for rewrite in REWRITES {
+        folder.write("game.zrf", format!("(include \"chess.zrf\")\n{rewrite}"));
+        let explained = folder.run(&["disasm", "game.zrf", "--explain"]).succeeds().stdout;
+        assert!(!explained.contains("[code]"), "{rewrite}\n{explained}");
+        assert_eq!(judge(&["game.zrf"]), score, "{rewrite}");
+    }
 }
 
 /// Every command that answers and exits, run on `game.zrf` or a saved game of it.

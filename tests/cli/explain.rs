@@ -179,7 +179,11 @@ fn a_ko_and_a_suicide_are_told_apart() {
     let go = |moves: &str, lines: &str| Folder::empty().repl(&["go", "--moves", moves], lines).succeeds();
     go("a1; c2; b2; d1; e5; b1; c1", "why b1\n")
         .prints(&["an earlier position", "(repetition (count 2) banned)"]);
-    go("a2; e5; b1", "why a1\n").prints(&["chains is false on a1", "(verify will-have-liberty?)"]);
+    go("a2; e5; b1", "why a1\n").prints(&[
+        "`will-have-liberty?` is false on a1",
+        "about chains",
+        "(verify will-have-liberty?)",
+    ]);
 }
 
 #[test]

@@ -30,7 +30,7 @@ use crate::campaign::{Seed, fuzz};
 const LONGEST_MESSAGE: usize = 3000;
 
 fn loader() -> Loader {
-    Loader { store: Store::new(built_in::files(), None), tier: Tier::Specialised }
+    Loader { store: Store::new(built_in::files(), None), tier: Tier::Fast }
 }
 
 fn assert_short(report: &Report) {
@@ -59,11 +59,11 @@ fn carry_on(game: &mut Game) {
 fn compare_tiers(rules: Rules) {
     let rules = Arc::new(rules);
     let start = |tier| Machine::new(Arc::new(Program::new(rules.clone(), tier)));
-    let mut machines = [Tier::Plain, Tier::Specialised].map(start);
+    let mut machines = [Tier::Plain, Tier::Fast].map(start);
     for step in 0..6 {
         // One tier may pass a limit where the other does not.
-        let [Ok(plain), Ok(specialised)] = machines.each_mut().map(Machine::legal_moves) else { return };
-        assert_eq!(plain, specialised, "the tiers differ after {step} moves");
+        let [Ok(plain), Ok(fast)] = machines.each_mut().map(Machine::legal_moves) else { return };
+        assert_eq!(plain, fast, "the tiers differ after {step} moves");
         zrf_notation::write_moves(&rules, &machines[0].setup(), &plain, Style::Saved);
         let Some(chosen) = plain.get(step * 7 % plain.len().max(1)) else { return };
         if machines.iter_mut().any(|machine| machine.play(chosen).is_err()) {
@@ -150,7 +150,7 @@ fn position_text() {
 
 #[test]
 fn saved_games() {
-    // Each case compiles its rules anew, which takes far less time without the specialised tier.
+    // Each case compiles its rules anew, which takes far less time without the fast tier.
     let (loader, folder) = (Loader { tier: Tier::Plain, ..loader() }, tempfile::tempdir().unwrap());
     let path = folder.path().join("fuzz.zsg");
     let seeds = seeds::in_positions(|game| {

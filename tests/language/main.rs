@@ -54,6 +54,7 @@
 #[path = "../../zrf/built_in.rs"]
 mod built_in;
 mod cases;
+mod passes;
 #[cfg(feature = "cli")]
 mod reference;
 mod script;
@@ -70,7 +71,7 @@ use cases::Case;
 /// A case's failures, as lines for the report.
 fn failures(case: &Case) -> Vec<String> {
     let mut found: Vec<(script::Failure, Vec<Tier>)> = Vec::new();
-    for tier in [Tier::Specialised, Tier::Portable, Tier::Plain] {
+    for tier in [Tier::Fast, Tier::Portable, Tier::Plain] {
         let panicked = |_| Err((case.line, "panicked".to_owned()));
         let Err(failure) = catch_unwind(|| script::run(case, tier)).unwrap_or_else(panicked) else {
             continue;

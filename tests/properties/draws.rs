@@ -56,7 +56,7 @@ fn every_legal_move_is_as_likely_to_be_drawn() {
                (board-setup (White (Man a1 b1 a2 off 9)) (Black (Man a3 c2 c3 off 9))) {section})"
         );
         std::fs::write(&path, rules).unwrap();
-        let game = loader(Tier::Specialised).open(&path, None).unwrap_or_else(|error| panic!("{error}"));
+        let game = loader(Tier::Fast).open(&path, None).unwrap_or_else(|error| panic!("{error}"));
         let (mut machine, mut dice) = (game.machine().clone(), zrf_playtest::dice(1, 0));
         for _ in 0..3 {
             let (moves, mut drawn) = (machine.legal_moves().unwrap(), BTreeMap::new());

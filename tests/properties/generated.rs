@@ -1,5 +1,5 @@
 //! Random rules files. They mix the idioms of real games with arbitrary code, on boards of one, two
-//! and more pages, so as to reach every path of the specialised tier.
+//! and more pages, so as to reach every path of the fast tier.
 
 use std::fmt;
 
@@ -65,6 +65,11 @@ const IDIOMS: &[&str] = &[
     "D (while empty? (all-round pinch) (add-partial T) D)",
     "D (verify friend?) (all-round outflank) cascade E (change-type P) (add King Man)",
     "mark a1 (while (on-board? D) D (if (piece? P) (set-flag f true))) back E (verify (flag? f)) (all-round snipe) add",
+    "D (verify empty?) (for-each (chain enemy?) capture) (after (verify (any? (chain friend?) (empty? E)))) add",
+    "(set-number steps 0) D (while (and empty? (< steps 2)) add (set-number steps (+ steps 1)) D)",
+    "D (verify enemy?) (add-to-reserve P 1) add",
+    "(verify (>= (reserve Man) 0)) mark D (while empty? D) (verify enemy?) back E (verify empty?) add",
+    "D (if (flag? f) (verify empty?) else (verify enemy?)) (set-flag f (empty? E)) add",
     "(verify (> score -1)) D (while empty? add D) (verify not-friend?) add",
 ];
 const DROP_IDIOMS: &[&str] = &[
@@ -72,6 +77,10 @@ const DROP_IDIOMS: &[&str] = &[
     "(verify empty?) to (go last-to) (while (friend? D) (opposite E)) (verify not-marked?) add",
     "(verify (and empty? adjacent-to-enemy?)) (set-flag f false) (all-round outflank) (verify (flag? f)) add",
     "(verify empty?) add",
+    "(verify empty?) (after (for-each neighbours (if enemy? (if (not-any? (chain enemy?) (any? neighbours empty?))
+       (for-each (chain enemy?) capture)))) (verify (any? (chain friend?) (any? neighbours empty?))) add)",
+    "(verify (and empty? (not-empty? s))) add",
+    "(verify empty?) mark (while (on-board? D) D (verify (not-piece? P))) back add",
     "far (verify not-friend?) add",
     "(verify (and empty? (not-empty? D))) add",
 ];
@@ -104,6 +113,10 @@ const TESTS: &[&str] = &[
     "(can? D (verify empty?) E)",
     "(can? (after (verify not-in-check?)))",
     "(any? far enemy?)",
+    "(> (count (chain friend?)) 1)",
+    "(any? (chain not-empty?) (in-zone? far))",
+    "(> (reserve P) 1)",
+    "(> (count P friend?) 2)",
     "(as opponent (friend? D))",
     "(as owner (in-zone? far))",
     "(< (count neighbours friend?) (+ score height))",
@@ -158,6 +171,8 @@ const OPTIONS: &[&str] = &[
     "(win-condition (White Black) (absolute-config P (far)))",
     "(win-condition (White Black) (relative-config Man D (not Tower) E P))",
     "(count-condition (total-piece-count 9))",
+    "(win-condition (White Black) (any? (chain friend?) (and (in-zone? far) (friend? D) (friend? E))))",
+    "(repetition (count 2) banned)",
     "(win-condition (White Black) (>= score 3))",
     "(clock quiet Man) (draw-condition (and (>= quiet 6) (as opponent can-move?)))",
     "(may-pass (< passes 2))",

@@ -13,7 +13,7 @@ use std::path::Path;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use zrf_game::Loader;
 use zrf_package::Store;
-use zrf_vm::{Cause, Tier};
+use zrf_vm::{Cause, Pass, Tier};
 
 use crate::play::Trial;
 
@@ -42,7 +42,7 @@ fn every_built_in_variant_keeps_the_invariants() {
 #[test]
 fn generated_rules_keep_the_invariants() {
     let config = Config {
-        cases: setting("ZRF_CASES", 250),
+        cases: setting("ZRF_CASES", 120),
         rng_seed: RngSeed::Fixed(setting("ZRF_SEED", 0).into()),
         failure_persistence: None,
         max_shrink_iters: 600,
@@ -51,9 +51,10 @@ fn generated_rules_keep_the_invariants() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("generated.zrf");
     let moves_played = std::cell::Cell::new(0);
-    let outcome = TestRunner::new(config.clone()).run(&generated::rules(), |rules| {
+    let cases = (generated::rules(), proptest::sample::select(&Pass::ALL[..]));
+    let outcome = TestRunner::new(config.clone()).run(&cases, |(rules, pass)| {
         std::fs::write(&path, &rules.0).unwrap();
-        moves_played.set(moves_played.get() + Trial::open(&path, 1).run(1, 24));
+        moves_played.set(moves_played.get() + Trial::open(&path, 1).and_without(pass).run(1, 24));
         Ok(())
     });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
@@ -83,7 +84,7 @@ fn outside_games_keep_the_invariants() {
 #[test]
 fn a_drawn_drop_may_be_any_legal_move_and_no_other() {
     for name in ["go", "hex"] {
-        let mut machine = loader(Tier::Specialised).open(Path::new(name), None).unwrap().machine().clone();
+        let mut machine = loader(Tier::Fast).open(Path::new(name), None).unwrap().machine().clone();
         let mut dice = zrf_playtest::dice(1, 0);
         while machine.outcome().unwrap().is_none() {
             let (mut listed, mut drawn) = (BTreeSet::new(), BTreeSet::new());
@@ -118,7 +119,7 @@ fn drops_that_take_by_landing_can_repeat_a_position() {
                (piece (name Man) {blocks})
                (board-setup (White (Man off 50)) (Black (Man off 50))))"
         );
-        let game = loader(Tier::Specialised).open_text(&rules, None).unwrap();
+        let game = loader(Tier::Fast).open_text(&rules, None).unwrap();
         let ended = game.machine().clone().playout(40, &mut |_| 0).unwrap().outcome;
         assert_eq!(ended.map(|outcome| outcome.cause), Some(Cause::Repetition), "{blocks}");
     }

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use zrf_game::Game;
 use zrf_notation::{Style, read_position, write_position};
-use zrf_vm::{Cause, Machine, Move, Tier};
+use zrf_vm::{Fault, Machine, Move, MoveId, Moves, Outcome, Pass, Passes, Program, Stage, Tier};
 
 use crate::loader;
 
@@ -15,6 +16,8 @@ const READ_BACK: usize = 3;
 pub struct Trial {
     /// The plain tier first.
     games: [Game; 3],
+    /// The fast tier, without one pass each.
+    lacking: Vec<(Pass, Machine)>,
 }
 
 /// All that can be seen of a position without playing on.
@@ -27,27 +30,39 @@ impl Trial {
         let open = |tier| {
             loader(tier).open(path, Some(&variant.to_string())).unwrap_or_else(|error| panic!("{error}"))
         };
-        Trial { games: [Tier::Plain, Tier::Specialised, Tier::Portable].map(open) }
+        Trial { games: [Tier::Plain, Tier::Fast, Tier::Portable].map(open), lacking: Vec::new() }
+    }
+
+    /// Adds the fast tier without a pass.
+    pub fn and_without(mut self, pass: Pass) -> Trial {
+        let rules = self.games[0].machine().program().rules().clone();
+        let program = Program::with_passes(rules, Tier::Fast, Passes::ALL.without(pass));
+        self.lacking.push((pass, Machine::new(Arc::new(program))));
+        self
     }
 
     /// Returns how many moves were played.
     pub fn run(&self, seed: u64, max_moves: usize) -> usize {
         let mut dice = zrf_playtest::dice(seed, 0);
-        let mut games = self.games.clone();
+        let (mut games, mut lacking) = (self.games.clone(), self.lacking.clone());
         // The same game again, but set up afresh after the first move, usually with the second player to move.
         let mut from_set_up = games[1].clone();
         let mut played = 0;
         while played < max_moves {
-            // The tiers search chains in different orders, so one may pass a limit where another does not.
-            let [Ok(moves), Ok(_), Ok(_)] = games.each_mut().map(Game::legal_moves) else { return played };
-            tiers_agree(&mut games);
+            let Some(moves) = tiers_agree(&mut games, &mut lacking) else { return played };
             position_reads_back(&games[1]);
             if moves.is_empty() {
                 break;
             }
             moves_read_back(&mut games[1], &mut dice);
             let chosen = &moves[dice(moves.len())];
-            games.iter_mut().for_each(|game| play_undo_and_play(game, chosen));
+            games[1].examine(|machine| id_plays(machine, chosen)).ok();
+            let is_played = games.each_mut().map(|game| play_undo_and_play(game, chosen));
+            assert_eq!(is_played, [is_played[0]; 3], "{chosen:?} is a fault on some tiers alone");
+            if !is_played[0] {
+                return played;
+            }
+            lacking.iter_mut().for_each(|(_, machine)| machine.play(chosen).unwrap());
             if played == 0 {
                 from_set_up.set_up(games[1].machine().setup());
             } else {
@@ -63,46 +78,83 @@ impl Trial {
     }
 }
 
-fn tiers_agree(games: &mut [Game; 3]) {
-    let seen = games.each_mut().map(|game| {
-        let position = write_position(game.rules(), &game.machine().setup());
-        let answers = game.examine(|machine| {
-            let (moves, weighted) = (machine.legal_moves()?, machine.weighted_moves()?);
-            // The ways through a chain may be endless, or just too many to count. A game that
-            // repetition has ended lists no move, but `perft` plays on in it.
-            let may_chain = moves.iter().any(Move::is_partial)
-                || machine.goal_outcome().is_some_and(|outcome| outcome.cause == Cause::Repetition);
-            let count = if may_chain { None } else { Some(machine.perft(1)?) };
-            if let Some(count) = count.filter(|_| !moves.is_empty()) {
-                assert_eq!(count, moves.len() as u64, "counting and listing differ in {position}");
-            }
-            // A playout also looks at the next position, which may pass a limit.
-            if let Ok(playout) = machine.playout(1, &mut |count| count - 1) {
-                assert_eq!(
-                    playout.moves == 0,
-                    moves.is_empty(),
-                    "a playout and the list differ in {position}"
-                );
-            }
-            for last in [false, true] {
-                if let Ok(Some(drawn)) = machine.random_move(&mut |count| if last { count - 1 } else { 0 }) {
-                    assert!(moves.contains(&drawn), "{drawn:?} is drawn but not listed in {position}");
-                }
-            }
-            Ok((moves, weighted, count, machine.outcome()?, machine.in_check()?, facts(machine)))
-        });
-        (position, answers.unwrap())
-    });
-    assert_eq!(seen[0], seen[1], "the specialised tier differs");
-    assert_eq!(seen[0], seen[2], "the portable tier differs");
+/// What must be the same however moves are found.
+#[derive(Debug, PartialEq)]
+struct Answers {
+    moves: Vec<Move>,
+    weighted: Vec<Move>,
+    outcome: Option<Outcome>,
+    in_check: bool,
+    repetition_key: u64,
 }
 
-fn play_undo_and_play(game: &mut Game, chosen: &Move) {
+/// Returns the legal moves, unless the rules fail here on every tier.
+fn tiers_agree(games: &mut [Game; 3], lacking: &mut [(Pass, Machine)]) -> Option<Vec<Move>> {
+    let position = write_position(games[0].rules(), &games[0].machine().setup());
+    let [plain, fast, portable] = games.each_mut().map(|game| game.examine(|it| answers(it, &position)).ok());
+    assert_eq!(plain, fast, "the fast tier differs in {position}");
+    assert_eq!(plain, portable, "the portable tier differs in {position}");
+    assert!(
+        games.iter().all(|game| facts(game.machine()) == facts(games[0].machine())),
+        "keys differ in {position}"
+    );
+    for (pass, machine) in lacking {
+        assert_eq!(plain, answers(machine, &position).ok(), "without {pass:?} it differs in {position}");
+    }
+    plain.map(|answers| answers.moves)
+}
+
+fn answers(machine: &mut Machine, position: &str) -> Result<Answers, Fault> {
+    let (moves, weighted) = (machine.legal_moves()?, machine.weighted_moves()?);
+    // The ways through a chain may be endless, or just too many to count.
+    if !moves.is_empty() && !moves.iter().any(Move::is_partial) {
+        assert_eq!(machine.perft(1)?, moves.len() as u64, "counting and listing differ in {position}");
+    }
+    // A playout also looks at the next position, which may pass a limit.
+    if let Ok(playout) = machine.playout(1, &mut |count| count - 1) {
+        assert_eq!(playout.moves == 0, moves.is_empty(), "a playout and the list differ in {position}");
+    }
+    for last in [false, true] {
+        if let Ok(Some(drawn)) = machine.random_move(&mut |count| if last { count - 1 } else { 0 }) {
+            assert!(moves.contains(&drawn), "{drawn:?} is drawn but not listed in {position}");
+        }
+    }
+    let (captures, quiet) = (stage(machine, Stage::Captures)?, stage(machine, Stage::Quiet)?);
+    let mut staged = [captures, quiet].concat();
+    staged.sort_by_key(|it| (it.is_pass(), it.clone()));
+    assert_eq!(staged, moves, "the stages and the list differ in {position}");
+    let (outcome, in_check) = (machine.outcome()?, machine.in_check()?);
+    Ok(Answers { moves, weighted, outcome, in_check, repetition_key: machine.repetition_key() })
+}
+
+fn stage(machine: &mut Machine, stage: Stage) -> Result<Vec<Move>, Fault> {
+    let mut moves = Moves::default();
+    machine.generate_stage(stage, &mut moves)?;
+    Ok((0..moves.len()).map(|index| machine.generated(&moves, index)).collect())
+}
+
+fn id_plays(machine: &mut Machine, chosen: &Move) -> Result<(), Fault> {
+    let id = machine.id_of(chosen.actions())?.expect("a legal move has an id");
+    machine.play(chosen)?;
+    let after = facts(machine);
+    machine.undo();
+    assert!(machine.play_id(id)?, "{id:?} does not name {chosen:?}");
+    assert_eq!(facts(machine), after, "{id:?} names another move than {chosen:?}");
+    machine.undo();
+    assert!(!machine.play_id(MoveId { choice: u32::MAX, ..id })?, "an id that names nothing is played");
+    Ok(())
+}
+
+/// Returns false if the rules fail on the move.
+fn play_undo_and_play(game: &mut Game, chosen: &Move) -> bool {
     let before = facts(game.machine());
-    game.play(chosen.clone()).unwrap();
+    if game.play(chosen.clone()).is_err() {
+        return false;
+    }
     assert_eq!(game.undo().as_ref(), Some(chosen));
     assert_eq!(facts(game.machine()), before, "undo does not restore the position");
     game.play(chosen.clone()).unwrap();
+    true
 }
 
 /// This also compares the hashes that were kept up move by move with fresh ones.

@@ -56,7 +56,7 @@ pub(crate) fn positions(facts: &[Fact]) -> Vec<Pos> {
         Fact::Tested { at, attacks, .. } => {
             attacks.iter().filter_map(|attack| attack.from).chain([*at]).collect()
         }
-        Fact::Named { at, .. } | Fact::Surveyed { at, .. } => vec![*at],
+        Fact::Named { at, .. } | Fact::Chain { at, .. } => vec![*at],
         _ => Vec::new(),
     }))
 }
@@ -104,7 +104,7 @@ pub(crate) fn clause(rules: &Rules, fact: &Fact) -> String {
         Fact::Compared(comparison, left, right) => {
             format!("({} {left} {right}) is {}", comparison.word(), comparison.holds(*left, *right))
         }
-        Fact::Surveyed { at, holds } => format!("the question about chains is {holds} on {}", name(at)),
+        Fact::Chain { at, holds } => format!("the question about chains is {holds} on {}", name(at)),
         Fact::Named { condition, at, holds, facts } => {
             let reasons = clauses(rules, facts).join(", ");
             let reasons = if reasons.is_empty() { reasons } else { format!(" ({reasons})") };

@@ -11,7 +11,7 @@ use zrf_game::Error;
 use zrf_game::words::capitalised;
 use zrf_notation::Wish;
 use zrf_rules::code::{Query, Test};
-use zrf_vm::inspect::{Asker, Decision, Deed, Detour, Fact, Run, Step, Trace};
+use zrf_vm::inspect::{Asker, Decision, Detour, Event, Fact, Run, Step, Trace};
 
 use crate::quote::quote_within;
 use crate::scene::Scene;
@@ -163,7 +163,7 @@ impl Search<'_> {
         };
         let is_geometry = decision.facts.iter().all(is_fixed);
         let is_at_goal = self.wishes.iter().any(|wish| wish.destination() == Some(step.here));
-        let cost = match (decision.asker, decision.holds?) {
+        let cost = match (decision.asker, decision.holds) {
             // The wrong place is a worse fit than the wrong piece.
             (Asker::Verify, false) if decision.facts.last().is_some_and(is_fixed) => 24,
             (Asker::Verify, false) => 10,
@@ -203,7 +203,7 @@ fn obstacles(scene: &mut Scene, run: &Run, miss: &Miss, is_another: bool) -> Res
     for (count, group) in groups.take(MOST_OBSTACLES).enumerate() {
         let (at, step, decision) = group[0];
         let seen: Vec<Fact> = group.iter().flat_map(|(.., decision)| decision.facts.clone()).collect();
-        let what = match (decision.asker, decision.holds == Some(true)) {
+        let what = match (decision.asker, decision.holds) {
             (Asker::While, true) => "a `while` that goes on too long",
             (Asker::While, false) => "a `while` that ends too soon",
             (Asker::If, true) => "an `if` that holds",
@@ -237,9 +237,9 @@ fn origin_of_flag(scene: &Scene, run: &Run, earlier: &[Step], decision: &Decisio
     let is_flag =
         |fact: &&Fact| matches!(fact, Fact::Flag(..) | Fact::Tested { test: Test::PositionFlag(_), .. });
     let flag = decision.facts.last().into_iter().chain(decision.facts.first()).find(is_flag)?;
-    let is_setter = |step: &Step| match (&step.deed, flag) {
-        (Deed::SetFlag(set, _), Fact::Flag(read, _)) => set == read,
-        (Deed::SetPositionFlag(set, _, on), Fact::Tested { test: Test::PositionFlag(read), at, .. }) => {
+    let is_setter = |step: &Step| match (&step.event, flag) {
+        (Event::SetFlag(set, _), Fact::Flag(read, _)) => set == read,
+        (Event::SetPositionFlag(set, _, on), Fact::Tested { test: Test::PositionFlag(read), at, .. }) => {
             set == read && *on == Some(*at)
         }
         _ => false,
@@ -248,9 +248,9 @@ fn origin_of_flag(scene: &Scene, run: &Run, earlier: &[Step], decision: &Decisio
     let setter = &earlier[index];
     let own = earlier[..index].last().filter(|before| before.span == setter.span).and_then(Step::decision);
     let (rules, at) = (scene.rules(), scene.name(setter.here));
-    let name = match setter.deed {
-        Deed::SetFlag(flag, _) => &rules.flags[flag],
-        Deed::SetPositionFlag(flag, ..) => &rules.position_flags[flag],
+    let name = match setter.event {
+        Event::SetFlag(flag, _) => &rules.flags[flag],
+        Event::SetPositionFlag(flag, ..) => &rules.position_flags[flag],
         _ => return None,
     };
     let text = match own {

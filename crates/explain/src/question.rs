@@ -66,7 +66,7 @@ pub fn ask(game: &Game, text: &str, at: Option<Pos>) -> Result<String, Error> {
 
 /// The answer of a traced formula, and what it saw. One that is always true decides nothing.
 pub(crate) fn answer(trace: &Trace) -> (bool, &[Fact]) {
-    trace.decisions().last().map_or((true, &[]), |(_, last)| (last.holds == Some(true), &last.facts))
+    trace.decisions().last().map_or((true, &[]), |(_, last)| (last.holds, &last.facts))
 }
 
 /// The text as one name or list. The outer brackets may be left out.

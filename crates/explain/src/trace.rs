@@ -3,7 +3,7 @@
 use zrf_game::{Error, Game};
 use zrf_rules::code::Effect;
 use zrf_rules::{Pos, Rules};
-use zrf_vm::inspect::{Asker, Deed, Detour, Run, Step, Trace};
+use zrf_vm::inspect::{Asker, Detour, Event, Run, Step, Trace};
 
 use crate::quote::{line, quote_within};
 use crate::scene::{Scene, contents};
@@ -56,9 +56,9 @@ pub fn blocks(game: &Game, at: Pos) -> Result<Vec<String>, Error> {
 
 /// What stopped a run before its end, after a colon.
 fn ending(rules: &Rules, trace: &Trace) -> String {
-    match trace.steps.iter().rev().map(|step| &step.deed).find(|deed| !matches!(deed, Deed::LeftAfter)) {
-        Some(Deed::Stuck(fact)) => format!(": {}", facts::clause(rules, fact)),
-        Some(Deed::Decided(decision)) if decision.holds == Some(false) => {
+    match trace.steps.iter().rev().map(|step| &step.event).find(|event| !matches!(event, Event::LeftAfter)) {
+        Some(Event::Stuck(fact)) => format!(": {}", facts::clause(rules, fact)),
+        Some(Event::Decided(decision)) if !decision.holds => {
             format!(": {}", facts::tell(rules, &decision.facts))
         }
         _ => String::new(),
@@ -97,42 +97,41 @@ pub fn trace(game: &Game, at: Pos, number: usize) -> Result<Vec<String>, Error> 
 
 fn effect(scene: &Scene, step: &Step) -> String {
     let rules = scene.rules();
-    match &step.deed {
-        Deed::Went => String::new(),
-        Deed::Stuck(fact) => format!("stops: {}", facts::clause(rules, fact)),
-        Deed::Decided(decision) => {
+    match &step.event {
+        Event::Went => String::new(),
+        Event::Stuck(fact) => format!("stops: {}", facts::clause(rules, fact)),
+        Event::Decided(decision) => {
             let answer = match (decision.asker, decision.holds) {
-                (Asker::Verify, Some(false)) => "stops",
-                (_, Some(true)) => "true",
-                (_, Some(false)) => "false",
-                (_, None) => return "makes no difference".to_owned(),
+                (Asker::Verify, false) => "stops",
+                (_, true) => "true",
+                (_, false) => "false",
             };
             format!("{answer}: {}", facts::tell(rules, &decision.facts))
         }
-        Deed::Cascaded(from, to) => format!("keeps {} - {}", scene.name(*from), scene.name(*to)),
-        Deed::Queued(_, None) | Deed::SetPositionFlag(.., None) => "off the board, so nothing".to_owned(),
-        Deed::Queued(effect, Some(at)) => format!("will {} on {}", queued(rules, *effect), scene.name(*at)),
-        Deed::SetFlag(flag, value) => format!("{} = {value}", &rules.flags[*flag]),
-        Deed::SetPositionFlag(flag, value, Some(at)) => {
+        Event::Cascaded(from, to) => format!("keeps {} - {}", scene.name(*from), scene.name(*to)),
+        Event::Queued(_, None) | Event::SetPositionFlag(.., None) => "off the board, so nothing".to_owned(),
+        Event::Queued(effect, Some(at)) => format!("will {} on {}", queued(rules, *effect), scene.name(*at)),
+        Event::SetFlag(flag, value) => format!("{} = {value}", &rules.flags[*flag]),
+        Event::SetPositionFlag(flag, value, Some(at)) => {
             format!("{} = {value} on {}", &rules.position_flags[*flag], scene.name(*at))
         }
-        Deed::SetNumber(variable, value) => format!("{} = {value}", &rules.variables[*variable]),
-        Deed::Counted { counter, adds: true, value } => {
+        Event::SetNumber(variable, value) => format!("{} = {value}", &rules.variables[*variable]),
+        Event::Counted { counter, adds: true, value } => {
             format!("will add {value} to {}", &rules.counter_names[*counter])
         }
-        Deed::Counted { counter, value, .. } => {
+        Event::Counted { counter, value, .. } => {
             format!("will set {} to {value}", &rules.counter_names[*counter])
         }
-        Deed::Stocked(piece, count) => {
+        Event::Stocked(piece, count) => {
             format!("will add {count} to the reserve of {}", &rules.piece_types[*piece])
         }
-        Deed::Added(moves) if moves.is_empty() => {
+        Event::Added(moves) if moves.is_empty() => {
             "no move: no piece to move, or none to promote to".to_owned()
         }
-        Deed::Added(moves) => format!("makes {}", scene.listed(moves)),
-        Deed::EnteredAfter => "the board shows the move so far".to_owned(),
-        Deed::LeftAfter => "ends; the board is as before it".to_owned(),
-        Deed::TookSide(side) => format!("as {}", &rules.players[*side]),
+        Event::Added(moves) => format!("makes {}", scene.listed(moves)),
+        Event::EnteredAfter => "the board shows the move so far".to_owned(),
+        Event::LeftAfter => "ends; the board is as before it".to_owned(),
+        Event::TookSide(side) => format!("as {}", &rules.players[*side]),
     }
 }
 

@@ -4,7 +4,7 @@ use zrf_game::{Error, Game};
 use zrf_notation::{Wish, describes, read_wishes};
 use zrf_rules::{PieceType, Pos};
 use zrf_syntax::excerpt;
-use zrf_vm::inspect::{Deed, Detour, Run};
+use zrf_vm::inspect::{Detour, Event, Run};
 use zrf_vm::{Action, Move, Partial, Setup};
 
 use crate::near_miss::near_misses;
@@ -159,8 +159,10 @@ impl Inquiry {
             run.move_type.map(|_| format!(", {}", scene.of_type(run.move_type))).unwrap_or_default();
         let block = Point::new(format!("{subject} is made by this block of {}{of_type}.", scene.mover(run)));
         let trace = scene.trace(run, Detour { names_attackers: false, ..Detour::NONE })?;
-        let add =
-            trace.steps.iter().find(|step| matches!(&step.deed, Deed::Added(moves) if moves.contains(made)));
+        let add = trace
+            .steps
+            .iter()
+            .find(|step| matches!(&step.event, Event::Added(moves) if moves.contains(made)));
         let block = block.quoting(quote_within(&scene.game, run.span, run.piece)).at([run.start]);
         let add = add.map(|add| {
             let mut source = quote_within(&scene.game, add.span, run.piece);

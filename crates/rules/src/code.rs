@@ -32,7 +32,7 @@ pub struct Statement {
 }
 
 /// A position, told from the current one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Place {
     Here,
     At(Pos),
@@ -122,7 +122,7 @@ pub enum Set {
 }
 
 /// A player whose point of view code takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Who {
     Player(Player),
     /// The next player who can win or lose.
@@ -175,6 +175,7 @@ impl Comparison {
 
 impl Operator {
     /// It never fails: results stop at the ends of the range, and dividing by 0 gives 0.
+    #[inline]
     pub fn apply(self, left: i32, right: i32) -> i32 {
         match self {
             Operator::Add => left.saturating_add(right),
@@ -268,5 +269,51 @@ pub fn walk<'a>(body: &'a [Statement], visit: &mut impl FnMut(&'a Instruction)) 
     for Statement { instruction, .. } in body {
         visit(instruction);
         instruction.bodies().into_iter().for_each(|body| walk(body, visit));
+    }
+}
+
+/// Any part of some code.
+#[derive(Clone, Copy, Debug)]
+pub enum Part<'a> {
+    Instruction(&'a Instruction),
+    Condition(&'a Condition),
+    Number(&'a Number),
+}
+
+impl<'a> Part<'a> {
+    /// Calls `visit` on this part and on every part inside it. It does not follow named conditions.
+    pub fn walk(self, visit: &mut impl FnMut(Part<'a>)) {
+        visit(self);
+        let mut inner = |part: Part<'a>| part.walk(visit);
+        let statements = |body: &'a [Statement]| body.iter().map(|it| Part::Instruction(&it.instruction));
+        match self {
+            Part::Instruction(instruction) => {
+                match instruction {
+                    Instruction::Verify(condition)
+                    | Instruction::If { condition, .. }
+                    | Instruction::While { condition, .. }
+                    | Instruction::SetAttribute(_, condition)
+                    | Instruction::SetFlag(_, condition)
+                    | Instruction::SetPositionFlag(_, condition, _) => inner(Part::Condition(condition)),
+                    Instruction::SetNumber(_, value)
+                    | Instruction::ChangeCounter { value, .. }
+                    | Instruction::AddToReserve(_, value) => inner(Part::Number(value)),
+                    _ => {}
+                }
+                instruction.bodies().into_iter().flat_map(statements).for_each(inner);
+            }
+            Part::Condition(Condition::Not(part) | Condition::Exists(_, part) | Condition::As(_, part))
+            | Part::Number(Number::Count(_, part)) => inner(Part::Condition(part)),
+            Part::Condition(Condition::All(parts) | Condition::Any(parts)) => {
+                parts.iter().map(Part::Condition).for_each(inner)
+            }
+            Part::Condition(Condition::Can(body)) => statements(body).for_each(inner),
+            Part::Condition(Condition::Compare(_, numbers)) => {
+                numbers.iter().map(Part::Number).for_each(inner)
+            }
+            Part::Number(Number::Arithmetic(_, numbers)) => numbers.iter().map(Part::Number).for_each(inner),
+            Part::Number(Number::Sum(_, number) | Number::As(_, number)) => inner(Part::Number(number)),
+            Part::Condition(_) | Part::Number(_) => {}
+        }
     }
 }

@@ -1,38 +1,40 @@
-//! Compiles [`Rules`](zrf_rules::Rules) to bytecode and runs it: positions, legal moves, play and
-//! undo, results.
+//! Runs [`Rules`](zrf_rules::Rules): positions, legal moves, play and undo, results.
 //!
-//! There is one meaning and two tiers. `plain` interprets any block. `specialised` is derived from
-//! the same bytecode and only ever finds the same moves sooner. `flow` holds what both share: turns,
-//! the filters on moves, and goals.
+//! There is one meaning and two tiers. The modules are layers, each of which imports only those above it:
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | `board`, `moves` | Positions and moves as data |
+//! | `execute` | What an executor is, and what both share |
+//! | `plain` | The reference executor, which walks the rules as they were read |
+//! | `ir`, `dataflow`, `passes` | The optimiser |
+//! | `fast` | The executor of tables and bytecode, which only ever finds the same moves sooner |
+//! | `play` | Turns, legality and results, for either executor |
+//! | `program`, `machine`, `inspect` | What other crates see |
 
-mod cell;
+mod board;
+mod dataflow;
+mod execute;
+mod fast;
 mod fault;
-mod flow;
-mod history;
 pub mod inspect;
+mod ir;
 pub mod limits;
-mod list;
 mod listing;
 mod machine;
 mod moves;
+mod passes;
 mod plain;
+mod play;
 mod program;
-mod runner;
-mod sets;
-mod setup;
-mod shape;
-mod specialised;
-mod state;
-mod survey;
-mod treatment;
 
-pub use cell::Occupant;
+pub use board::{Bits, Cause, Occupant, Outcome, Partial, Setup, Verdict, Wide, prefetch};
+pub use execute::Stage;
+pub use fast::{Reach, Way};
 pub use fault::Fault;
-pub use flow::{Cause, Outcome, Verdict};
-pub use machine::{Machine, Moves, Playout};
-pub use moves::{Action, Move, victims};
+pub use listing::Treatment;
+pub use machine::{Machine, Moves};
+pub use moves::{Action, Move, MoveId, Origin, victims};
+pub use passes::{Pass, Passes};
+pub use play::playout::Playout;
 pub use program::{Program, Tier};
-pub use setup::{Partial, Setup};
-pub use shape::prefetch;
-pub use specialised::Reach;
-pub use treatment::{Treatment, Way};

@@ -6,7 +6,7 @@ use crate::support::{Folder, Run, edited};
 
 /// A drop on each position takes nine tenths of what one block may. Tests for attack spend that fastest.
 fn slow_drops() -> String {
-    let code = "(set-number i 0) (while (< i 21000) (verify not-in-check?) (set-number i (+ i 1))) add";
+    let code = "(set-number i 0) (while (< i 21000) (verify not-attacked?) (set-number i (+ i 1))) add";
     let rules = race_with(&format!("(piece (name Stone) (drops ({code})))"));
     widened(&edited(&rules, "(Man a1 b1)", "(Man a1 b1) (Stone off 1)"), 1000)
 }

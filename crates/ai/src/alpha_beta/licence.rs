@@ -51,7 +51,7 @@ impl Licence {
             reductions: settings.uses(Feature::Reductions),
             futility: is_calm && settings.uses(Feature::Futility),
             skips_quiet_moves: is_calm && wins_only_by_force && settings.uses(Feature::Futility),
-            exchanges: is_calm && knowledge.knows_reaches,
+            exchanges: is_calm,
             has_forced_moves,
             has_check: aims.has_check,
             minds_stalemate: aims.needs_moves != 0.0 && !aims.has_check,

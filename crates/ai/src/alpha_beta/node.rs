@@ -126,7 +126,7 @@ impl Searcher<'_> {
     }
 
     /// Ranks the moves that may take something. One of them often settles the matter, so the others wait.
-    fn rank_sharp(&self, node: Node, lists: &mut Lists) {
+    fn rank_sharp(&mut self, node: Node, lists: &mut Lists) {
         lists.waiting.clear();
         for index in (0..lists.moves.len() as u32).filter(|&index| Some(index) != node.remembered) {
             if self.is_plainly_quiet(&lists.moves, index as usize) {
@@ -137,7 +137,7 @@ impl Searcher<'_> {
         }
     }
 
-    fn rank_waiting(&self, node: Node, Lists { moves, candidates, waiting }: &mut Lists) {
+    fn rank_waiting(&mut self, node: Node, Lists { moves, candidates, waiting }: &mut Lists) {
         candidates.extend(waiting.drain(..).map(
             #[inline(always)]
             |index| self.ranked(node, moves, index),
@@ -145,10 +145,10 @@ impl Searcher<'_> {
     }
 
     #[inline(always)]
-    fn ranked(&self, node: Node, moves: &Moves, index: u32) -> Candidate {
+    fn ranked(&mut self, node: Node, moves: &Moves, index: u32) -> Candidate {
         let mut candidate = self.candidate(moves, index as usize);
         if candidate.gain > 0 {
-            let is_sound = !self.licence.exchanges || gains_at_least(&self.position, &candidate, -30);
+            let is_sound = !self.licence.exchanges || gains_at_least(&mut self.position, &candidate, -30);
             let worth = 16 * candidate.gain.min(20_000) - candidate.stake.min(1500) / 4;
             candidate.priority = worth + if is_sound { SHARP } else { -SHARP };
         } else if self.licence.history {
@@ -220,7 +220,7 @@ impl Searcher<'_> {
 
     /// Whether a move is so unpromising that it is not even played.
     #[inline(always)]
-    fn is_hopeless(&self, node: Node, candidate: &Candidate, rank: usize) -> bool {
+    fn is_hopeless(&mut self, node: Node, candidate: &Candidate, rank: usize) -> bool {
         let depth = node.depth;
         if !self.licence.skips_quiet_moves || depth > SHALLOW {
             return false;
@@ -232,7 +232,7 @@ impl Searcher<'_> {
         let loss = if is_quiet { 30 * depth * depth } else { 100 * depth };
         self.licence.exchanges
             && candidate.priority < KILLER
-            && !gains_at_least(&self.position, candidate, -loss)
+            && !gains_at_least(&mut self.position, candidate, -loss)
     }
 
     /// Scores the move that has just been played, unless it is dismissed.

@@ -101,7 +101,7 @@ impl Searcher<'_> {
             let is_idle = match is_free {
                 true => {
                     self.licence.skips_quiet_moves && leaf.evaluation + candidate.gain + WINDFALL <= alpha
-                        || self.licence.exchanges && !gains_at_least(&self.position, &candidate, 0)
+                        || self.licence.exchanges && !gains_at_least(&mut self.position, &candidate, 0)
                 }
                 // One way out of a check or a chain is enough.
                 false => is_safe && candidate.gain == 0,

@@ -1,14 +1,16 @@
 //! The terms that depend on where pieces bear: their freedom, threats, and attacks on royal pieces.
 
-use zrf_rules::hints::Aspect;
-use zrf_rules::{Id, PieceType, Player, Pos};
-use zrf_vm::{Machine, Reach};
+use std::sync::{Arc, OnceLock};
 
-use super::runners::{Runners, Structure, Structures, is_runner};
+use zrf_rules::hints::Aspect;
+use zrf_rules::{Id, PieceType, Player, Pos, Rules};
+use zrf_vm::{Bits, Fault, Machine, Reach, Wide};
+
+use super::runners::{Runners, Structure, is_runner};
 use super::score::{Estimate, Score, score};
-use super::sets::{members, set_of};
 use crate::kinds::Kind;
 use crate::study::Knowledge;
+use crate::study::geometry::Geometry;
 
 /// For the square root of a piece's number of safe moves.
 const FREEDOM: Estimate = score(19.0, 20.0);
@@ -32,115 +34,133 @@ struct Ranks {
 }
 
 /// The surroundings of a royal piece on one position.
-#[derive(Clone, Copy)]
 struct Court {
-    attacks: u128,
-    /// Where attacks count against it.
-    ring: u128,
+    attacks: Vec<Pos>,
+    /// Where attacks count against it, besides those.
+    ring: Vec<Pos>,
 }
 
 pub(super) struct Activity {
+    rules: Arc<Rules>,
     sides: [Ranks; 2],
     runners: Runners,
-    /// By pair of positions.
-    steps: Vec<[u8; 128]>,
+    /// By pair of positions. A row is made when a royal piece first stands there.
+    steps: Vec<OnceLock<Vec<u8>>>,
     shelter: Score,
     /// In percent.
     danger: i32,
 }
 
-/// Buffers that one position's evaluations share.
+/// Buffers that one position's evaluations share. The size of the board decides which are used.
 #[derive(Default)]
-pub(super) struct Scratch {
-    reaches: [Vec<Reach>; 2],
-    structures: Structures,
+pub(super) struct Scratch(Buffers<u64>, Buffers<u128>, Buffers<Wide>);
+
+struct Buffers<B> {
+    reaches: [Vec<Reach<B>>; 2],
+    structures: Vec<Option<Structure<B>>>,
+}
+
+impl<B> Default for Buffers<B> {
+    fn default() -> Self {
+        Buffers { reaches: Default::default(), structures: Vec::new() }
+    }
 }
 
 /// One player's pieces, taken together.
-#[derive(Clone, Copy, Default)]
-struct Army {
-    pieces: u128,
-    commoners: u128,
-    attacks: u128,
-    royal: Option<usize>,
-    ring: u128,
+struct Army<B> {
+    pieces: B,
+    commoners: B,
+    attacks: B,
+    royal: Option<Pos>,
+    ring: B,
 }
 
 impl Activity {
     pub fn new(knowledge: &Knowledge, player: Player) -> Option<Activity> {
         let rules = &knowledge.rules;
-        if !knowledge.knows_reaches || knowledge.contestants.len() != 2 || !knowledge.is_about_material() {
+        if knowledge.contestants.len() != 2 || !knowledge.is_about_material() {
             return None;
         }
         let players = [player, rules.rival(player)];
         let sides = players.map(|player| Ranks::new(knowledge, player));
-        let step = |from, to: usize| {
-            let to = Some(Pos::new(to)).filter(|to| to.index() < rules.board.positions.len());
-            to.and_then(|to| knowledge.geometry.between(from, to)).map_or(6, |steps| steps.min(12) as u8)
-        };
         sides.iter().any(|side| side.officers.len() + side.royals.len() > 0).then(|| Activity {
+            rules: rules.clone(),
             sides,
             runners: Runners::new(knowledge, players),
-            steps: rules.board.positions.ids().map(|from| std::array::from_fn(|to| step(from, to))).collect(),
+            steps: rules.board.positions.ids().map(|_| OnceLock::new()).collect(),
             shelter: (SHELTER * knowledge.weight(Aspect::Safety)).rounded(),
             danger: (100.0 * knowledge.weight(Aspect::Safety)) as i32,
         })
     }
 
     /// `lead` is the player's lead by the other terms.
-    pub fn of(&self, machine: &mut Machine, scratch: &mut Scratch, lead: i32) -> Score {
-        machine.program().tier().accelerate(
-            #[inline(always)]
-            || self.of_both(machine, scratch, lead),
-        )
+    pub fn of(&self, machine: &mut Machine, scratch: &mut Scratch, lead: i32) -> Result<Score, Fault> {
+        match machine.pages() {
+            1 => self.of_both(machine, &mut scratch.0, lead),
+            2 => self.of_both(machine, &mut scratch.1, lead),
+            _ => self.of_both(machine, &mut scratch.2, lead),
+        }
     }
 
-    #[inline(always)]
-    fn of_both(
+    fn of_both<B: Bits>(
         &self,
         machine: &mut Machine,
-        Scratch { reaches, structures }: &mut Scratch,
+        buffers: &mut Buffers<B>,
         lead: i32,
-    ) -> Score {
-        let structure = self.runners.structure(machine, structures);
-        let mut armies = [Army::default(); 2];
-        for (side, ranks) in self.sides.iter().enumerate() {
-            machine.reaches(ranks.player, &ranks.officers, &mut reaches[side]);
-            armies[side] =
-                ranks.muster(machine, &reaches[side], (structure.pieces[side], structure.attacks[side]));
+    ) -> Result<Score, Fault> {
+        let Buffers { reaches, structures } = buffers;
+        for (ranks, reaches) in self.sides.iter().zip(&mut *reaches) {
+            machine.reaches(ranks.player, &ranks.officers, reaches)?;
         }
-        self.runners.worth(machine, structure, armies[0].pieces | armies[1].pieces)
-            + self.of_side(0, &reaches[0], (&armies, structure), lead)
-            - self.of_side(1, &reaches[1], (&armies, structure), -lead)
+        Ok(machine.program().tier().accelerate(
+            #[inline(always)]
+            || {
+                let structure = self.runners.structure(machine, structures);
+                let first = self.sides[0].muster(machine, &reaches[0], structure, 0);
+                let second = self.sides[1].muster(machine, &reaches[1], structure, 1);
+                self.runners.worth(machine, structure, &(first.pieces.clone() | second.pieces.clone()))
+                    + self.of_side(0, &reaches[0], [&first, &second], structure, lead)
+                    - self.of_side(1, &reaches[1], [&second, &first], structure, -lead)
+            },
+        ))
     }
 
     #[inline(always)]
-    fn of_side(
+    fn steps_from(&self, royal: Pos) -> &[u8] {
+        let bounded = |steps: Option<u16>| steps.map_or(6, |steps| steps.min(12) as u8);
+        self.steps[royal.index()]
+            .get_or_init(|| Geometry::steps_from(&self.rules, [royal]).into_iter().map(bounded).collect())
+    }
+
+    #[inline(always)]
+    fn of_side<B: Bits>(
         &self,
         side: usize,
-        reaches: &[Reach],
-        (armies, structure): (&[Army; 2], &Structure),
+        reaches: &[Reach<B>],
+        [own, enemy]: [&Army<B>; 2],
+        structure: &Structure<B>,
         lead: i32,
     ) -> Score {
-        let (own, enemy, guarded) = (&armies[side], &armies[1 - side], structure.attacks[1 - side]);
-        let steps = enemy.royal.map_or(&[5; 128], |royal| &self.steps[royal]);
-        let remoteness = |at: usize| i32::from(steps[at % 128]) - 5;
+        let (runners, guarded) = (&structure.pieces[side], &structure.attacks[1 - side]);
+        let steps = enemy.royal.map_or(&[][..], |royal| self.steps_from(royal));
+        let remoteness = |at: Pos| steps.get(at.index()).map_or(0, |&steps| i32::from(steps) - 5);
         let (mut total, mut attackers, mut pressure) = (Score::default(), 0, 0);
         for reach in reaches {
-            let safe = (reach.moves | reach.attacks & enemy.pieces) & !guarded;
-            total += self.sides[side].freedoms[reach.piece.index()][(safe.count_ones() as usize).min(31)];
-            total += REMOTENESS * remoteness(reach.at.index());
-            if reach.attacks & enemy.ring != 0 {
+            let safe =
+                (reach.moves.clone() | reach.attacks.clone() & enemy.pieces.clone()) & !guarded.clone();
+            total += self.sides[side].freedoms[reach.piece.index()][(safe.count() as usize).min(31)];
+            total += REMOTENESS * remoteness(reach.at);
+            if reach.attacks.meets(&enemy.ring) {
                 attackers += 1;
-                pressure += 11 + 5 * up_to(8, reach.attacks & enemy.ring);
+                pressure += 11 + 5 * up_to(8, reach.attacks.clone() & enemy.ring.clone());
             }
         }
         if let Some(royal) = own.royal.filter(|_| lead > WINNING) {
             total.late -= 9 * remoteness(royal);
         }
-        total += CHASED_BY_RUNNER * up_to(3, own.commoners & !structure.pieces[side] & guarded);
-        total += UNDEFENDED * up_to(3, own.commoners & enemy.attacks & !own.attacks);
-        total += self.shelter * up_to(3, own.ring & structure.pieces[side]);
+        total += CHASED_BY_RUNNER * up_to(3, own.commoners.clone() & !runners.clone() & guarded.clone());
+        total += UNDEFENDED * up_to(3, own.commoners.clone() & enemy.attacks.clone() & !own.attacks.clone());
+        total += self.shelter * up_to(3, own.ring.clone() & runners.clone());
         if attackers > 1 {
             let danger = (pressure * pressure / 40).min(600) * self.danger / 100;
             total += score(danger, danger / 5);
@@ -150,8 +170,8 @@ impl Activity {
 }
 
 #[inline(always)]
-fn up_to(most: u32, set: u128) -> i32 {
-    set.count_ones().min(most) as i32
+fn up_to(most: u32, set: impl Bits) -> i32 {
+    set.count().min(most) as i32
 }
 
 impl Ranks {
@@ -171,18 +191,33 @@ impl Ranks {
     }
 
     #[inline(always)]
-    fn muster(&self, machine: &Machine, reaches: &[Reach], (runners, runner_attacks): (u128, u128)) -> Army {
-        let mut army = Army { commoners: runners, attacks: runner_attacks, ..Army::default() };
+    fn muster<B: Bits>(
+        &self,
+        machine: &Machine,
+        reaches: &[Reach<B>],
+        runners: &Structure<B>,
+        side: usize,
+    ) -> Army<B> {
+        let (mut commoners, mut attacks) = (runners.pieces[side].clone(), runners.attacks[side].clone());
         for reach in reaches {
-            army.commoners |= 1 << (reach.at.index() % 128);
-            army.attacks |= reach.attacks;
+            commoners.insert(reach.at);
+            attacks = attacks | reach.attacks.clone();
         }
-        army.pieces = army.commoners;
+        let mut army = Army {
+            pieces: commoners.clone(),
+            commoners,
+            attacks,
+            royal: None,
+            ring: B::none(machine.pages()),
+        };
         for (piece, courts) in &self.royals {
-            for at in members(machine.pieces(self.player, *piece)) {
-                (army.royal, army.ring) = (Some(at), courts[at].ring);
-                army.pieces |= 1 << at;
-                army.attacks |= courts[at].attacks;
+            for at in machine.pieces::<B>(self.player, *piece).members() {
+                let court = &courts[at.index()];
+                let attacks = B::of(machine.pages(), court.attacks.iter().copied());
+                army.ring = attacks.clone() | B::of(machine.pages(), court.ring.iter().copied());
+                army.attacks = army.attacks | attacks;
+                army.pieces.insert(at);
+                army.royal = Some(at);
             }
         }
         army
@@ -197,10 +232,10 @@ fn freedoms(knowledge: &Knowledge, kind: Kind) -> [Score; 32] {
 
 fn courts(knowledge: &Knowledge, kind: Kind) -> Vec<Court> {
     let spots = &knowledge.movements[kind].spots;
-    let palace = set_of(spots.keys().filter(|_| spots.len() <= PALACE));
-    let court = |at: Pos| {
-        let attacks = spots.get(&at).map_or(0, |spot| set_of(&spot.contact));
-        Court { attacks, ring: palace | attacks | set_of([&at]) }
+    let palace: Vec<Pos> = if spots.len() <= PALACE { spots.keys().copied().collect() } else { Vec::new() };
+    let court = |at: Pos| Court {
+        attacks: spots.get(&at).map_or(Vec::new(), |spot| spot.contact.clone()),
+        ring: palace.iter().copied().chain([at]).collect(),
     };
     knowledge.rules.board.positions.ids().map(court).collect()
 }

@@ -7,7 +7,6 @@ mod placement;
 mod position;
 mod runners;
 mod score;
-mod sets;
 
 pub(crate) use model::Model;
 pub(crate) use position::Position;

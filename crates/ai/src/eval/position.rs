@@ -216,7 +216,7 @@ impl<'a> Position<'a> {
         let mut terms = Terms { placement: squares.at(phase), patterns, holdings, ..Terms::default() };
         let lead = terms.placement + patterns + holdings;
         if let Some(activity) = &model.activity {
-            terms.activity = activity.of(&mut self.machine, &mut self.scratch, lead).at(phase);
+            terms.activity = activity.of(&mut self.machine, &mut self.scratch, lead)?.at(phase);
         }
         for &(player, weight) in &model.freedoms {
             terms.activity += (weight * (self.machine.count_moves_of(player)? as f32).sqrt()) as i32;

@@ -6,11 +6,10 @@ use std::hash::Hasher;
 use rustc_hash::FxHasher;
 use zrf_rules::hints::Aspect;
 use zrf_rules::{Id, PieceType, Player, Pos};
-use zrf_vm::Machine;
+use zrf_vm::{Bits, Machine};
 
 use super::placement::promotion_prospects;
 use super::score::{Estimate, Score, score};
-use super::sets::{members, set_of};
 use crate::kinds::Kind;
 use crate::study::Knowledge;
 use crate::study::movement::Movement;
@@ -20,17 +19,17 @@ const DOUBLED: Score = score(-10, -20);
 /// The share of what promotion gains, one move before it, for a runner that no enemy runner can stop.
 const FREE: Estimate = score(0.09, 0.17);
 /// One whose way is wider than this fans out, and has no file of its own.
-const WIDEST_PATH: u32 = 12;
+const WIDEST_PATH: usize = 12;
 const REMEMBERED: usize = 512;
 
 /// What lies ahead of a runner on one position.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct Course {
-    attacks: u128,
-    steps: u128,
-    path: u128,
+    attacks: Vec<Pos>,
+    steps: Vec<Pos>,
+    path: Vec<Pos>,
     /// Where an enemy runner could yet block it or take it.
-    stoppers: u128,
+    stoppers: Vec<Pos>,
     if_free: Score,
 }
 
@@ -41,18 +40,15 @@ pub(super) struct Runners {
 }
 
 /// Both sides' runners as they stand.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Structure {
-    pub pieces: [u128; 2],
-    pub attacks: [u128; 2],
-    free: [u128; 2],
+#[derive(Clone)]
+pub(super) struct Structure<B> {
+    pub pieces: [B; 2],
+    pub attacks: [B; 2],
+    free: [B; 2],
     /// For the first side.
     worth: Score,
     key: u64,
 }
-
-#[derive(Default)]
-pub(super) struct Structures(Vec<Structure>);
 
 pub(super) fn is_runner(knowledge: &Knowledge, kind: Kind) -> bool {
     let movement = &knowledge.movements[kind];
@@ -66,11 +62,17 @@ impl Runners {
         let rules = &knowledge.rules;
         let courses = |kind: Kind| {
             let prospects = promotion_prospects(knowledge, kind);
+            let enemy =
+                knowledge.kinds.of(rules.rival(knowledge.kinds.owner(kind)), knowledge.kinds.piece(kind));
+            let mut attackers = vec![Vec::new(); rules.board.positions.len()];
+            for (&from, spot) in &knowledge.movements[enemy].spots {
+                spot.contact.iter().for_each(|to| attackers[to.index()].push(from));
+            }
             rules
                 .board
                 .positions
                 .ids()
-                .map(|at| Course::new(knowledge, kind, at, prospects[at.index()]))
+                .map(|at| Course::new(knowledge, kind, at, prospects[at.index()], &attackers))
                 .collect()
         };
         let types = players.map(|player| {
@@ -84,49 +86,56 @@ impl Runners {
     }
 
     #[inline(always)]
-    pub fn structure<'s>(&self, machine: &Machine, known: &'s mut Structures) -> &'s Structure {
+    pub fn structure<'s, B: Bits>(
+        &self,
+        machine: &Machine,
+        known: &'s mut Vec<Option<Structure<B>>>,
+    ) -> &'s Structure<B> {
         let mut hasher = FxHasher::default();
         for (player, types) in self.players.into_iter().zip(&self.types) {
             for &(piece, _) in types {
-                // The hasher never carries a difference downwards by itself.
-                let pieces = machine.pieces(player, piece);
-                hasher.write_u128(pieces);
-                hasher.write_u64(hasher.finish());
+                let pieces: B = machine.pieces(player, piece);
+                for page in 0..pieces.pages() {
+                    // The hasher never carries a difference downwards by itself.
+                    hasher.write_u64(pieces.page(page));
+                    hasher.write_u64(hasher.finish());
+                }
             }
         }
-        known.0.resize(REMEMBERED, Structure::default());
+        known.resize(REMEMBERED, None);
         let key = hasher.finish();
-        let structure = &mut known.0[key as usize % REMEMBERED];
-        if structure.key != key {
-            *structure = self.survey(machine, key);
-        }
-        structure
+        let slot = &mut known[key as usize % REMEMBERED];
+        slot.take_if(|structure| structure.key != key);
+        slot.get_or_insert_with(|| self.survey(machine, key))
     }
 
-    fn each(&self, machine: &Machine, side: usize, among: u128, mut visit: impl FnMut(u128, &Course)) {
+    fn each<B: Bits>(&self, machine: &Machine, side: usize, among: &B, mut visit: impl FnMut(Pos, &Course)) {
         for (piece, courses) in &self.types[side] {
-            members(machine.pieces(self.players[side], *piece) & among)
-                .for_each(|at| visit(1 << at, &courses[at]));
+            let runners = machine.pieces::<B>(self.players[side], *piece) & among.clone();
+            runners.members().for_each(|at| visit(at, &courses[at.index()]));
         }
     }
 
     #[inline(never)]
-    fn survey(&self, machine: &Machine, key: u64) -> Structure {
-        let mut found = Structure { key, ..Structure::default() };
+    fn survey<B: Bits>(&self, machine: &Machine, key: u64) -> Structure<B> {
+        let (none, all) = (|| [0, 1].map(|_| B::none(machine.pages())), !B::none(machine.pages()));
+        let mut found =
+            Structure { key, pieces: none(), attacks: none(), free: none(), worth: Score::default() };
         for side in 0..2 {
-            self.each(machine, side, u128::MAX, |bit, course| {
-                found.pieces[side] |= bit;
-                found.attacks[side] |= course.attacks;
+            self.each(machine, side, &all, |at, course| {
+                found.pieces[side].insert(at);
+                course.attacks.iter().for_each(|&to| found.attacks[side].insert(to));
             });
         }
+        let meets = |positions: &[Pos], set: &B| positions.iter().any(|&at| set.contains(at));
         for (side, sign) in [(0, 1), (1, -1)] {
-            found.worth +=
-                SUPPORTED * (sign * (found.pieces[side] & found.attacks[side]).count_ones() as i32);
-            self.each(machine, side, u128::MAX, |bit, course| {
-                if course.path & found.pieces[side] != 0 {
+            let supported = found.pieces[side].clone() & found.attacks[side].clone();
+            found.worth += SUPPORTED * (sign * supported.count() as i32);
+            self.each(machine, side, &all, |at, course| {
+                if meets(&course.path, &found.pieces[side]) {
                     found.worth += DOUBLED * sign;
-                } else if course.path != 0 && course.stoppers & found.pieces[1 - side] == 0 {
-                    found.free[side] |= bit;
+                } else if !course.path.is_empty() && !meets(&course.stoppers, &found.pieces[1 - side]) {
+                    found.free[side].insert(at);
                 }
             });
         }
@@ -135,11 +144,13 @@ impl Runners {
 
     /// For the first side.
     #[inline(always)]
-    pub fn worth(&self, machine: &Machine, structure: &Structure, occupied: u128) -> Score {
+    pub fn worth<B: Bits>(&self, machine: &Machine, structure: &Structure<B>, occupied: &B) -> Score {
         let mut total = structure.worth;
-        for (side, sign) in [(0, 1), (1, -1)].into_iter().filter(|&(side, _)| structure.free[side] != 0) {
-            self.each(machine, side, structure.free[side], |_, course| {
-                let is_blocked = course.steps & !occupied == 0;
+        for (side, sign) in
+            [(0, 1), (1, -1)].into_iter().filter(|&(side, _)| !structure.free[side].is_empty())
+        {
+            self.each(machine, side, &structure.free[side], |_, course| {
+                let is_blocked = course.steps.iter().all(|&to| occupied.contains(to));
                 total += score(course.if_free.early, course.if_free.late >> u8::from(is_blocked)) * sign;
             });
         }
@@ -147,38 +158,32 @@ impl Runners {
     }
 }
 
-/// The positions that a piece can walk to from `from` on an empty board.
-fn path(movement: &Movement, from: Pos) -> u128 {
-    let (mut path, mut open) = (0, vec![from]);
-    while let Some(at) = open.pop() {
-        for to in movement.spots.get(&at).map_or(&[][..], |spot| spot.open()) {
-            if path & set_of([to]) == 0 {
-                path |= set_of([to]);
-                open.push(*to);
+/// The positions that a piece can walk to from `from` on an empty board, unless its way fans out.
+fn path(movement: &Movement, from: Pos) -> Option<Vec<Pos>> {
+    let (mut path, mut open) = (Vec::new(), vec![from]);
+    while let Some(at) = open.pop().filter(|_| path.len() <= WIDEST_PATH) {
+        for &to in movement.spots.get(&at).map_or(&[][..], |spot| spot.open()) {
+            if !path.contains(&to) {
+                path.push(to);
+                open.push(to);
             }
         }
     }
-    path
+    (path.len() <= WIDEST_PATH).then_some(path)
 }
 
 impl Course {
-    fn new(knowledge: &Knowledge, kind: Kind, at: Pos, prospect: f32) -> Course {
-        let (kinds, movement) = (knowledge.kinds, &knowledge.movements[kind]);
+    /// `attackers` has, for each position, those from which the enemy's runners attack it.
+    fn new(knowledge: &Knowledge, kind: Kind, at: Pos, prospect: f32, attackers: &[Vec<Pos>]) -> Course {
+        let movement = &knowledge.movements[kind];
         let Some(spot) = movement.spots.get(&at) else { return Course::default() };
-        let (course, own) = (
-            Course { attacks: set_of(&spot.contact), steps: set_of(spot.open()), ..Course::default() },
-            path(movement, at),
-        );
-        if own.count_ones() > WIDEST_PATH || prospect == 0.0 {
-            return course;
-        }
-        let enemy =
-            &knowledge.movements[kinds.of(knowledge.rules.rival(kinds.owner(kind)), kinds.piece(kind))];
-        let attacking =
-            enemy.spots.iter().filter(|(_, spot)| set_of(&spot.contact) & (own | set_of([&at])) != 0);
+        let course =
+            Course { attacks: spot.contact.clone(), steps: spot.open().to_vec(), ..Course::default() };
+        let Some(path) = path(movement, at).filter(|_| prospect != 0.0) else { return course };
+        let attacking = path.iter().chain([&at]).flat_map(|on| &attackers[on.index()]);
         Course {
-            path: own,
-            stoppers: own | set_of(attacking.map(|(at, _)| at)),
+            stoppers: path.iter().chain(attacking).copied().collect(),
+            path,
             if_free: (FREE * prospect * knowledge.weight(Aspect::Promotion)).rounded(),
             ..course
         }

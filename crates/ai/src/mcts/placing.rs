@@ -3,8 +3,8 @@
 //! and passes when nothing else is left.
 
 use rand::RngExt;
-use zrf_rules::{Board, Id, Player, Pos};
-use zrf_vm::{Fault, Machine, Moves};
+use zrf_rules::{Board, Id, PieceType, Player, Pos};
+use zrf_vm::{Fault, Machine, MoveId, Origin};
 
 use crate::{Generator, Knowledge};
 
@@ -13,7 +13,7 @@ pub(super) struct Placing {
     empty: Vec<Pos>,
     /// By position: its index in `empty`.
     places: Vec<Option<u32>>,
-    moves: Moves,
+    piece: PieceType,
 }
 
 struct Surroundings {
@@ -53,16 +53,18 @@ impl Surroundings {
 }
 
 impl Placing {
-    pub fn new(knowledge: &Knowledge, machine: &Machine) -> Option<Placing> {
+    pub fn new(knowledge: &Knowledge) -> Option<Placing> {
         let board = &knowledge.rules.board;
-        (knowledge.ends_by_passing() && knowledge.probe.captures > 0 && machine.has_only_lone_drops()).then(
-            || Placing {
-                surroundings: board.positions.ids().map(|at| Surroundings::new(board, at)).collect(),
-                empty: Vec::new(),
-                places: vec![None; board.positions.len()],
-                moves: Moves::default(),
-            },
-        )
+        let is_dropped = |&piece: &PieceType| !knowledge.rules.piece(piece).drops.is_empty();
+        let [piece] = knowledge.rules.piece_types.ids().filter(is_dropped).collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        (knowledge.ends_by_passing() && knowledge.probe.captures > 0).then(|| Placing {
+            surroundings: board.positions.ids().map(|at| Surroundings::new(board, at)).collect(),
+            empty: Vec::new(),
+            places: vec![None; board.positions.len()],
+            piece,
+        })
     }
 
     pub fn begin(&mut self, machine: &Machine) {
@@ -96,8 +98,9 @@ impl Placing {
     /// Returns whether there was a move to play.
     pub fn play(&mut self, machine: &mut Machine, generator: &mut Generator) -> Result<bool, Fault> {
         let mut choose = |count: usize| generator.random_range(0..count as u32) as usize;
-        let has_played =
-            self.place(machine, &mut choose)? || self.pass(machine)? || machine.play_random(&mut choose)?;
+        let has_played = self.place(machine, &mut choose)?
+            || machine.play_id(MoveId::PASS)?
+            || machine.play_random(&mut choose)?;
         if has_played {
             machine.last_changes().for_each(|at| self.notice(machine, at));
         }
@@ -114,19 +117,12 @@ impl Placing {
         for untried in (1..=choices).rev() {
             let place = choose(untried);
             let at = self.empty[place];
-            if !self.surroundings[at.index()].is_gap_of(machine, player) && machine.drop_on(at)? {
+            let drop = MoveId { segment: Some((Origin::Reserve(self.piece), at)), choice: 0 };
+            if !self.surroundings[at.index()].is_gap_of(machine, player) && machine.play_id(drop)? {
                 return Ok(true);
             }
             self.swap(place, untried - 1);
         }
         Ok(false)
-    }
-
-    fn pass(&mut self, machine: &mut Machine) -> Result<bool, Fault> {
-        machine.generate(&mut self.moves)?;
-        match self.moves.len().checked_sub(1).filter(|&last| machine.actions(&self.moves, last).is_empty()) {
-            Some(pass) => machine.play_generated(&self.moves, pass).map(|()| true),
-            None => Ok(false),
-        }
     }
 }

@@ -45,7 +45,7 @@ impl<'a> Playout<'a> {
         Playout {
             moves: Vec::new(),
             cap: knowledge.playout_cap,
-            placing: Placing::new(knowledge, root),
+            placing: Placing::new(knowledge),
             judge: Position::new(root.clone(), knowledge.model(root.turn().actor)),
         }
     }

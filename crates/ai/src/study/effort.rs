@@ -1,17 +1,19 @@
-//! How much a part of the study may do. Work is counted in instructions, so that the result is the same
-//! each time; the clock cuts it short only where a search is about to run out of time.
+//! How much a part of the study may do. A task is charged by the moves that it handles, so that the result is
+//! the same each time and however the rules are written. Only very slow rules pay for their instructions too,
+//! and the clock cuts the study short only where a search is about to run out of time.
 
 use std::time::Instant;
-
-use zrf_vm::Machine;
 
 pub(super) struct Effort {
     left: i64,
     deadline: Option<Instant>,
 }
 
-/// What any task costs, beyond what the machine counts.
-const OVERHEAD: i64 = 20;
+/// In instructions, as usual rules take them.
+const PER_TASK: u64 = 60;
+const PER_MOVE: u64 = 8;
+/// How many times slower than that rules may be before it counts.
+const TOLERANCE: u64 = 12;
 
 impl Effort {
     pub fn new(work: i64, deadline: Option<Instant>) -> Effort {
@@ -31,14 +33,11 @@ impl Effort {
         result
     }
 
-    pub fn on<T>(&mut self, machine: &mut Machine, task: impl FnOnce(&mut Machine) -> T) -> T {
-        let before = machine.work();
-        let result = task(machine);
-        self.spend(machine.work().saturating_sub(before), 1);
-        result
-    }
-
-    pub fn spend(&mut self, work: u64, tasks: usize) {
-        self.left -= OVERHEAD * tasks as i64 + work as i64;
+    /// Charges for tasks that handled so many moves in so many instructions. Returns the charge.
+    pub fn spend(&mut self, tasks: usize, moves: usize, work: u64) -> u64 {
+        let usual = PER_TASK * tasks as u64 + PER_MOVE * moves as u64;
+        let charge = usual + work.saturating_sub(TOLERANCE * usual);
+        self.left -= charge as i64;
+        charge
     }
 }

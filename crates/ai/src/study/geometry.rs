@@ -9,8 +9,6 @@ use crate::steps::steps_from;
 const LANDMARKS: usize = 128;
 
 pub(crate) struct Geometry {
-    /// By landmark, then position. On a small board every position is a landmark.
-    steps: Vec<Vec<Option<u16>>>,
     /// By position: 0 at the most remote, and 1 at the most central.
     pub centrality: Vec<f32>,
 }
@@ -25,18 +23,13 @@ impl Geometry {
             // A position that few links lead to is not part of the playing area.
             (4 * known.len() > steps.len()).then(|| -known.iter().sum::<f32>() / known.len() as f32)
         };
-        Geometry { centrality: stretched((0..positions).map(remoteness).collect()), steps }
+        Geometry { centrality: stretched((0..positions).map(remoteness).collect()) }
     }
 
     pub fn steps_from(rules: &Rules, starts: impl IntoIterator<Item = Pos>) -> Vec<Option<u16>> {
         let board = &rules.board;
         let next = |at| board.neighbours(Pos::new(at)).filter(|&to| !board.is_dummy(to)).map(Id::index);
         steps_from(board.positions.len(), starts.into_iter().map(Id::index), next)
-    }
-
-    /// Only for boards on which every position is a landmark.
-    pub fn between(&self, from: Pos, to: Pos) -> Option<u16> {
-        self.steps[from.index()][to.index()]
     }
 
     /// By position: 0 deepest among the player's starting pieces, and 1 among the others'.

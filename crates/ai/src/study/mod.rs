@@ -46,7 +46,6 @@ pub struct Knowledge {
     /// By kind.
     pub(crate) movements: Vec<Movement>,
     pub(crate) values: Vec<f32>,
-    pub(crate) knows_reaches: bool,
     pub(crate) playout_cap: usize,
     /// The least value of the clock that can end the game.
     pub(crate) clock_limit: i32,
@@ -60,10 +59,12 @@ impl Knowledge {
     /// Studies the game that a machine plays. With a time, rules that are very slow are studied less.
     pub fn study(game: &Machine, hints: Hints, time: Option<Duration>) -> Knowledge {
         let rules = game.program().rules().clone();
-        let mut machine = Machine::new(game.program().clone());
+        // What the study costs decides how far it goes, and that must not depend on the tier.
+        let program = Arc::new(game.program().on_fast_tier());
+        let mut machine = Machine::new(program.clone());
         // An editor's empty board says nothing of the position that has been set up on it.
         if rules.setup.is_empty() && rules.reserves.is_empty() {
-            machine = Machine::from_setup(game.program().clone(), &game.setup());
+            machine = Machine::from_setup(program, &game.setup());
         }
         let (began, start) = (Instant::now(), machine.setup());
         let deadline = |share: u32| time.and_then(|time| began.checked_add(time / share));
@@ -80,7 +81,6 @@ impl Knowledge {
             is_misled: false,
             contestants: rules.contestants(),
             geometry: Geometry::new(&rules),
-            knows_reaches: machine.knows_reaches(),
             playout_cap: Probe::cap(&machine),
             clock_limit: aims::clock_limit(&rules),
             models: rules.players.ids().map(|_| OnceLock::new()).collect(),

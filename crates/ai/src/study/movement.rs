@@ -109,9 +109,10 @@ impl Boards {
         let board = &start.rules().board;
         let visible: Vec<Pos> = board.positions.ids().filter(|&at| !board.is_dummy(at)).collect();
         let laid_out = |setup: &Setup, contents: &[Option<Occupant>]| {
+            let mut real = Machine::from_setup(start.program().clone(), setup);
             let mut setup = Setup { partial: None, last_from: None, last_to: None, ..setup.clone() };
             visible.iter().zip(contents).for_each(|(at, &occupant)| setup.board[at.index()] = occupant);
-            Machine::from_setup(start.program().clone(), &setup)
+            real.rearranged(&setup)
         };
         let shuffled = |(index, sample): (usize, &Setup)| {
             let mut contents: Vec<_> = visible.iter().map(|&at| sample.at(at)).collect();
@@ -128,14 +129,14 @@ impl Boards {
     }
 
     /// Filled with the commonest kind that is not the owner's.
-    fn full_of_enemies(&self, owner: Player) -> Option<Machine> {
+    fn full_of_enemies(&mut self, owner: Player) -> Option<Machine> {
         let mut enemies: Vec<Occupant> = self.crowded.first()?.1.clone();
         enemies.retain(|found| found.owner != owner);
         enemies.sort_by_key(|found| (found.piece, found.owner));
         let enemy = enemies.chunk_by(|a, b| a.piece == b.piece).max_by_key(|alike| alike.len())?[0];
         let mut setup = self.empty.setup();
         self.visible.iter().for_each(|at| setup.board[at.index()] = Some(enemy));
-        Some(Machine::from_setup(self.empty.program().clone(), &setup))
+        Some(self.empty.rearranged(&setup))
     }
 }
 
@@ -172,7 +173,9 @@ impl Movement {
             && !effort.is_spent()
         {
             index += 1;
-            effort.on(machine, |machine| machine.try_piece(occupant, at, &mut moves))?;
+            let before = machine.work();
+            machine.try_piece(occupant, at, &mut moves)?;
+            effort.spend(1, moves.len(), machine.work().saturating_sub(before));
             for actions in (0..moves.len()).map(|index| machine.actions(&moves, index)) {
                 let is_enemy =
                     |&on: &Pos| on != at && machine.at(on).is_some_and(|it| it.owner != occupant.owner);

@@ -79,7 +79,7 @@ impl Probe {
                 self.samples.push(machine.setup());
             }
             let before = machine.work();
-            effort.on(machine, |machine| machine.generate(&mut moves))?;
+            machine.generate(&mut moves)?;
             if moves.is_empty() {
                 let first = machine.rules().turns[0].actor;
                 let outcome = machine.final_outcome()?;
@@ -87,12 +87,15 @@ impl Probe {
                     u32::from(outcome.is_some_and(|outcome| outcome.verdict(first) != Verdict::Draw));
                 break;
             }
-            let index = generator.random_range(0..moves.len() as u32) as usize;
+            // The order of a list depends on how the rules are written.
+            let mut indices: Vec<usize> = (0..moves.len()).collect();
+            let nth = generator.random_range(0..moves.len() as u32) as usize;
+            let index = *indices.select_nth_unstable_by_key(nth, |&index| machine.actions(&moves, index)).1;
             self.observe(machine, machine.actions(&moves, index));
-            effort.on(machine, |machine| machine.play_generated(&moves, index))?;
+            machine.play_generated(&moves, index)?;
             self.moves += 1;
             self.choices += moves.len() as u64;
-            self.work += machine.work().saturating_sub(before);
+            self.work += effort.spend(2, moves.len(), machine.work().saturating_sub(before));
             let kinds = Kinds::new(machine.rules());
             machine.last_changes().for_each(|at| self.is_seen[kinds.holding(machine.at(at))] = true);
             if self.flips > 0 {

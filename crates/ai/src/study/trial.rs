@@ -60,7 +60,7 @@ fn play(
             (chosen, best) = if lead > best { (index, lead) } else { (chosen, best) };
         }
         position.play(&moves, chosen)?;
-        effort.spend(position.machine.work().saturating_sub(before), compared + 1);
+        effort.spend(compared + 1, moves.len(), position.machine.work().saturating_sub(before));
     }
     debug_assert!(position.is_up_to_date());
     Ok(position.machine.outcome()?.map(|outcome| outcome.verdict(player)))

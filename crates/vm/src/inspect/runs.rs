@@ -1,15 +1,14 @@
 //! Blocks one at a time: what each makes, and how.
 
-use zrf_rules::{FormulaId, Id, MoveType, PieceType, Player, Pos};
+use zrf_rules::{FormulaId, MoveType, PieceType, Player, Pos, Rules};
 use zrf_syntax::Span;
 
-use super::{Inspector, Trace};
-use crate::fault::Result;
-use crate::list::MoveList;
-use crate::plain::{Block, Context, Mover, Registers, Source, Tracer};
-use crate::runner::{Request, Runner};
-use crate::shape::General;
-use crate::{Fault, Move};
+use super::attacks::attackers;
+use crate::execute::{Request, Vm, drop_starts};
+use crate::fault::{Fault, Result};
+use crate::machine::Machine;
+use crate::moves::{BlockType, Move, MoveList, Mover};
+use crate::plain::{Detour, Interpreter, Plain, Trace, Tracer, blocks_of};
 
 /// One block, started on one position.
 #[derive(Clone, Debug)]
@@ -28,22 +27,7 @@ pub struct Run {
     flags: u128,
 }
 
-/// How a traced run departs from the real one.
-#[derive(Clone, Copy, Debug)]
-pub struct Detour<'a> {
-    /// The decisions, counted from 0, after which it goes on as if the answer had been the other.
-    pub overruled: &'a [usize],
-    /// It ends after this many instructions.
-    pub most_work: usize,
-    /// Whether facts name the attackers, which is slow.
-    pub names_attackers: bool,
-}
-
-impl Detour<'_> {
-    pub const NONE: Detour<'static> = Detour { overruled: &[], most_work: 1_000_000, names_attackers: true };
-}
-
-impl Inspector {
+impl Machine {
     /// Runs every block of a side's pieces and reserves, whatever the turn allows.
     pub fn runs(&mut self, side: Player) -> std::result::Result<Vec<Run>, Fault> {
         self.runs_of(side, |_| true)
@@ -55,22 +39,20 @@ impl Inspector {
         side: Player,
         is_wanted: impl Fn(PieceType) -> bool,
     ) -> std::result::Result<Vec<Run>, Fault> {
-        self.look(|runner| {
-            let (request, mut runs) = (Request::new(side, runner.turn().move_types), Vec::new());
-            runner.for_each_mover(&request, |runner, mover| match is_wanted(mover.piece) {
-                true => runner.list_runs(&request, mover, &mut runs),
-                false => Ok(()),
-            })?;
+        self.look_plainly(|vm| {
+            let (request, mut runs) = (Request::new(side, vm.turn().move_types), Vec::new());
+            for mover in vm.movers(&request).into_iter().filter(|mover| is_wanted(mover.piece)) {
+                list_runs(vm, &request, mover, &mut runs)?;
+            }
             Ok(runs)
         })
     }
 
     pub fn trace(&mut self, run: &Run, detour: Detour) -> std::result::Result<Trace, Fault> {
-        self.look(|runner| {
-            let source = if run.is_drop { Source::Drops } else { Source::Moves };
-            let context = Context { program: runner.program, side: run.side, piece: run.piece, source };
-            let block = &runner.program.code.list(run.piece, source).blocks[run.block];
-            runner.traced(Tracer::new(context, block, detour), run.start, run.flags)
+        self.traced(detour, |interpreter, rules| {
+            let mover = Mover { piece: run.piece, at: (!run.is_drop).then_some(run.start) };
+            interpreter.flags = run.flags;
+            interpreter.run(&blocks_of(rules, mover)[run.block], run.side, mover, run.start)
         })
     }
 
@@ -81,52 +63,43 @@ impl Inspector {
         side: Player,
         at: Pos,
     ) -> std::result::Result<Trace, Fault> {
-        self.look(|runner| {
-            let (program, index) = (runner.program, formula.index());
-            let context = Context { program, side, piece: PieceType::new(0), source: Source::Moves };
-            let (ops, span) = (program.code.formulas[index].clone(), program.rules.formulas[index].span);
-            let block = Block::of_formula(ops, span);
-            runner.traced(
-                Tracer::new(context, &block, Detour { most_work: usize::MAX, ..Detour::NONE }),
-                at,
-                0,
-            )
+        let detour = Detour { most_work: usize::MAX, ..Detour::NONE };
+        self.traced(detour, |interpreter, _| interpreter.evaluate(formula, side, at).map(drop))
+    }
+
+    fn traced(
+        &mut self,
+        detour: Detour,
+        task: impl FnOnce(&mut Interpreter<Plain>, &Rules) -> Result<()>,
+    ) -> std::result::Result<Trace, Fault> {
+        self.look_plainly(|vm| {
+            let (rules, mut tracer, mut list) =
+                (&*vm.game.rules, Tracer::new(detour, attackers), MoveList::default());
+            let mut interpreter = Interpreter::new(vm, &mut list);
+            interpreter.tracer = Some(&mut tracer);
+            task(&mut interpreter, rules)?;
+            Ok(tracer.trace)
         })
     }
 }
 
-impl Runner<'_, General> {
-    pub(super) fn starts(&self, mover: Mover, block: &Block, side: Player) -> Vec<Pos> {
-        mover.at.map_or_else(|| block.drop_starts(&self.program.rules, side).collect(), |at| vec![at])
-    }
-
-    fn list_runs(&mut self, request: &Request, mover: Mover, runs: &mut Vec<Run>) -> Result<()> {
-        let (program, side, piece) = (self.program, request.side, mover.piece);
-        let context = Context { program, side, piece, source: mover.source() };
-        let mut registers = Registers::default();
-        for (index, block) in program.code.list(piece, context.source).blocks.iter().enumerate() {
-            for start in self.starts(mover, block, side) {
-                let flags = registers.flags;
-                let moves = self.owned_moves(|runner, list| {
-                    runner.run_watched(&context, block, start, &mut registers, list, |_, _, _| {}).map(drop)
-                })?;
-                if !request.allowed.contains(block.kind) {
-                    registers.flags = flags;
-                }
-                let (is_drop, span, move_type) = (mover.at.is_none(), block.span, block.kind.move_type());
-                runs.push(Run { side, piece, is_drop, block: index, span, move_type, start, moves, flags });
+fn list_runs(vm: &mut Vm<Plain>, request: &Request, mover: Mover, runs: &mut Vec<Run>) -> Result<()> {
+    let (rules, side, piece, mut flags) = (&*vm.game.rules, request.side, mover.piece, 0);
+    for (index, block) in blocks_of(rules, mover).iter().enumerate() {
+        for start in mover.at.map_or_else(|| drop_starts(rules, block.starts, side).collect(), |at| vec![at])
+        {
+            let mut list = MoveList::default();
+            let mut interpreter = Interpreter::new(vm, &mut list);
+            interpreter.flags = flags;
+            interpreter.run(block, side, mover, start)?;
+            let later_flags = interpreter.flags;
+            let moves = list.handles.iter().map(|&handle| Move::new(vm.actions(&list, handle))).collect();
+            let (is_drop, span, move_type) = (mover.at.is_none(), block.span, block.move_type);
+            runs.push(Run { side, piece, is_drop, block: index, span, move_type, start, moves, flags });
+            if request.allowed.contains(BlockType::of(move_type)) {
+                flags = later_flags;
             }
         }
-        Ok(())
     }
-
-    fn traced(&mut self, mut tracer: Tracer, start: Pos, flags: u128) -> Result<Trace> {
-        let (context, block, mut registers) = (tracer.context, tracer.block, Registers::default());
-        registers.flags = flags;
-        let mut moves = MoveList::default();
-        self.run_watched(&context, block, start, &mut registers, &mut moves, |registers, state, moves| {
-            tracer.watch(registers, state, moves)
-        })?;
-        Ok(tracer.finish())
-    }
+    Ok(())
 }

@@ -1,23 +1,11 @@
-//! The plain tier: compact bytecode that can run any block. It is the reference for all that is faster.
+//! The plain tier: walks the rules as they were read. It is the reference for the fast tier, with which
+//! it shares no translation of the code, and it can be traced.
 
-mod bytecode;
-mod compile;
-mod compile_extensions;
-mod draft;
-mod extensions;
-mod flags;
+mod executor;
 mod interpret;
-mod look_ahead;
-mod outline;
-mod queries;
-mod registers;
+mod trace;
 mod tracer;
 
-pub(crate) use bytecode::{Add, Block, BlockList, Bytecode, Extension, Op, Quantity, Source};
-pub(crate) use compile_extensions::AFTER_CALL;
-pub(crate) use draft::compose;
-pub(crate) use interpret::Mover;
-pub(crate) use look_ahead::Looks;
-pub(crate) use outline::Outline;
-pub(crate) use registers::{Context, Cursor, Event, Registers, Snapshot};
+pub(crate) use interpret::{Interpreter, Plain, blocks_of};
+pub use trace::{Asker, Attack, Decision, Detour, Event, Fact, Step, Trace};
 pub(crate) use tracer::Tracer;

@@ -1,0 +1,294 @@
+//! The goals about the board, as tests of bit sets. A pattern that was absent before a turn is looked for only
+//! where the turn changed something.
+
+use zrf_rules::code::{Comparison, Condition, FormulaBody, Number};
+use zrf_rules::goal::{Goal, Occupant, PatternItem, Whose, trace_pattern};
+use zrf_rules::{FormulaId, Id, PieceType, Player, Pos};
+
+use super::sets::SetCode;
+use crate::board::{Bits, Shape, State, bit_of, page_of};
+use crate::execute::{Claim, Game, holds_on_board};
+use crate::ir::{Module, SetId};
+use crate::moves::Slice;
+
+/// The positions in all the placings of patterns. Those past it are looked for on the whole board after every turn.
+const PLACINGS: usize = 1_000_000;
+/// The patterns that the header has bits for.
+const PATTERNS: usize = 32;
+/// Testing so many masks takes no longer than a wrong guess at their number.
+const EVEN_MASKS: usize = 16;
+
+/// Some positions of one page, with what they should hold.
+type Clause = (SetId, u16, u64);
+
+pub(super) enum Test {
+    All(Vec<Test>),
+    Any(Vec<Test>),
+    Not(Box<Test>),
+    /// Every position of the clauses holds what it should; or one does.
+    Fills(Vec<Clause>),
+    Meets(Vec<Clause>),
+    Pattern(u32),
+    Count {
+        count: u32,
+        owner: Option<Player>,
+        piece: Option<PieceType>,
+    },
+    Clock(Comparison, i32),
+    Passes(Comparison, i32),
+    Captures,
+    Formula(FormulaId),
+    Other(Goal),
+}
+
+/// Every way to lay some `relative-config`s on the board.
+struct Pattern {
+    player: Player,
+    clauses: Vec<Clause>,
+    /// By position, the placings that take it in.
+    placings: Vec<Vec<Slice>>,
+    /// If all ask for the same on a narrow board: that, and the same placings as masks. Some are repeated, so
+    /// that the processor can guess their number.
+    masks: Option<(SetId, Vec<Vec<[u64; 2]>>)>,
+}
+
+/// A goal that ends the game by itself, for one player.
+pub(super) struct Watched {
+    /// A quick test that has to hold, and the rest.
+    pub first: Test,
+    pub rest: Option<Test>,
+    pub claim: Claim,
+    /// Whether it is only for the player who has moved.
+    pub is_for_mover: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Goals {
+    pub(super) watched: Vec<Watched>,
+    patterns: Vec<Pattern>,
+    placed: usize,
+}
+
+impl Goals {
+    pub fn new(module: &mut Module) -> Goals {
+        let (game, mut goals) = (module.game, Goals::default());
+        for &index in &game.endings.on_board {
+            let condition = &game.rules.end_conditions[index];
+            let movers = game.rules.players.ids().filter(|&player| !game.player(player).is_neutral);
+            for player in condition.players.clone().unwrap_or_else(|| movers.collect()) {
+                let (first, rest) = match goals.test(module, &condition.goal, player) {
+                    Test::All(mut parts) if !parts.is_empty() => (parts.remove(0), Some(Test::All(parts))),
+                    test => (test, None),
+                };
+                goals.watched.push(Watched {
+                    first,
+                    rest,
+                    claim: (index, player),
+                    is_for_mover: condition.players.is_none(),
+                });
+            }
+        }
+        goals
+    }
+
+    fn test(&mut self, module: &mut Module, goal: &Goal, player: Player) -> Test {
+        let rules = &*module.game.rules;
+        match *goal {
+            Goal::All(ref parts) => {
+                Test::All(parts.iter().map(|part| self.test(module, part, player)).collect())
+            }
+            Goal::Any(_) | Goal::RelativeConfig(_) => {
+                let (mut patterns, mut others) = (Vec::new(), Vec::new());
+                alternatives(goal, &mut patterns, &mut others);
+                let mut parts: Vec<_> =
+                    others.into_iter().map(|other| self.test(module, other, player)).collect();
+                // Those that ask for the same are quicker to test together.
+                patterns.sort_by_key(|pattern| sole_occupant(pattern).map(|it| it.piece));
+                for alike in patterns.chunk_by(|a, b| sole_occupant(a) == sole_occupant(b)) {
+                    match self.pattern(module, alike, player) {
+                        Some(index) => parts.push(Test::Pattern(index)),
+                        None => parts
+                            .extend(alike.iter().map(|it| Test::Other(Goal::RelativeConfig(it.to_vec())))),
+                    }
+                }
+                if parts.len() == 1 { parts.remove(0) } else { Test::Any(parts) }
+            }
+            Goal::Not(ref inner) => Test::Not(self.test(module, inner, player).into()),
+            Goal::PiecesRemaining(count, piece) if !rules.options.include_off_pieces => {
+                Test::Count { count, owner: Some(player), piece }
+            }
+            Goal::TotalPieceCount(count, piece) => Test::Count { count, owner: None, piece },
+            Goal::AbsoluteConfig(ref occupants, ref areas) => {
+                let wanted = occupants.iter().fold(SetId::NONE, |any, &it| {
+                    let cells = cells_for(module, it);
+                    module.sets.or(any, cells)
+                });
+                let areas: Vec<_> = areas.iter().map(|area| area.positions(&rules.board, player)).collect();
+                let of = |positions: &[Pos]| clauses(positions.iter().map(|&at| (at, wanted)));
+                let singles: Vec<Pos> =
+                    areas.iter().filter(|area| area.len() == 1).map(|area| area[0]).collect();
+                let mut parts = Vec::from_iter((!singles.is_empty()).then(|| Test::Fills(of(&singles))));
+                parts.extend(areas.iter().filter(|area| area.len() != 1).map(|area| Test::Meets(of(area))));
+                if parts.len() == 1 { parts.remove(0) } else { Test::All(parts) }
+            }
+            Goal::Captured(_) | Goal::Checkmated(_) => {
+                Test::All(vec![Test::Captures, Test::Other(goal.clone())])
+            }
+            Goal::Formula(formula) => match &rules.formulas[formula.index()].body {
+                FormulaBody::Condition(Condition::Compare(comparison, numbers)) => match **numbers {
+                    [Number::Clock, Number::Constant(limit)] => Test::Clock(*comparison, limit),
+                    [Number::Passes, Number::Constant(limit)] => Test::Passes(*comparison, limit),
+                    _ => Test::Formula(formula),
+                },
+                _ => Test::Formula(formula),
+            },
+            _ => Test::Other(goal.clone()),
+        }
+    }
+
+    fn pattern(&mut self, module: &mut Module, alike: &[&[PatternItem]], player: Player) -> Option<u32> {
+        let board = &module.game.rules.board;
+        self.placed += board.positions.len() * alike.iter().map(|items| items.len()).sum::<usize>() / 2;
+        if self.patterns.len() == PATTERNS || self.placed > PLACINGS {
+            return None;
+        }
+        let mut pattern = Pattern {
+            player,
+            clauses: Vec::new(),
+            placings: vec![Vec::new(); board.positions.len()],
+            masks: None,
+        };
+        let mut masks = vec![Vec::new(); board.positions.len()];
+        for (items, start) in
+            alike.iter().flat_map(|items| board.positions.ids().map(move |start| (items, start)))
+        {
+            let mut cells = Vec::new();
+            let note = |at, occupant| {
+                cells.push((at, cells_for(module, occupant)));
+                true
+            };
+            if trace_pattern(board, items, player, start, note) {
+                let placing = Slice::push(&mut pattern.clauses, clauses(cells.iter().copied()));
+                let mask = u128::of(2, cells.iter().map(|cell| cell.0));
+                for &(at, _) in &cells {
+                    pattern.placings[at.index()].push(placing);
+                    masks[at.index()].push([mask.page(0), mask.page(1)]);
+                }
+            }
+        }
+        let most = masks.iter().map(Vec::len).max().unwrap_or(0).min(EVEN_MASKS);
+        masks
+            .iter_mut()
+            .filter(|masks| (1..most).contains(&masks.len()))
+            .for_each(|masks| masks.resize(most, masks[0]));
+        let sole = sole_occupant(alike[0]).filter(|_| module.game.pages <= 2);
+        pattern.masks = sole.map(|occupant| (cells_for(module, occupant), masks));
+        self.patterns.push(pattern);
+        Some(self.patterns.len() as u32 - 1)
+    }
+
+    /// Brings the header's bits for the patterns up to date.
+    #[inline(always)]
+    pub fn find_patterns<S: Shape>(&self, sets: &SetCode, state: &mut State) {
+        let mut absent = 0;
+        for (index, pattern) in self.patterns.iter().enumerate() {
+            let mut is_found = false;
+            if state.header.absent_patterns >> index & 1 == 0 {
+                is_found = pattern.is_anywhere::<S>(sets, state);
+            } else {
+                for &(at, _) in state.touched_this_turn() {
+                    is_found |= pattern.is_at::<S>(sets, state, at);
+                }
+            }
+            absent |= u32::from(!is_found) << index;
+        }
+        state.header.absent_patterns = absent;
+    }
+}
+
+impl Pattern {
+    #[cold]
+    fn is_anywhere<S: Shape>(&self, sets: &SetCode, state: &State) -> bool {
+        (0..self.placings.len()).any(|at| self.is_at::<S>(sets, state, Pos::new(at)))
+    }
+
+    #[inline(always)]
+    fn is_at<S: Shape>(&self, sets: &SetCode, state: &State, at: Pos) -> bool {
+        let Some((cells, masks)) = &self.masks else {
+            let is_placed =
+                |placing: &Slice| fills::<S>(&self.clauses[placing.range()], sets, state, self.player);
+            return self.placings[at.index()].iter().any(is_placed);
+        };
+        let mut lacking = [!sets.cells::<S>(state, self.player, *cells, 0), 0];
+        if state.pages::<S>() > 1 {
+            lacking[1] = !sets.cells::<S>(state, self.player, *cells, 1);
+        }
+        lacking[S::page(page_of(at)) % 2] & bit_of(at) == 0
+            && masks[at.index()]
+                .iter()
+                .fold(false, |is_found, mask| is_found | (mask[0] & lacking[0] | mask[1] & lacking[1] == 0))
+    }
+}
+
+impl Test {
+    /// `None` for a test that is made of others or runs code.
+    #[inline(always)]
+    pub fn at_a_glance<S: Shape>(
+        &self,
+        game: &Game,
+        sets: &SetCode,
+        state: &State,
+        player: Player,
+    ) -> Option<bool> {
+        Some(match self {
+            Test::Fills(clauses) => fills::<S>(clauses, sets, state, player),
+            Test::Meets(clauses) => clauses
+                .iter()
+                .any(|&(cells, page, mask)| mask & sets.cells::<S>(state, player, cells, page.into()) != 0),
+            Test::Pattern(index) => state.header.absent_patterns >> index & 1 == 0,
+            Test::Count { count, owner, piece } => state.count::<S>(*owner, *piece) == *count,
+            Test::Clock(comparison, limit) => comparison.holds(state.header.clock.into(), *limit),
+            Test::Passes(comparison, limit) => comparison.holds(state.header.passes.into(), *limit),
+            Test::Captures => !state.captured_this_turn().is_empty(),
+            Test::Other(goal) => holds_on_board(&game.rules, state, goal, player),
+            Test::All(_) | Test::Any(_) | Test::Not(_) | Test::Formula(_) => return None,
+        })
+    }
+}
+
+#[inline(always)]
+fn fills<S: Shape>(clauses: &[Clause], sets: &SetCode, state: &State, player: Player) -> bool {
+    clauses.iter().all(|&(cells, page, mask)| mask & !sets.cells::<S>(state, player, cells, page.into()) == 0)
+}
+
+fn clauses(cells: impl Iterator<Item = (Pos, SetId)>) -> Vec<Clause> {
+    let mut cells: Vec<_> = cells.map(|(at, cells)| (cells, page_of(at) as u16, bit_of(at))).collect();
+    cells.sort_unstable();
+    let merged = |alike: &[Clause]| (alike[0].0, alike[0].1, alike.iter().fold(0, |mask, it| mask | it.2));
+    cells.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).map(merged).collect()
+}
+
+fn cells_for(module: &mut Module, occupant: Occupant) -> SetId {
+    let owners = match occupant.whose {
+        Whose::Own => SetId::FRIEND,
+        Whose::Opponent => SetId::ENEMY,
+        Whose::Anyone => SetId::OCCUPIED,
+    };
+    let pieces = module.sets.pieces(occupant.piece);
+    let cells = module.sets.and(pieces, owners);
+    if occupant.negated { module.sets.not(cells) } else { cells }
+}
+
+fn alternatives<'a>(goal: &'a Goal, patterns: &mut Vec<&'a [PatternItem]>, others: &mut Vec<&'a Goal>) {
+    match goal {
+        Goal::Any(parts) => parts.iter().for_each(|part| alternatives(part, patterns, others)),
+        Goal::RelativeConfig(items) => patterns.push(items),
+        other => others.push(other),
+    }
+}
+
+fn sole_occupant(items: &[PatternItem]) -> Option<Occupant> {
+    let mut occupants =
+        items.iter().filter_map(|item| if let PatternItem::Occupant(it) = item { Some(*it) } else { None });
+    occupants.next().filter(|&first| occupants.all(|other| other == first))
+}

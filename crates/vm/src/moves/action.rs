@@ -1,0 +1,178 @@
+//! What moves are made of.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+use zrf_rules::{Attribute, Board, MoveType, PieceType, Player, Pos};
+
+use crate::board::Cell;
+
+/// One part of a move. A move lists its segments (`Shift`, `Copy` or `Drop`), then any `Promote`,
+/// then its changes, then its captures, and last any `Continue`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Action {
+    Shift {
+        from: Pos,
+        to: Pos,
+    },
+    Copy {
+        from: Pos,
+        to: Pos,
+    },
+    Drop {
+        piece: PieceType,
+        to: Pos,
+    },
+    Promote {
+        piece: PieceType,
+        at: Pos,
+    },
+    Create {
+        owner: Player,
+        piece: PieceType,
+        at: Pos,
+    },
+    ChangeType {
+        piece: PieceType,
+        at: Pos,
+    },
+    ChangeOwner {
+        owner: Player,
+        at: Pos,
+    },
+    Flip {
+        at: Pos,
+    },
+    SetAttribute {
+        attribute: Attribute,
+        value: bool,
+        at: Pos,
+    },
+    Capture {
+        at: Pos,
+    },
+    /// Sets a counter, or adds to it. `slot` is an index among the values of all counters.
+    Count {
+        slot: u16,
+        adds: bool,
+        value: i32,
+    },
+    /// Adds pieces to a reserve, or takes away as many as it has.
+    Stock {
+        owner: Player,
+        piece: PieceType,
+        count: i32,
+    },
+    /// The piece of the last segment moves again if it can.
+    Continue(Option<MoveType>),
+}
+
+impl Action {
+    /// The origin, if any, and the destination of a segment.
+    #[inline(always)]
+    pub fn segment(self) -> Option<(Option<Pos>, Pos)> {
+        match self {
+            Action::Shift { from, to } | Action::Copy { from, to } => Some((Some(from), to)),
+            Action::Drop { to, .. } => Some((None, to)),
+            _ => None,
+        }
+    }
+
+    /// The position that an effect acts on.
+    #[inline(always)]
+    pub fn effect_at(self) -> Option<Pos> {
+        match self {
+            Action::Promote { at, .. }
+            | Action::Create { at, .. }
+            | Action::ChangeType { at, .. }
+            | Action::ChangeOwner { at, .. }
+            | Action::Flip { at }
+            | Action::SetAttribute { at, .. }
+            | Action::Capture { at } => Some(at),
+            _ => None,
+        }
+    }
+}
+
+/// The positions whose pieces a move would take, by landing on them, `capture` or `create`. A piece
+/// that the move itself carries off, as when it is pushed or put in hand, is not taken.
+#[inline(always)]
+pub fn victims(actions: &[Action]) -> impl Iterator<Item = Pos> {
+    let struck = actions.iter().filter_map(|action| match *action {
+        Action::Create { at, .. } | Action::Capture { at } => Some(at),
+        _ => action.segment().map(|(_, to)| to),
+    });
+    struck.filter(|&at| {
+        !actions.iter().any(|action| matches!(*action, Action::Shift { from, .. } if from == at))
+    })
+}
+
+/// Whether a move attacks the piece on `target`: it is among the [`victims`], or is carried off to be
+/// changed or hidden, which is how files put a captive in hand. A push or a swap is no attack.
+pub(crate) fn takes(board: &Board, actions: &[Action], target: Pos, victim: Cell) -> bool {
+    let ends_it = |effect: &Action, place: Pos| match *effect {
+        _ if effect.effect_at() != Some(place) => false,
+        Action::Promote { piece, .. } | Action::ChangeType { piece, .. } => !victim.is(piece),
+        Action::ChangeOwner { owner, .. } => !victim.belongs_to(owner),
+        Action::SetAttribute { .. } => false,
+        _ => true,
+    };
+    let carries_off = |action: &Action| match *action {
+        Action::Shift { from, to } if from == target && to != target => {
+            board.is_dummy(to) && !board.is_dummy(from) || actions.iter().any(|effect| ends_it(effect, to))
+        }
+        _ => false,
+    };
+    victims(actions).any(|at| at == target) || actions.iter().any(carries_off)
+}
+
+/// A move that stands by itself. With no actions it is a pass.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Move(Box<[Action]>);
+
+impl Move {
+    pub fn new(actions: impl Into<Box<[Action]>>) -> Move {
+        Move(actions.into())
+    }
+
+    pub fn actions(&self) -> &[Action] {
+        &self.0
+    }
+
+    pub fn is_pass(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn is_partial(&self) -> bool {
+        is_partial(&self.0)
+    }
+
+    /// The origin, if any, and the destination of the first segment: the one that a user drags.
+    pub fn key_segment(&self) -> Option<(Option<Pos>, Pos)> {
+        key_segment(&self.0)
+    }
+
+    /// A hash of the content, the same on both tiers.
+    pub fn key(&self) -> u64 {
+        key(&self.0)
+    }
+}
+
+#[inline(always)]
+pub(crate) fn key_segment(actions: &[Action]) -> Option<(Option<Pos>, Pos)> {
+    actions.first()?.segment()
+}
+
+#[inline(always)]
+pub(crate) fn is_partial(actions: &[Action]) -> bool {
+    matches!(actions.last(), Some(Action::Continue(_)))
+}
+
+pub(crate) fn key(actions: &[Action]) -> u64 {
+    FxBuildHasher.hash_one(actions)
+}
+
+#[test]
+fn an_action_is_eight_bytes() {
+    assert_eq!(size_of::<Action>(), 8);
+}

@@ -1,0 +1,16 @@
+//! Moves: what they are made of, how one is put together, and the lists that hold them.
+
+mod action;
+mod draft;
+mod id;
+mod list;
+mod templates;
+mod types;
+
+pub use action::{Action, Move, victims};
+pub(crate) use action::{is_partial, key, key_segment, takes};
+pub(crate) use draft::{Add, Draft, Mover, Savepoint, Source};
+pub use id::{MoveId, Origin};
+pub(crate) use list::{Batch, Content, Handle, Lots, MoveList, Runs, Site};
+pub(crate) use templates::{Slice, Templates};
+pub(crate) use types::{BlockType, MoveTypes};

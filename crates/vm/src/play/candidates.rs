@@ -1,0 +1,93 @@
+//! The moves that the turn and the priorities leave, and making one without ending the turn.
+
+use crate::board::Partial;
+use crate::execute::{Executor, Found, Purpose, Request, Vm, apply_listed};
+use crate::fault::Result;
+use crate::moves::{Action, Handle, Move, MoveList, MoveTypes};
+
+/// What looking up the moves of a position costs, in instructions.
+pub(super) const GENERATION_WORK: u64 = 40;
+
+/// What the turn, and any chain under way, allow.
+#[inline(always)]
+pub(crate) fn request<E: Executor>(vm: &Vm<E>) -> Request {
+    let turn = vm.turn();
+    let Some(partial) = vm.state.header.partial else { return Request::new(turn.side, turn.move_types) };
+    let move_types =
+        partial.move_type.map_or(turn.move_types.or_untyped(), |named| MoveTypes::only(Some(named)));
+    Request { only: Some(partial.at), ..Request::new(turn.side, move_types) }
+}
+
+/// Generates rank by rank until one has a move. Lower ranks do not come back if check then rules all its moves out.
+#[inline(always)]
+pub(super) fn top_rank<E: Executor>(
+    vm: &mut Vm<E>,
+    mut request: Request,
+    list: &mut MoveList,
+) -> Result<Found> {
+    let mut ranks = request.wanted;
+    loop {
+        let lower;
+        (request.wanted, lower) = ranks.split_top_rank(vm.game.rules.priorities);
+        let found = E::generate(vm, &request, list)?;
+        vm.scratch.work += GENERATION_WORK + (list.len() + found.unlisted) as u64;
+        match lower {
+            Some(lower) if !found.any => ranks = lower,
+            _ => return Ok(found),
+        }
+    }
+}
+
+/// The moves that priorities leave, spelt out.
+#[inline(always)]
+pub(crate) fn prioritised<E: Executor>(vm: &mut Vm<E>, list: &mut MoveList) -> Result<()> {
+    top_rank(vm, request(vm), list)?;
+    list.spell_out();
+    Ok(())
+}
+
+/// Whether there is a move of any rank.
+#[inline(always)]
+fn exist<E: Executor>(vm: &mut Vm<E>) -> Result<bool> {
+    let request = Request { purpose: Purpose::Draw, ..request(vm) };
+    vm.scratch.work += GENERATION_WORK;
+    vm.with_list(|vm, list| {
+        let is_sure = E::generate(vm, &request, list)?.any;
+        while !is_sure
+            && list.is_empty()
+            && let Some((lots, _)) = list.remove_lots(0)
+        {
+            E::redeem(vm, &request, lots, list)?;
+        }
+        Ok(is_sure || !list.is_empty())
+    })
+}
+
+/// Makes a move without ending the turn, and returns whether its piece has to go on.
+#[inline(always)]
+pub(crate) fn step<E: Executor>(vm: &mut Vm<E>, list: &MoveList, handle: Handle) -> Result<bool> {
+    Ok(begin_step(vm, list, handle) && exist(vm)?)
+}
+
+/// Returns whether the move is partial.
+#[inline(always)]
+pub(super) fn begin_step<E: Executor>(vm: &mut Vm<E>, list: &MoveList, handle: Handle) -> bool {
+    let is_bare = apply_listed(vm, vm.turn().side, list, handle);
+    vm.state.header.partial = None;
+    if !is_bare && let [earlier @ .., Action::Continue(move_type)] = vm.actions(list, handle) {
+        let last_segment = earlier.iter().rev().find_map(|action| action.segment());
+        vm.state.header.partial = last_segment.map(|(_, at)| Partial { at, move_type: *move_type });
+    }
+    vm.state.header.partial.is_some()
+}
+
+/// The moves with which `fill` fills a list.
+pub(crate) fn owned<E: Executor>(
+    vm: &mut Vm<E>,
+    fill: impl FnOnce(&mut Vm<E>, &mut MoveList) -> Result<()>,
+) -> Result<Vec<Move>> {
+    vm.with_list(|vm, list| {
+        fill(vm, list)?;
+        Ok(list.handles.iter().map(|&handle| Move::new(vm.actions(list, handle))).collect())
+    })
+}
