@@ -2,7 +2,7 @@
 
 use zrf_rules::Pos;
 
-use super::checks::narrow;
+use super::checks::{Clearance, narrow};
 use super::compiled::Fast;
 use super::interpret::GeneralVm;
 use super::runs::MoverRuns;
@@ -22,6 +22,7 @@ struct Search<'a> {
     safety: Safety,
     found: Found,
     planes: Planes,
+    clearance: Option<Clearance>,
     /// Moves that need less care than this go straight into batches, unless their piece is pinned.
     carefree: Nature,
     /// Whether moves may be the same as those of other movers, so that each needs a handle.
@@ -43,6 +44,7 @@ impl<'a> Search<'a> {
             safety,
             found,
             planes: Planes::new::<S>(vm.state, request.side),
+            clearance: None,
             carefree,
             lists_all,
         }
@@ -78,11 +80,10 @@ pub(super) fn generate<S: Shape>(
                 }
                 look_up_all(vm, &mut search, list)?;
                 if search.lists_all == lists_all {
-                    search.found.any |= search.found.unlisted + list.len() > 0;
-                    if request.screens && !list.is_empty() {
-                        search.found.safe = bring_harmless_forward(vm, &search.safety, list);
-                    }
-                    return Ok(search.found);
+                    let Found { unlisted, any, may_repeat, .. } = search.found;
+                    let is_screened = request.screens && !list.is_empty();
+                    let safe = if is_screened { bring_harmless_forward(vm, &search.safety, list) } else { 0 };
+                    return Ok(Found { unlisted, safe, any: any || unlisted + list.len() > 0, may_repeat });
                 }
                 list.clear();
                 lists_all = true;
@@ -123,7 +124,9 @@ fn look_up_all<S: Shape>(vm: &mut Vm<Fast<S>>, search: &mut Search, list: &mut M
             } else {
                 continue;
             }
-            sweep::<S>(vm.state, search, swept, starts, list);
+            if starts[..S::PAGES].iter().any(|&page| page != 0) {
+                sweep::<S>(vm.state, search, swept, starts, list);
+            }
         }
     }
     // Type by type, the processor can guess how many groups each piece has.
@@ -173,8 +176,9 @@ fn look_up_by_position<S: Shape>(
 
 #[inline(always)]
 fn sweep<S: Shape>(state: &State, search: &mut Search, swept: &Swept, starts: [u64; 2], list: &mut MoveList) {
-    let request = search.request;
-    for sweep in swept.sweeps.iter().filter(|sweep| request.wanted.contains(sweep.block_type)) {
+    let (request, mut count) = (search.request, 0);
+    let (wanted, is_counted) = (request.wanted, request.purpose == Purpose::Count);
+    for sweep in swept.sweeps.iter().filter(|sweep| wanted.contains(sweep.block_type)) {
         let mut moving = [starts[0] & sweep.starts[0], starts[1] & sweep.starts[1]];
         for (distance, cells) in sweep.tests {
             let [low, high] = [0, 1].map(|page| search.planes.get::<S>(state, Plane { cells, page }));
@@ -187,13 +191,17 @@ fn sweep<S: Shape>(state: &State, search: &mut Search, swept: &Swept, starts: [u
         }
         for (page, chosen) in moving.into_iter().enumerate().take(S::PAGES) {
             let batch = Batch { keys: sweep.starts[page], chosen, templates: sweep.templates[page] as usize };
-            if sweep.is_partial && request.purpose == Purpose::Count {
+            if sweep.is_partial && is_counted {
                 batch.spell_out(&mut list.handles);
-            } else if page == 0 || chosen != 0 {
-                search.accept(batch, list);
+                continue;
+            }
+            count += chosen.count_ones();
+            if !is_counted {
+                list.add_batch(batch);
             }
         }
     }
+    search.found.unlisted += count as usize;
 }
 
 #[inline(always)]
@@ -219,11 +227,23 @@ fn look_up<S: Shape>(
             }
             onto => code.sets.cells::<S>(vm.state, request.side, onto, S::page(group.page.into())),
         };
+        // A capture seldom has a victim, and a table is seldom in the processor's cache.
+        if group.care == Nature::Special && group.keys & onto == 0 {
+            continue;
+        }
         let keys = code.tables.open_keys::<S>(vm.state, &search.planes, group) & onto;
         if group.care < carefree {
             search.accept(group.batch(keys), list);
-        } else if keys != 0 {
-            examine(vm, search, mover, (index as u32, group), keys, list)?;
+        } else if keys == 0 {
+            continue;
+        } else if group.is_plain_below(carefree)
+            && let Some(clearance) = &search.clearance
+            && let (checks, page) = (&code.tables.checks[group.checks.range()], S::page(group.page.into()))
+            && clearance.covers(checks, mover, page, vm.state.occupied::<S>(page), keys)
+        {
+            search.accept(group.batch(keys), list);
+        } else {
+            examine(vm, search, (mover, carefree), (index as u32, group), keys, list)?;
         }
     }
     if plan.open.is_empty() { Ok(()) } else { run_open(&mut vm.general(), search, mover, plan, list) }
@@ -234,7 +254,7 @@ fn look_up<S: Shape>(
 fn examine<S: Shape>(
     vm: &mut Vm<Fast<S>>,
     search: &mut Search,
-    mover: Mover,
+    (mover, carefree): (Mover, Nature),
     (index, group): (u32, &Group),
     mut keys: u64,
     list: &mut MoveList,
@@ -251,6 +271,12 @@ fn examine<S: Shape>(
                 is_in_doubt = draws && vm.code.tables.checks[group.checks.range().end - 1].is_dear();
             }
             if keys == 0 {
+                return Ok(());
+            }
+            if group.is_plain_below(carefree) && !is_in_doubt {
+                let checks = &vm.code.tables.checks[group.checks.range()];
+                search.clearance = Clearance::of(&mut vm.general(), request.side, mover.piece, checks)?;
+                search.accept(group.batch(keys), list);
                 return Ok(());
             }
             search.found.any |= !is_in_doubt && (is_ready || group.content == Content::Deferred);

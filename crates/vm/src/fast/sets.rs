@@ -60,8 +60,16 @@ struct Relation {
     /// On a narrow board, by position: its ends, and all that taking one path again and again passes.
     masks: Vec<[u128; 2]>,
     is_one_path: bool,
-    /// If all span one distance: how often that must be doubled to pass the end of the longest line.
-    doublings: Option<u32>,
+    line: Option<Line>,
+}
+
+/// Routes that all span one distance, on a narrow board.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Line {
+    starts: [u64; MASKED_PAGES],
+    distance: i32,
+    /// How often that must be doubled to pass the end of the longest line.
+    doublings: u32,
 }
 
 /// One operation on whole boards. Its operands are earlier steps.
@@ -71,8 +79,20 @@ enum Step {
     Not(usize),
     And(usize, usize),
     Or(usize, usize),
+    /// The short ways for the last two.
+    Shift(Line, usize),
+    Fill {
+        line: Line,
+        through: usize,
+        target: usize,
+    },
     Via(RoutesId, Player, usize),
-    Reach { routes: RoutesId, side: Player, through: usize, target: usize },
+    Reach {
+        routes: RoutesId,
+        side: Player,
+        through: usize,
+        target: usize,
+    },
 }
 
 /// A set as straight-line code, in which each part is worked out once.
@@ -91,6 +111,14 @@ impl Linearised {
         let step = match code.sets[set.0 as usize] {
             _ if code.is_simple(set) => Step::Simple(set, side),
             Set::Not(inner) => Step::Not(part(inner)),
+            Set::Via(routes, inner) if let Some(line) = code.relation(game, routes, side).line => {
+                Step::Shift(line, part(inner))
+            }
+            Set::Reach { routes, through, target }
+                if let Some(line) = code.relation(game, routes, side).line =>
+            {
+                Step::Fill { line, through: part(through), target: part(target) }
+            }
             Set::Via(routes, inner) => Step::Via(routes, side, part(inner)),
             Set::Reach { routes, through, target } => {
                 Step::Reach { routes, side, through: part(through), target: part(target) }
@@ -186,6 +214,7 @@ impl SetCode {
                 Step::Via(routes, side, _) | Step::Reach { routes, side, .. } => {
                     self.relation(game, routes, side).distances.len()
                 }
+                Step::Fill { line, .. } => line.doublings as usize,
                 _ => 1,
             };
             let each = if game.pages > MASKED_PAGES { WIDE_COST * game.pages } else { game.pages };
@@ -251,15 +280,18 @@ impl Relation {
         }
         let is_one_path = matches!(routes, Routes::Paths(paths) if paths.len() == 1);
         let mut relation =
-            Relation { firsts, ends, distances, starts, masks: Vec::new(), is_one_path, doublings: None };
+            Relation { firsts, ends, distances, starts, masks: Vec::new(), is_one_path, line: None };
         if let [distance] = relation.distances[..]
             && distance != 0
+            && game.pages <= MASKED_PAGES
         {
             let (mut lengths, last) = (vec![0_u32; board.positions.len()], board.positions.len() - 1);
             for from in (0..=last).map(|index| if distance < 0 { index } else { last - index }) {
                 lengths[from] = relation.ends(Pos::new(from)).first().map_or(0, |to| 1 + lengths[to.index()]);
             }
-            relation.doublings = lengths.into_iter().max().map(|longest| u32::BITS - longest.leading_zeros());
+            let doublings = u32::BITS - lengths.into_iter().max().unwrap_or(0).leading_zeros();
+            let starts = [0, 1].map(|page| relation.starts.get(page).copied().unwrap_or(0));
+            relation.line = Some(Line { starts, distance, doublings });
         }
         let masks = |from: Pos| {
             let line = std::iter::successors(Some(from), |&at| relation.ends(at).first().copied());
@@ -506,13 +538,20 @@ impl<'a> Evaluator<'a> {
 
     fn on_whole_board<B: Bits>(&mut self, steps: &[Step]) -> B {
         let (game, code, own, pages) = (self.game, self.code, self.side, self.game.pages);
-        let (board, mut values) = (self.board::<B>(), SmallVec::<[B; 64]>::with_capacity(steps.len()));
-        for &step in steps {
+        let (board, starts) =
+            (self.board::<B>(), |line: Line| B::from_pages(pages, |page| line.starts[page % 2]));
+        let mut room = SmallVec::<[B; 96]>::from_elem(B::none(0), steps.len());
+        let values = &mut room[..];
+        for (index, &step) in steps.iter().enumerate() {
             let value = |index: usize| values[index].clone();
             let next = match step {
                 Step::Simple(set, side) => {
                     self.side = side;
                     B::from_pages(pages, |page| self.simple(set, page, board.page(page)).unwrap_or(0))
+                }
+                Step::Shift(line, inner) => starts(line) & value(inner).shifted(-line.distance),
+                Step::Fill { line, through, target } => {
+                    fill(value(target), starts(line) & value(through), line.distance, line.doublings)
                 }
                 Step::Not(inner) => board.clone() & !value(inner),
                 Step::And(left, right) => value(left) & value(right),
@@ -523,12 +562,6 @@ impl<'a> Evaluator<'a> {
                 Step::Reach { routes, side, through, target } => {
                     let relation = code.relation(game, routes, side);
                     let (mut reached, mut ring) = (value(target), value(target));
-                    if let (Some(rounds), Some((distance, starts))) =
-                        (relation.doublings, relation.shifts::<B>(pages).next())
-                    {
-                        values.push(fill(reached, starts & value(through), distance, rounds));
-                        continue;
-                    }
                     while !ring.is_empty() {
                         ring = relation.preimage(&ring, pages) & value(through) & !reached.clone();
                         (reached, self.steps) = (reached | ring.clone(), self.steps + pages as i64);
@@ -536,10 +569,10 @@ impl<'a> Evaluator<'a> {
                     reached
                 }
             };
-            values.push(next);
+            values[index] = next;
         }
         self.side = own;
-        values.pop().unwrap_or(board)
+        room.pop().unwrap_or(board)
     }
 
     #[inline(always)]

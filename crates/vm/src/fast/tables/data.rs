@@ -129,6 +129,12 @@ pub(crate) struct Group {
 }
 
 impl Group {
+    /// Whether nothing but its checks keeps it from needing less care than some nature.
+    #[inline(always)]
+    pub fn is_plain_below(&self, nature: Nature) -> bool {
+        self.nature < nature && self.content == Content::Ready && !self.may_repeat && !self.strays
+    }
+
     #[inline(always)]
     pub fn batch(&self, chosen: u64) -> Batch {
         Batch { keys: self.keys, chosen, templates: self.templates as usize }
