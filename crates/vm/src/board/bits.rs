@@ -20,8 +20,14 @@ pub trait Bits:
     fn add(&mut self, page: usize, bits: u64);
 
     /// Each member moved up by so many positions, or down for a negative number. One that would leave
-    /// the set may be lost or may come round to its other end.
-    fn shifted(&self, by: i32) -> Self;
+    /// the set may be lost or may come round to its other end. Each page is then put through a function,
+    /// so that it need not pass through memory first.
+    fn shifted(&self, by: i32, then: impl Fn(usize, u64) -> u64) -> Self;
+
+    #[inline(always)]
+    fn load(pages: &[u64]) -> Self {
+        Self::from_pages(pages.len(), |page| pages[page])
+    }
 
     #[inline(always)]
     fn from_pages(pages: usize, mut bits: impl FnMut(usize) -> u64) -> Self {
@@ -106,8 +112,9 @@ macro_rules! bits_in {
             }
 
             #[inline(always)]
-            fn shifted(&self, by: i32) -> Self {
-                self.rotate_left(by as u32)
+            fn shifted(&self, by: i32, then: impl Fn(usize, u64) -> u64) -> Self {
+                let moved = self.rotate_left(by as u32);
+                Self::from_pages(self.pages(), |page| then(page, moved.page(page)))
             }
         }
     )*};
@@ -158,12 +165,12 @@ impl<W: Words> Bits for Wide<W> {
     }
 
     #[inline(always)]
-    fn shifted(&self, by: i32) -> Self {
+    fn shifted(&self, by: i32, then: impl Fn(usize, u64) -> u64) -> Self {
         let (pages, bits) = (by.div_euclid(64), by.rem_euclid(64));
         let moved = |pages: i32| {
             Self::from_pages(self.pages(), |page| {
                 let high = (page as i32 - pages) as usize;
-                self.page(high) << bits | self.page(high.wrapping_sub(1)) >> 1 >> (63 - bits)
+                then(page, self.page(high) << bits | self.page(high.wrapping_sub(1)) >> 1 >> (63 - bits))
             })
         };
         // Nearly all links span less than a page, and with a constant the loop is unrolled.
@@ -209,6 +216,6 @@ impl<W: Words> Not for Wide<W> {
 fn a_wide_set_shifts_across_pages() {
     for by in [-130, -64, -1, 0, 1, 63, 64, 150] {
         let moved = |by: i32| Wide::<Vec<u64>>::of(6, [130, 191, 192].map(|at| Pos::new((at + by) as usize)));
-        assert_eq!(moved(0).shifted(by), moved(by));
+        assert_eq!(moved(0).shifted(by, |_, bits| bits), moved(by));
     }
 }

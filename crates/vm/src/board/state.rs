@@ -290,23 +290,21 @@ impl State {
         key_of(LAST_MOVE, from << 32 | to)
     }
 
-    #[inline(always)]
-    fn replace<S: Shape>(&mut self, pos: Pos, new: Cell) -> Cell {
-        let old = std::mem::replace(&mut self.cells[pos.index()], new);
-        self.toggle::<S>(pos, old);
-        self.toggle::<S>(pos, new);
-        old
-    }
-
     /// An empty cell's codes name the sets of occupied positions, so those change, with no branch, just
     /// when one of the two cells is empty.
     #[inline(always)]
-    fn toggle<S: Shape>(&mut self, pos: Pos, cell: Cell) {
-        let (owner, piece) = cell.codes();
-        for set in [owner, 1 + self.players + piece] {
-            let slot = self.slot::<S>(set, page_of(pos));
-            self.sets[slot] ^= bit_of(pos);
+    fn replace<S: Shape>(&mut self, pos: Pos, new: Cell) -> Cell {
+        let old = std::mem::replace(&mut self.cells[pos.index()], new);
+        let ((old_owner, old_piece), (new_owner, new_piece), types) =
+            (old.codes(), new.codes(), 1 + self.players);
+        let slots = [old_owner, new_owner, types + old_piece, types + new_piece]
+            .map(|set| self.slot::<S>(set, page_of(pos)));
+        // With a slice, the vector's address and length are not read again after each write.
+        let sets = &mut self.sets[..];
+        for slot in slots {
+            sets[slot] ^= bit_of(pos);
         }
+        old
     }
 
     #[inline(always)]

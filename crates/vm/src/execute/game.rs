@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use zrf_rules::code::Who;
 use zrf_rules::code::{Condition, FormulaBody, Instruction, Number, Part, Query, Starts, Test};
 use zrf_rules::goal::{Award, Goal};
 use zrf_rules::{Id, PassTurn, PieceType, Player, Pos, Rules, Zone};
@@ -110,6 +111,11 @@ impl Game {
             piece_values: Vec::new(),
             rules,
         }
+    }
+
+    /// The side that `as` takes, unless that is a piece's owner.
+    pub fn seen_by(&self, who: Who, side: Player) -> Player {
+        if let Who::Player(player) = who { player } else { self.player(side).rival }
     }
 
     #[inline(always)]

@@ -71,7 +71,7 @@ pub(crate) fn compile(game: &Game, passes: Passes) -> Compiled {
             lists[piece.index()][source as usize] = first as u32..blocks.len() as u32;
         }
     }
-    let goals = Goals::new(&mut optimiser.module);
+    let goals = Goals::new(&mut optimiser.module, &optimiser.formulas);
     let (links, sets) = (Links::new(game, &bytecode), SetCode::new(game, optimiser.module.sets));
     Compiled { bytecode, links, sets, blocks, lists, formulas, invariants, tables: builder.finish(), goals }
 }

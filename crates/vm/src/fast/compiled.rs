@@ -8,7 +8,7 @@ use zrf_rules::{Id, PieceType};
 use zrf_syntax::Span;
 
 use super::code::{Bytecode, Frame, Links};
-use super::goals::Goals;
+use super::goals::{Goals, Hints};
 use super::reads::Reads;
 use super::sets::SetCode;
 use super::tables::{Tables, Treatment};
@@ -98,4 +98,5 @@ pub(crate) struct Cache {
     pub(super) readings: Vec<Option<(Answer, Reads)>>,
     /// How often a test for attack has had to imagine a piece.
     pub(super) stand_ins: u64,
+    pub(super) hints: Hints,
 }

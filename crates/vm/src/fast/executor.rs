@@ -3,9 +3,10 @@
 use zrf_rules::{FormulaId, Player, Pos};
 
 use super::compiled::{Cache, Compiled, Fast};
-use super::goals::Test;
+use super::goals::{Hints, Test};
 use super::interpret::{GeneralVm, evaluate};
 use super::runs::MoverRuns;
+use super::sets::Evaluator;
 use super::{attacks, generate};
 use crate::board::{Cell, General, Shape, State};
 use crate::execute::{Executor, Found, Met, Request, Vm};
@@ -57,7 +58,9 @@ impl<S: Shape> Executor for Fast<S> {
     #[inline(always)]
     fn goals_met(vm: &mut Vm<Self>, mover: Player) -> Result<Met> {
         let (code, mut met) = (vm.code, Met::None);
-        code.goals.find_patterns::<S>(&code.sets, vm.state);
+        if !code.goals.find_patterns::<S>(&code.sets, vm.state, &mut vm.cache.hints) {
+            return Ok(met);
+        }
         for watched in &code.goals.watched {
             let player = watched.claim.1;
             if watched.is_for_mover && player != mover {
@@ -78,7 +81,7 @@ impl<S: Shape> Executor for Fast<S> {
 impl Compiled {
     /// Spares the first turn of each playout a search of the whole board.
     pub fn prepare(&self, state: &mut State) {
-        self.goals.find_patterns::<General>(&self.sets, state);
+        self.goals.find_patterns::<General>(&self.sets, state, &mut Hints::default());
     }
 }
 
@@ -93,6 +96,7 @@ fn all_hold<'t>(vm: &mut GeneralVm, tests: impl Iterator<Item = &'t Test>, playe
 }
 
 fn holds(vm: &mut GeneralVm, test: &Test, player: Player) -> Result<bool> {
+    let at = vm.state.header.last_to.unwrap_or_default();
     Ok(match test {
         Test::All(parts) | Test::Any(parts) => {
             let decisive = matches!(test, Test::Any(_));
@@ -105,9 +109,14 @@ fn holds(vm: &mut GeneralVm, test: &Test, player: Player) -> Result<bool> {
             !decisive
         }
         Test::Not(inner) => !holds(vm, inner, player)?,
-        Test::Formula(formula) => {
-            evaluate(vm, *formula, player, vm.state.header.last_to.unwrap_or_default())? != 0
+        Test::In(set) => {
+            let mut sets =
+                Evaluator { mark: Some(at), ..Evaluator::new(vm.game, &vm.code.sets, vm.state, player) };
+            let holds = sets.contains(*set, at);
+            vm.scratch.work += sets.steps as u64;
+            holds
         }
+        Test::Formula(formula) => evaluate(vm, *formula, player, at)? != 0,
         _ => test.at_a_glance::<General>(vm.game, &vm.code.sets, vm.state, player) == Some(true),
     })
 }

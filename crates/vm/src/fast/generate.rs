@@ -7,7 +7,7 @@ use super::compiled::Fast;
 use super::interpret::GeneralVm;
 use super::runs::MoverRuns;
 use super::safety::{Need, Safety};
-use super::tables::{Content, Group, List, Nature, Plan, Plane, Planes, Swept};
+use super::tables::{Content, Group, List, Nature, Plan, Plane, Planes, Side, Sweep};
 use crate::board::{Shape, State, bit_of, members, page_of};
 use crate::execute::{Found, Purpose, Request, Stage, Vm};
 use crate::fault::Result;
@@ -78,7 +78,7 @@ pub(super) fn generate<S: Shape>(
                 if request.screens {
                     search.safety.assess(vm);
                 }
-                look_up_all(vm, &mut search, list)?;
+                look_up_all(vm, &mut search, side, wanted, list)?;
                 if search.lists_all == lists_all {
                     let Found { unlisted, any, may_repeat, .. } = search.found;
                     let is_screened = request.screens && !list.is_empty();
@@ -106,9 +106,14 @@ fn bring_harmless_forward<S: Shape>(vm: &Vm<Fast<S>>, safety: &Safety, list: &mu
 }
 
 #[inline(always)]
-fn look_up_all<S: Shape>(vm: &mut Vm<Fast<S>>, search: &mut Search, list: &mut MoveList) -> Result<()> {
-    let (tables, request) = (&vm.code.tables, search.request);
-    let (side, wanted) = (tables.side(request.side), request.wanted.bits());
+fn look_up_all<S: Shape>(
+    vm: &mut Vm<Fast<S>>,
+    search: &mut Search,
+    side: &Side,
+    wanted: u64,
+    list: &mut MoveList,
+) -> Result<()> {
+    let request = search.request;
     let (mut unswept, mut swept_drop) = ([u64::MAX; 2], None);
     if request.only.is_none() && search.carefree != Nature::Simple && S::PAGES > 0 {
         for swept in side.swept.iter().filter(|swept| swept.list.types & wanted != 0) {
@@ -125,22 +130,23 @@ fn look_up_all<S: Shape>(vm: &mut Vm<Fast<S>>, search: &mut Search, list: &mut M
                 continue;
             }
             if starts[..S::PAGES].iter().any(|&page| page != 0) {
-                sweep::<S>(vm.state, search, swept, starts, list);
+                for (_, sweeps) in swept.sweeps.iter().filter(|sweeps| request.wanted.contains(sweeps.0)) {
+                    sweep::<S>(vm.state, search, sweeps, starts, list);
+                }
             }
         }
     }
     // Type by type, the processor can guess how many groups each piece has.
-    let is_by_type = request.only.is_none() && side.mobile.len() <= FEW_TYPES;
-    for moving in side.mobile.iter().filter(|it| is_by_type && it.types & wanted != 0) {
-        for page in 0..vm.state.pages::<S>() {
-            for at in
-                members(page, vm.state.pieces::<S>(request.side, moving.piece, page) & unswept[page % 2])
-            {
-                look_up(vm, search, moving, Some(at), list)?;
+    if request.only.is_none() && side.mobile.len() <= FEW_TYPES {
+        for moving in side.mobile.iter().filter(|it| it.types & wanted != 0) {
+            for page in 0..vm.state.pages::<S>() {
+                let pieces = vm.state.pieces::<S>(request.side, moving.piece, page);
+                for at in members(page, pieces & unswept[page % 2]) {
+                    look_up(vm, search, moving, Some(at), list)?;
+                }
             }
         }
-    }
-    if !is_by_type {
+    } else {
         look_up_by_position(vm, search, unswept, list)?;
     }
     for dropped in &side.droppable {
@@ -175,10 +181,15 @@ fn look_up_by_position<S: Shape>(
 }
 
 #[inline(always)]
-fn sweep<S: Shape>(state: &State, search: &mut Search, swept: &Swept, starts: [u64; 2], list: &mut MoveList) {
-    let (request, mut count) = (search.request, 0);
-    let (wanted, is_counted) = (request.wanted, request.purpose == Purpose::Count);
-    for sweep in swept.sweeps.iter().filter(|sweep| wanted.contains(sweep.block_type)) {
+fn sweep<S: Shape>(
+    state: &State,
+    search: &mut Search,
+    sweeps: &[Sweep],
+    starts: [u64; 2],
+    list: &mut MoveList,
+) {
+    let (is_counted, mut count) = (search.request.purpose == Purpose::Count, 0);
+    for sweep in sweeps {
         let mut moving = [starts[0] & sweep.starts[0], starts[1] & sweep.starts[1]];
         for (distance, cells) in sweep.tests {
             let [low, high] = [0, 1].map(|page| search.planes.get::<S>(state, Plane { cells, page }));
@@ -217,8 +228,9 @@ fn look_up<S: Shape>(
     let pinned = |at: Pos| search.safety.pinned.page(S::page(page_of(at))) & bit_of(at) != 0;
     let is_pinned = at.map_or(search.safety.is_pressed, pinned);
     let carefree = if is_pinned { Nature::Simple } else { search.carefree };
-    for (group, index) in code.tables.groups[plan.groups.range()].iter().zip(plan.groups.range()) {
-        if !request.wanted.contains(group.block_type) {
+    let (wanted, wants_all) = (request.wanted, request.wanted.contains_all(own.types));
+    for group in &code.tables.groups[plan.groups.range()] {
+        if !wants_all && !wanted.contains(group.block_type) {
             continue;
         }
         let onto = match group.onto {
@@ -243,7 +255,7 @@ fn look_up<S: Shape>(
         {
             search.accept(group.batch(keys), list);
         } else {
-            examine(vm, search, (mover, carefree), (index as u32, group), keys, list)?;
+            examine(vm, search, (mover, carefree), group, keys, list)?;
         }
     }
     if plan.open.is_empty() { Ok(()) } else { run_open(&mut vm.general(), search, mover, plan, list) }
@@ -255,7 +267,7 @@ fn examine<S: Shape>(
     vm: &mut Vm<Fast<S>>,
     search: &mut Search,
     (mover, carefree): (Mover, Nature),
-    (index, group): (u32, &Group),
+    group: &Group,
     mut keys: u64,
     list: &mut MoveList,
 ) -> Result<()> {
@@ -289,7 +301,8 @@ fn examine<S: Shape>(
                         .as_ref()
                         .map_or(0, |it| it.in_position(vm.state, request.side)),
                 };
-                list.lots.push(Lots { mover, runs: Runs::Group(index), keys, each });
+                let index = vm.code.tables.groups.element_offset(group).expect("it is one of them");
+                list.lots.push(Lots { mover, runs: Runs::Group(index as u32), keys, each });
                 return Ok(());
             }
             let (mut safe, mut listed) = search.safety.screen(vm, mover, group, keys);

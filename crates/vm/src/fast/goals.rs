@@ -1,14 +1,14 @@
 //! The goals about the board, as tests of bit sets. A pattern that was absent before a turn is looked for only
 //! where the turn changed something.
 
-use zrf_rules::code::{Comparison, Condition, FormulaBody, Number};
+use zrf_rules::code::{Comparison, Condition, FormulaBody, Number, Place};
 use zrf_rules::goal::{Goal, Occupant, PatternItem, Whose, trace_pattern};
 use zrf_rules::{FormulaId, Id, PieceType, Player, Pos};
 
 use super::sets::SetCode;
 use crate::board::{Bits, Shape, State, bit_of, page_of};
 use crate::execute::{Claim, Game, holds_on_board};
-use crate::ir::{Module, SetId};
+use crate::ir::{self, Module, Registers, Routine, SetId};
 use crate::moves::Slice;
 
 /// The positions in all the placings of patterns. Those past it are looked for on the whole board after every turn.
@@ -17,6 +17,8 @@ const PLACINGS: usize = 1_000_000;
 const PATTERNS: usize = 32;
 /// Testing so many masks takes no longer than a wrong guess at their number.
 const EVEN_MASKS: usize = 16;
+
+pub(super) type Hints = [u32; PATTERNS];
 
 /// Some positions of one page, with what they should hold.
 type Clause = (SetId, u16, u64);
@@ -37,6 +39,8 @@ pub(super) enum Test {
     Clock(Comparison, i32),
     Passes(Comparison, i32),
     Captures,
+    /// The position that the last move went to is a member.
+    In(SetId),
     Formula(FormulaId),
     Other(Goal),
 }
@@ -45,11 +49,12 @@ pub(super) enum Test {
 struct Pattern {
     player: Player,
     clauses: Vec<Clause>,
+    all_placings: Vec<Slice>,
     /// By position, the placings that take it in.
     placings: Vec<Vec<Slice>>,
-    /// If all ask for the same on a narrow board: that, and the same placings as masks. Some are repeated, so
-    /// that the processor can guess their number.
-    masks: Option<(SetId, Vec<Vec<[u64; 2]>>)>,
+    /// If all ask for the player's pieces of one type, on a narrow board: that type, and the same placings as masks.
+    /// Some are repeated, so that the processor can guess their number.
+    masks: Option<(PieceType, Vec<Vec<[u64; 2]>>)>,
 }
 
 /// A goal that ends the game by itself, for one player.
@@ -67,11 +72,16 @@ pub(crate) struct Goals {
     pub(super) watched: Vec<Watched>,
     patterns: Vec<Pattern>,
     placed: usize,
+    /// Whether no goal can be met while every pattern is absent.
+    needs_pattern: bool,
+    /// By formula, the sets that it asks about, if that is all that it does.
+    memberships: Vec<Option<Vec<SetId>>>,
 }
 
 impl Goals {
-    pub fn new(module: &mut Module) -> Goals {
-        let (game, mut goals) = (module.game, Goals::default());
+    pub fn new(module: &mut Module, formulas: &[Routine]) -> Goals {
+        let memberships = formulas.iter().map(|formula| memberships(module, formula)).collect();
+        let (game, mut goals) = (module.game, Goals { memberships, ..Goals::default() });
         for &index in &game.endings.on_board {
             let condition = &game.rules.end_conditions[index];
             let movers = game.rules.players.ids().filter(|&player| !game.player(player).is_neutral);
@@ -88,6 +98,7 @@ impl Goals {
                 });
             }
         }
+        goals.needs_pattern = goals.watched.iter().all(|watched| matches!(watched.first, Test::Pattern(_)));
         goals
     }
 
@@ -134,6 +145,9 @@ impl Goals {
             Goal::Captured(_) | Goal::Checkmated(_) => {
                 Test::All(vec![Test::Captures, Test::Other(goal.clone())])
             }
+            Goal::Formula(formula) if let Some(sets) = &self.memberships[formula.index()] => {
+                Test::All(sets.iter().copied().map(Test::In).collect())
+            }
             Goal::Formula(formula) => match &rules.formulas[formula.index()].body {
                 FormulaBody::Condition(Condition::Compare(comparison, numbers)) => match **numbers {
                     [Number::Clock, Number::Constant(limit)] => Test::Clock(*comparison, limit),
@@ -155,6 +169,7 @@ impl Goals {
         let mut pattern = Pattern {
             player,
             clauses: Vec::new(),
+            all_placings: Vec::new(),
             placings: vec![Vec::new(); board.positions.len()],
             masks: None,
         };
@@ -169,6 +184,7 @@ impl Goals {
             };
             if trace_pattern(board, items, player, start, note) {
                 let placing = Slice::push(&mut pattern.clauses, clauses(cells.iter().copied()));
+                pattern.all_placings.push(placing);
                 let mask = u128::of(2, cells.iter().map(|cell| cell.0));
                 for &(at, _) in &cells {
                     pattern.placings[at.index()].push(placing);
@@ -181,47 +197,58 @@ impl Goals {
             .iter_mut()
             .filter(|masks| (1..most).contains(&masks.len()))
             .for_each(|masks| masks.resize(most, masks[0]));
-        let sole = sole_occupant(alike[0]).filter(|_| module.game.pages <= 2);
-        pattern.masks = sole.map(|occupant| (cells_for(module, occupant), masks));
+        let own = sole_occupant(alike[0]).filter(|it| it.whose == Whose::Own && !it.negated);
+        pattern.masks = own.filter(|_| module.game.pages <= 2).map(|occupant| (occupant.piece, masks));
         self.patterns.push(pattern);
         Some(self.patterns.len() as u32 - 1)
     }
 
-    /// Brings the header's bits for the patterns up to date.
+    /// Brings the header's bits for the patterns up to date. `hints` has, by pattern, where it was last found.
+    /// Returns whether a goal may be met.
     #[inline(always)]
-    pub fn find_patterns<S: Shape>(&self, sets: &SetCode, state: &mut State) {
-        let mut absent = 0;
+    pub fn find_patterns<S: Shape>(&self, sets: &SetCode, state: &mut State, hints: &mut Hints) -> bool {
+        let (mut absent, mut may_be_met) = (0, !self.needs_pattern);
         for (index, pattern) in self.patterns.iter().enumerate() {
             let mut is_found = false;
             if state.header.absent_patterns >> index & 1 == 0 {
-                is_found = pattern.is_anywhere::<S>(sets, state);
+                is_found = pattern.is_anywhere::<S>(sets, state, &mut hints[index % PATTERNS]);
             } else {
                 for &(at, _) in state.touched_this_turn() {
                     is_found |= pattern.is_at::<S>(sets, state, at);
                 }
             }
             absent |= u32::from(!is_found) << index;
+            may_be_met |= is_found;
         }
         state.header.absent_patterns = absent;
+        may_be_met
     }
 }
 
 impl Pattern {
     #[cold]
-    fn is_anywhere<S: Shape>(&self, sets: &SetCode, state: &State) -> bool {
-        (0..self.placings.len()).any(|at| self.is_at::<S>(sets, state, Pos::new(at)))
+    fn is_anywhere<S: Shape>(&self, sets: &SetCode, state: &State, hint: &mut u32) -> bool {
+        let mut order = (*hint..self.all_placings.len() as u32).chain(0..*hint);
+        let found = order.find(|&index| self.is_placed::<S>(sets, state, self.all_placings[index as usize]));
+        *hint = found.unwrap_or(*hint);
+        found.is_some()
+    }
+
+    #[inline(always)]
+    fn is_placed<S: Shape>(&self, sets: &SetCode, state: &State, placing: Slice) -> bool {
+        fills::<S>(&self.clauses[placing.range()], sets, state, self.player)
     }
 
     #[inline(always)]
     fn is_at<S: Shape>(&self, sets: &SetCode, state: &State, at: Pos) -> bool {
-        let Some((cells, masks)) = &self.masks else {
-            let is_placed =
-                |placing: &Slice| fills::<S>(&self.clauses[placing.range()], sets, state, self.player);
-            return self.placings[at.index()].iter().any(is_placed);
+        let Some((piece, masks)) = &self.masks else {
+            return self.placings[at.index()]
+                .iter()
+                .any(|&placing| self.is_placed::<S>(sets, state, placing));
         };
-        let mut lacking = [!sets.cells::<S>(state, self.player, *cells, 0), 0];
+        let mut lacking = [!state.pieces::<S>(self.player, *piece, 0), 0];
         if state.pages::<S>() > 1 {
-            lacking[1] = !sets.cells::<S>(state, self.player, *cells, 1);
+            lacking[1] = !state.pieces::<S>(self.player, *piece, 1);
         }
         lacking[S::page(page_of(at)) % 2] & bit_of(at) == 0
             && masks[at.index()]
@@ -251,7 +278,7 @@ impl Test {
             Test::Passes(comparison, limit) => comparison.holds(state.header.passes.into(), *limit),
             Test::Captures => !state.captured_this_turn().is_empty(),
             Test::Other(goal) => holds_on_board(&game.rules, state, goal, player),
-            Test::All(_) | Test::Any(_) | Test::Not(_) | Test::Formula(_) => return None,
+            Test::All(_) | Test::Any(_) | Test::Not(_) | Test::In(_) | Test::Formula(_) => return None,
         })
     }
 }
@@ -259,6 +286,16 @@ impl Test {
 #[inline(always)]
 fn fills<S: Shape>(clauses: &[Clause], sets: &SetCode, state: &State, player: Player) -> bool {
     clauses.iter().all(|&(cells, page, mask)| mask & !sets.cells::<S>(state, player, cells, page.into()) == 0)
+}
+
+fn memberships(module: &Module, formula: &Routine) -> Option<Vec<SetId>> {
+    let Routine::Condition(condition) = formula else { return None };
+    let of_position = Registers::BOARD | Registers::LAST_MOVE | Registers::MARK;
+    let set = |part: &ir::Condition| match *part {
+        ir::Condition::In(set, Place::Here) if (module.sets.reads(set) - of_position).is_empty() => Some(set),
+        _ => None,
+    };
+    condition.parts().iter().map(set).collect()
 }
 
 fn clauses(cells: impl Iterator<Item = (Pos, SetId)>) -> Vec<Clause> {
@@ -274,7 +311,8 @@ fn cells_for(module: &mut Module, occupant: Occupant) -> SetId {
         Whose::Opponent => SetId::ENEMY,
         Whose::Anyone => SetId::OCCUPIED,
     };
-    let pieces = module.sets.pieces(occupant.piece);
+    let is_only_type = module.game.rules.piece_types.len() == 1;
+    let pieces = if is_only_type { SetId::OCCUPIED } else { module.sets.pieces(occupant.piece) };
     let cells = module.sets.and(pieces, owners);
     if occupant.negated { module.sets.not(cells) } else { cells }
 }

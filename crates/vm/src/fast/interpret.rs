@@ -335,7 +335,7 @@ fn advance(
                 view = &code.links.views[frame.side.index()];
             }
             Instruction::Skip { scan, looks_ahead, table } => {
-                let lines = view.lines(game, bytecode, code.sets.ir(), frame.side, scan);
+                let lines = view.lines(game, bytecode, &code.sets.ir, frame.side, scan);
                 let classes = &bytecode.class_tables[table as usize..];
                 let line = &lines.order[lines.places[here] as usize..];
                 let steps =
@@ -343,7 +343,7 @@ fn advance(
                 (frame.positions[HERE as usize], fuel) = (line[steps], fuel - steps as i64 / 2);
             }
             Instruction::SkipUnflagged { scan, looks_ahead, flag } => {
-                let lines = view.lines(game, bytecode, code.sets.ir(), frame.side, scan);
+                let lines = view.lines(game, bytecode, &code.sets.ir, frame.side, scan);
                 let line = &lines.order[lines.places[here] as usize..];
                 let steps = skipped(line, looks_ahead, off_board, |at| !is_flagged(flag.index(), at));
                 (frame.positions[HERE as usize], fuel) = (line[steps], fuel - steps as i64 / 2);

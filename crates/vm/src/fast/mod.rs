@@ -3,7 +3,7 @@
 //! | File | Job |
 //! | --- | --- |
 //! | `code/` | Bytecode: assembling it from the IR, and what it runs on |
-//! | `sets`, `reads` | Evaluating sets of positions, and noting what decided an answer |
+//! | `sets/`, `reads` | Evaluating sets of positions, and noting what decided an answer |
 //! | `tables/` | Groups, sweeps and threats, built from footprints |
 //! | `goals` | Goals as tests of bit sets |
 //! | `compile`, `compiled` | The whole of one game |

@@ -152,7 +152,7 @@ pub(crate) fn last_move_matters(game: &Game, code: &Compiled, state: &State) -> 
             let keys = tables.open_keys::<General>(state, &Planes::new::<General>(state, side), group)
                 & code.sets.cells::<General>(state, side, group.onto, page);
             let passing = |keys: u64, check: &Check| match check.question {
-                Question::In(set) if check.answer && matches!(code.sets.ir()[set], Set::Last(_)) => {
+                Question::In(set) if check.answer && matches!(code.sets.ir[set], Set::Last(_)) => {
                     match check.at {
                         Some(at) => keys * u64::from(sets.contains(set, at)),
                         None => sets.among(set, page, keys),

@@ -62,8 +62,8 @@ impl MoverRuns<'_> {
                 task(self, vm, Site { block, start })
             }
             (None, None, Starts::Anywhere) => (0..game.pages).try_for_each(|page| {
-                let open = code.sets.on_board(page)
-                    & code.sets.cells::<General>(vm.state, side, compiled.gate, page);
+                let open =
+                    code.sets.board[page] & code.sets.cells::<General>(vm.state, side, compiled.gate, page);
                 members(page, open).try_for_each(|start| task(self, vm, Site { block, start }))
             }),
             (None, to, starts) => drop_starts(&game.rules, starts, side)

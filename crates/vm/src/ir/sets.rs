@@ -274,10 +274,7 @@ impl Sets {
         for part in [flattened(a), flattened(b)].concat() {
             if self.filter(part).is_some() {
                 cells = if is_and { self.and(cells, part) } else { self.or(cells, part) };
-            } else if !parts
-                .iter_mut()
-                .any(|known| *known == part || !is_and && self.join_routes(known, part))
-            {
+            } else if !parts.iter_mut().any(|known| self.absorb(is_and, known, part)) {
                 parts.push(part);
             }
         }
@@ -286,11 +283,36 @@ impl Sets {
             parts.insert(0, cells);
         }
         match parts[..] {
-            _ if cells == decisive => decisive,
+            _ if cells == decisive || parts.contains(&decisive) => decisive,
             [] => neutral,
             [only] => only,
             _ => self.add(if is_and { Set::And(parts) } else { Set::Or(parts) }),
         }
+    }
+
+    /// Makes `known` stand for another part of the same intersection or union as well, if one set can.
+    fn absorb(&mut self, is_and: bool, known: &mut SetId, other: SetId) -> bool {
+        *known == other || if is_and { self.join_ends(known, other) } else { self.join_routes(known, other) }
+    }
+
+    /// Makes one set of two that ask about the end of the same path, if they are such.
+    fn join_ends(&mut self, known: &mut SetId, other: SetId) -> bool {
+        let (Set::Via(routes, first), (other, is_negated)) = (&self[*known], self.unnegated(other)) else {
+            return false;
+        };
+        let (routes, first) = (*routes, *first);
+        match self[other] {
+            Set::Via(same, second) if same == routes && self.is_one_path(routes) => {
+                let both = if is_negated { self.without(first, second) } else { self.and(first, second) };
+                *known = if both == SetId::NONE { both } else { self.add(Set::Via(routes, both)) };
+                true
+            }
+            _ => false,
+        }
+    }
+
+    fn unnegated(&self, set: SetId) -> (SetId, bool) {
+        if let Set::Not(inner) = self[set] { (inner, true) } else { (set, false) }
     }
 
     /// Makes one set of two that lead to the same set by different paths, if they are such.
@@ -334,6 +356,14 @@ impl Sets {
     pub fn reach(&mut self, routes: RoutesId, through: SetId, target: SetId) -> SetId {
         if target == SetId::NONE || target == SetId::ALL || through == SetId::NONE {
             return target;
+        }
+        // A walk that looks one step ahead is the same as one that begins a step on.
+        if let (&Set::Via(first, through), &Set::Via(second, target)) = (&self[through], &self[target])
+            && (first, second) == (routes, routes)
+            && self.is_one_path(routes)
+        {
+            let onwards = self.reach(routes, through, target);
+            return self.add(Set::Via(routes, onwards));
         }
         self.add(Set::Reach { routes, through, target })
     }

@@ -205,6 +205,9 @@ impl Draft {
     /// Follows an `add`: clears the queue, or inside an `after`, what has been queued since that began.
     #[inline(always)]
     pub fn clear_queue(&mut self, discards_cascades: bool) {
+        if self.stopovers.is_empty() && self.segments.is_empty() {
+            return self.restore(self.beginning());
+        }
         let mut kept = self.stopovers.last().map_or(self.beginning(), |innermost| innermost.before);
         kept.ends.cascade_from = kept.ends.from;
         if !discards_cascades && self.segments.len() != kept.segments as usize {

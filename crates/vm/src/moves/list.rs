@@ -135,7 +135,8 @@ impl MoveList {
     pub fn add_batch(&mut self, batch: Batch) {
         // Whether it is empty cannot be predicted, so that is not branched on.
         let length = self.batches.len() + usize::from(batch.chosen != 0);
-        self.batches.push(batch);
+        // A `push` would copy it through the stack, and wait there for its fields.
+        self.batches.extend(std::iter::once_with(|| Batch { ..batch }));
         self.batches.truncate(length);
     }
 

@@ -69,6 +69,12 @@ impl MoveTypes {
         ((2_u64 << last.min(62)) - (1 << first.min(62))) | u64::from(has_untyped) << 63
     }
 
+    /// Whether it is sure to have all the types of some such bits.
+    #[inline(always)]
+    pub fn contains_all(self, bits: u64) -> bool {
+        bits & (!self.bits() | 1 << 62) == 0
+    }
+
     #[inline(always)]
     pub fn contains(self, block: BlockType) -> bool {
         let (first, last, has_untyped) = self.parts();

@@ -148,7 +148,6 @@ pub(crate) struct Sweep {
     pub templates: [u32; 2],
     /// What must stand so many positions on from the start, going round the end of the pages.
     pub tests: [(u8, u8); 3],
-    pub block_type: BlockType,
     pub is_partial: bool,
 }
 
@@ -158,7 +157,7 @@ pub(crate) struct Swept {
     /// The starts from which the sweeps give all the moves, and those of them from which all are simple.
     pub starts: [u64; 2],
     pub simple_starts: [u64; 2],
-    pub sweeps: Vec<Sweep>,
+    pub sweeps: Vec<(BlockType, Vec<Sweep>)>,
 }
 
 #[derive(Default)]

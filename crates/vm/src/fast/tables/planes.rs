@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use zrf_rules::Player;
 
 use crate::board::{Shape, State, nth_bit};
+use crate::fast::sets::basic_members;
 use crate::ir::SetId;
 
 /// Factors that are tried before the index gets another bit, which doubles the table.
@@ -23,18 +24,16 @@ pub(crate) struct Planes {
     narrow: [[u64; 8]; 2],
 }
 
-#[inline(always)]
-fn planes_of<S: Shape>(state: &State, side: Player, page: usize) -> [u64; 8] {
-    let (occupied, friends) = (state.occupied::<S>(page), state.owned::<S>(side, page));
-    let enemies = occupied & !friends;
-    [0, !occupied, friends, !enemies, enemies, !friends, occupied, u64::MAX]
-}
-
 impl Planes {
     #[inline(always)]
     pub fn new<S: Shape>(state: &State, side: Player) -> Planes {
-        let page = |page| if page < S::PAGES { planes_of::<S>(state, side, page) } else { [0; 8] };
-        Planes { side, narrow: [page(0), page(1)] }
+        let mut narrow = [[0; 8]; 2];
+        for (page, planes) in narrow.iter_mut().enumerate().take(S::PAGES) {
+            for (cells, plane) in planes.iter_mut().enumerate() {
+                *plane = basic_members::<S>(state, side, SetId(cells as u32), page);
+            }
+        }
+        Planes { side, narrow }
     }
 
     #[inline(always)]
@@ -42,13 +41,7 @@ impl Planes {
         if S::PAGES > 0 {
             return self.narrow[S::page(page.into()) % 2][usize::from(cells) % 8];
         }
-        let (occupied, friends) =
-            (state.occupied::<S>(page.into()), state.owned::<S>(self.side, page.into()));
-        let only_if =
-            |set: SetId, positions: u64| u64::from(u32::from(cells) & set.0 != 0).wrapping_neg() & positions;
-        only_if(SetId::EMPTY, !occupied)
-            | only_if(SetId::FRIEND, friends)
-            | only_if(SetId::ENEMY, occupied & !friends)
+        basic_members::<S>(state, self.side, SetId(cells.into()), page.into())
     }
 }
 

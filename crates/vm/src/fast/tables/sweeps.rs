@@ -86,23 +86,22 @@ impl Sweeper {
         if !is_mostly_swept || !(1..=most.min(MOST_SWEEPS)).contains(&self.drafts.len()) {
             return None;
         }
-        let sweep = |Draft { signature: (tests, block_type, is_partial), members }| {
+        self.drafts.sort_by_key(|draft| draft.signature.1);
+        let mut sweep = |Draft { signature: (tests, _, is_partial), members }: &Draft| {
             let (starts, first) =
                 (pages_of(u128::of(2, members.iter().map(|it| it.0))), tables.templates.len() as u32);
             members.iter().for_each(|(_, term)| tables.add_template(rules, side, term));
-            Sweep {
-                starts,
-                templates: [first, first + starts[0].count_ones()],
-                tests,
-                block_type,
-                is_partial,
-            }
+            let templates = [first, first + starts[0].count_ones()];
+            Sweep { starts, templates, tests: *tests, is_partial: *is_partial }
         };
+        let by_type = self.drafts.chunk_by(|a, b| a.signature.1 == b.signature.1);
         Some(Swept {
             list,
             starts: pages_of(!self.unswept),
             simple_starts: pages_of(!self.unswept & !self.compound),
-            sweeps: self.drafts.into_iter().map(sweep).collect(),
+            sweeps: by_type
+                .map(|alike| (alike[0].signature.1, alike.iter().map(&mut sweep).collect()))
+                .collect(),
         })
     }
 }
