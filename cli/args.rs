@@ -1,94 +1,9 @@
-//! The command line.
+//! The options that commands share.
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, value_parser};
+use clap::{Args, value_parser};
 use zrf_package::FilesRead;
-
-/// Plays board games and puzzles written in ZRF, the rules language of Zillions of Games.
-#[derive(Parser)]
-#[command(
-    version,
-    after_help = "GAME is a built-in name (see `zrf list`), a .zrf file, a .zip package, a rules file \
-    inside one\n(pack.zip/Rules/Foo.zrf) or a .zsg saved game.\n\nTo start playing: zrf play janus"
-)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Command,
-    #[command(flatten)]
-    pub common: Common,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Play against the computer
-    Play(crate::repl::PlayArgs),
-    /// Play on a board in the browser
-    Serve(crate::commands::ServeArgs),
-    /// Play and inspect a game at a prompt
-    Repl {
-        /// A built-in name, a .zrf file, a .zip package or a .zsg saved game
-        game: Option<PathBuf>,
-        #[command(flatten)]
-        start: Start,
-    },
-    /// List the built-in games, the variants of a game, or the games in a package or folder
-    List {
-        /// A game, package or folder [default: list the built-in games]
-        game: Option<PathBuf>,
-    },
-    /// Print a game's description, history, strategy and pieces
-    Info(GameArgs),
-    /// Draw the position
-    Show(crate::commands::ShowArgs),
-    /// List the legal moves, in the notation of saved games
-    Moves(GameArgs),
-    /// Ask the computer for its move
-    Best(crate::commands::BestArgs),
-    /// Find a shortest win in a puzzle, or a forced one in a game
-    Solve(crate::commands::SolveArgs),
-    /// Play through a saved game, checking each move
-    Replay(crate::commands::ReplayArgs),
-    /// Draw a position as PNG or SVG, or a saved game as GIF
-    Render(crate::commands::RenderArgs),
-    /// Make a new puzzle, or turn your own into a rules file
-    Generate(crate::commands::GenerateArgs),
-    /// Start a rules file of your own
-    New(crate::commands::NewArgs),
-    /// Report every error and warning of every variant
-    Check(crate::commands::CheckArgs),
-    /// Explain a keyword of the rules language
-    ///
-    /// The text is wrapped to the terminal, or to COLUMNS.
-    Doc(crate::commands::DocArgs),
-    /// Lay out rules files in the standard style
-    Fmt(crate::commands::FmtArgs),
-    /// Play many games unattended, and say what they show
-    Playtest(crate::commands::PlaytestArgs),
-    /// Join the results of playtests into one report
-    Merge(crate::commands::MergeArgs),
-    /// Measure piece values and the weights of the evaluation by self-play
-    Tune(crate::commands::TuneArgs),
-    /// Bundle a game with all that it needs into one zip
-    Pack(crate::commands::PackArgs),
-    /// Print a rules file with its includes and macros expanded
-    Expand {
-        /// A built-in name, a .zrf file or a .zip package
-        file: PathBuf,
-    },
-    /// Print a game's bytecode
-    Disasm(crate::commands::DisasmArgs),
-    /// Count the sequences of legal moves
-    Perft(crate::commands::PerftArgs),
-    /// Run the language server, for an editor
-    Lsp(crate::commands::LspArgs),
-    /// Play as an engine for XBoard
-    Xboard(crate::xboard::XboardArgs),
-    /// Print a script that completes these commands in a shell
-    Completions(crate::commands::CompletionsArgs),
-    /// Print the manual page
-    Man(crate::commands::ManArgs),
-}
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Options for every command")]

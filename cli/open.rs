@@ -70,7 +70,7 @@ impl GameArgs {
 }
 
 fn within(place: String, mut error: Error) -> Error {
-    for report in error.0.iter_mut().filter(|report| report.location.is_none()) {
+    for report in error.reports.iter_mut().filter(|report| report.location.is_none()) {
         report.message = format!("{place}: {}", report.message);
     }
     error
@@ -85,7 +85,7 @@ fn unsplit(text: &str, mut error: Error) -> Error {
     if is_numbered
         || words.len() > 1 && words.iter().all(|word| word.contains(|letter: char| letter.is_ascii_digit()))
     {
-        error.0[0].hint = Some("leave out move numbers, and put `;` between moves".to_owned());
+        error.reports[0].hint = Some("leave out move numbers, and put `;` between moves".to_owned());
     }
     error
 }

@@ -18,6 +18,8 @@ pub enum Failure {
     Usage(String),
     /// Whoever reads the output has seen enough, which is no fault.
     PipeClosed,
+    /// The arguments do not fit a command of the prompt. Its table says what would.
+    Misused,
 }
 
 pub type Outcome = Result<(), Failure>;
@@ -37,7 +39,7 @@ impl From<zrf_package::Error> for Failure {
 impl Failure {
     /// Exit status 1, when all that there is to say has been printed.
     pub fn reported() -> Failure {
-        Failure::Input(Error(Vec::new()))
+        Failure::Input(Error::from(Vec::new()))
     }
 
     pub fn from_writing(error: io::Error) -> Failure {

@@ -20,7 +20,8 @@ pub fn print(reports: &[Report]) {
     let is_coloured = takes_colour(io::stderr());
     for report in reports {
         let is_short = quoted(report, false).is_some_and(|text| text.chars().count() <= LONGEST_QUOTATION);
-        match quoted(report, is_coloured).filter(|_| is_short) {
+        let quotation = if is_short { quoted(report, is_coloured) } else { None };
+        match quotation {
             Some(text) => say_styled(&text),
             None => say(&plain(report)),
         }

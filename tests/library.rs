@@ -153,3 +153,33 @@ fn a_game_is_saved_only_if_it_can_be_opened_again() {
     game.save(&path).unwrap();
     assert_eq!(Game::open(&path).unwrap().position_text(), game.position_text());
 }
+
+#[test]
+fn each_error_has_its_kind() {
+    use zrf::ErrorKind::*;
+    const ENDLESS: &str = r#"(include "tic-tac-toe.zrf") (variant (default) (piece (name Loop) (drops ((while on-board? mark) add))) (board-setup (X (Loop off 1))))"#;
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name: &str, text: &str| {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        folder.path().join(name)
+    };
+    let mut chess = Game::open("chess").unwrap();
+    chess.save(folder.path().join("good.zsg")).unwrap();
+    let saved = std::fs::read_to_string(folder.path().join("good.zsg")).unwrap();
+    let errors = [
+        (File, Game::open(folder.path().join("none.zrf")).err()),
+        (File, Game::open("no-such-game").err()),
+        (File, chess.save(folder.path().join("none/game.zsg")).err()),
+        (InvalidRules, Game::open(file("bad.zrf", "(game (title")).err()),
+        (InvalidRules, Game::from_rules("(game (players A))").err()),
+        (UnknownVariant, Game::open_variant("chess", "no such variant").err()),
+        (InvalidSavedGame, Game::open(file("bad.zsg", &(saved + "1. Pawn e2 - e5\n"))).err()),
+        (InvalidPosition, chess.set_position("8/8").err()),
+        (IllegalMove, chess.play_text("e2-e5").err()),
+        (RulesFailed, Game::from_rules(ENDLESS).err()),
+        (CannotSave, chess.save(folder.path().join("game.txt")).err()),
+    ];
+    for (kind, error) in errors {
+        assert_eq!(error.as_ref().map(zrf::Error::kind), Some(kind), "{error:?}");
+    }
+}

@@ -7,6 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use zrf_rules::Rules;
 
+use crate::error::failure;
 use crate::{Error, Game, Move, Verdict};
 
 /// A source of chance. With one version of this crate, a seed gives the same games on every machine.
@@ -69,7 +70,7 @@ impl Game {
     /// are all equally likely.
     pub fn play_random(&mut self, random: &mut Random) -> Result<Option<Move>, Error> {
         let drawn = self.inner.examine(|machine| machine.random_move(&mut |count| random.below(count)));
-        let chosen = drawn.map_err(Error)?.and_then(|drawn| self.listed(&drawn));
+        let chosen = drawn.map_err(failure)?.and_then(|drawn| self.listed(&drawn));
         chosen.map(|chosen| self.play(&chosen).map(|()| chosen)).transpose()
     }
 
@@ -87,6 +88,6 @@ impl Game {
     pub fn playout(&mut self, max_moves: u64, random: &mut Random) -> Result<Playout, Error> {
         let played =
             self.inner.examine(|machine| machine.playout(max_moves, &mut |count| random.below(count)));
-        Ok(Playout { inner: played.map_err(Error)?, rules: self.inner.machine().program().rules().clone() })
+        Ok(Playout { inner: played.map_err(failure)?, rules: self.inner.machine().program().rules().clone() })
     }
 }

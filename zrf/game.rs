@@ -8,7 +8,8 @@ use zrf_package::{Existing, Store, has_extension};
 use zrf_rules::Rules;
 use zrf_vm::Outcome;
 
-use crate::{Error, Move, built_in};
+use crate::error::failure;
+use crate::{Error, ErrorKind, Move, built_in};
 
 /// A game in progress. Clones share the compiled rules, so give each thread its own.
 ///
@@ -79,8 +80,12 @@ impl Game {
     }
 
     fn new(opened: Result<zrf_game::Game, zrf_game::Error>, has_rules_file: bool) -> Result<Game, Error> {
-        let mut game =
-            Game { inner: opened.map_err(Error)?, moves: Vec::new(), outcome: None, has_rules_file };
+        let mut game = Game {
+            inner: opened.map_err(|error| ErrorKind::InvalidRules.or_cause(error))?,
+            moves: Vec::new(),
+            outcome: None,
+            has_rules_file,
+        };
         game.refresh().map(|()| game)
     }
 
@@ -109,7 +114,7 @@ impl Game {
     /// Plays one of [`moves`](Self::moves). Any other is refused.
     pub fn play(&mut self, chosen: &Move) -> Result<(), Error> {
         if !self.moves.contains(chosen) {
-            return Err(Error::new(format!("`{chosen}` is not a legal move here")));
+            return Err(ErrorKind::IllegalMove.with_message(format!("`{chosen}` is not a legal move here")));
         }
         self.play_all([chosen.content().clone()])
     }
@@ -117,7 +122,7 @@ impl Game {
     /// Plays a move, or a chain of partial moves, written in full or in a short form such as `e2-e4`,
     /// `Nf3` or `c3-e5-g7`.
     pub fn play_text(&mut self, text: &str) -> Result<(), Error> {
-        let chain = self.inner.find(text).map_err(Error)?;
+        let chain = self.inner.find(text).map_err(|error| ErrorKind::IllegalMove.or_cause(error))?;
         self.play_all(chain)
     }
 
@@ -132,7 +137,7 @@ impl Game {
     /// be taken back.
     pub fn set_position(&mut self, text: &str) -> Result<(), Error> {
         let mut changed = self.clone();
-        changed.inner.set_position(text).map_err(Error)?;
+        changed.inner.set_position(text).map_err(|error| ErrorKind::InvalidPosition.or_cause(error))?;
         changed.refresh().map(|()| *self = changed)
     }
 
@@ -150,12 +155,18 @@ impl Game {
     /// end in `.zsg`. A saved game names its rules file, so this fails for a game [from text](Self::from_rules).
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         if !self.has_rules_file {
-            return Err(Error::new("a game can be saved only if its rules are in a file, or built in"));
+            return Err(ErrorKind::CannotSave
+                .with_message("a game can be saved only if its rules are in a file, or built in"));
         }
         if !has_extension(path.as_ref(), "zsg") {
-            return Err(Error::new(format!("{} must end in .zsg", path.as_ref().display())));
+            return Err(
+                ErrorKind::CannotSave.with_message(format!("{} must end in .zsg", path.as_ref().display()))
+            );
         }
-        self.inner.save(path.as_ref(), Existing::Replace).map(drop).map_err(Error)
+        self.inner
+            .save(path.as_ref(), Existing::Replace)
+            .map(drop)
+            .map_err(|error| ErrorKind::CannotSave.or_cause(error))
     }
 
     /// One of [`moves`](Self::moves), as the engine has it.
@@ -166,14 +177,14 @@ impl Game {
     fn play_all(&mut self, chain: impl IntoIterator<Item = zrf_vm::Move>) -> Result<(), Error> {
         let mut played = 0;
         let outcome = chain.into_iter().try_for_each(|step| self.inner.play(step).map(|()| played += 1));
-        outcome.map_err(Error).and_then(|()| self.refresh()).inspect_err(|_| {
+        outcome.map_err(failure).and_then(|()| self.refresh()).inspect_err(|_| {
             (0..played).for_each(|_| drop(self.inner.undo()));
         })
     }
 
     fn refresh(&mut self) -> Result<(), Error> {
-        let moves = Move::all(&mut self.inner).map_err(Error)?;
-        self.outcome = if moves.is_empty() { self.inner.outcome().map_err(Error)? } else { None };
+        let moves = Move::all(&mut self.inner).map_err(failure)?;
+        self.outcome = if moves.is_empty() { self.inner.outcome().map_err(failure)? } else { None };
         self.moves = moves;
         Ok(())
     }

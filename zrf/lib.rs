@@ -41,43 +41,18 @@
 
 mod built_in;
 mod chance;
+mod error;
 mod game;
 mod moves;
 mod opponent;
 mod position;
 
-use std::fmt;
-
 pub use chance::{Playout, Random};
+pub use error::{Error, ErrorKind};
 pub use game::{Game, Verdict};
 pub use moves::Move;
 pub use opponent::{Limit, Opponent};
 pub use position::{Piece, Reserve};
-
-/// Why a game could not be opened, or a move not be played. It displays the cause and the place.
-#[derive(Clone)]
-pub struct Error(zrf_game::Error);
-
-impl Error {
-    fn new(message: impl ToString) -> Error {
-        Error(zrf_game::Error::new(message, None))
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Display::fmt(&self.0, out)
-    }
-}
-
-/// The message too, since this is what `unwrap` and a failing `main` print.
-impl fmt::Debug for Error {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Display::fmt(self, out)
-    }
-}
-
-impl std::error::Error for Error {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

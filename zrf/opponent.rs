@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use zrf_ai::{Budget, Knowledge, Level, Settings};
 use zrf_vm::Program;
 
+use crate::error::failure;
 use crate::{Error, Game, Move};
 
 /// As on the command line.
@@ -87,7 +88,7 @@ impl Opponent {
         });
         budget.time = budget.time.map(|time| time.saturating_sub(began.elapsed()));
         let thought = player.think(machine, budget, &AtomicBool::new(false), &mut |_| ());
-        let thought = thought.map_err(|fault| Error(game.inner.fault(fault)))?;
+        let thought = thought.map_err(|fault| failure(game.inner.fault(fault)))?;
         Ok(thought.and_then(|thought| game.listed(&thought.line[0])))
     }
 }

@@ -39,8 +39,9 @@ fn check_variant(common: &Common, variant: Option<&str>, args: &CheckArgs) -> Ou
     let checker = Checker { loader: common.loader()?, variant, args };
     let (mut lines, mut entries, mut has_errors) = (Vec::new(), Vec::new(), false);
     for (path, found) in args.files.iter().flat_map(|file| checker.files(file)) {
-        let checked =
-            found.and_then(|()| checker.check(&path)).unwrap_or_else(|error| Checked::from_iter(error.0));
+        let checked = found
+            .and_then(|()| checker.check(&path))
+            .unwrap_or_else(|error| Checked::from_iter(error.reports));
         reports::print(&checked.findings.iter().map(named).collect::<Vec<_>>());
         has_errors |= checked.errors() > 0;
         lines.push(format!("{}: {}", path.display(), summary(&checked)));
@@ -58,7 +59,9 @@ fn check_variant(common: &Common, variant: Option<&str>, args: &CheckArgs) -> Ou
 fn summary(checked @ Checked { findings, variants, faulty }: &Checked) -> String {
     let (errors, warnings) = (checked.errors(), findings.len() - checked.errors());
     let mut parts = vec![if errors == 0 { "ok".to_owned() } else { counted(errors, "error") }];
-    parts.extend((warnings > 0).then(|| counted(warnings, "warning")));
+    if warnings > 0 {
+        parts.push(counted(warnings, "warning"));
+    }
     if !faulty.is_empty() && faulty.len() < *variants {
         let numbers: Vec<String> = faulty.iter().map(|variant| (variant + 1).to_string()).collect();
         parts.push(format!("in variant {} of {variants}", numbers.join(", ")));

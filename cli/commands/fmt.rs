@@ -43,7 +43,7 @@ pub fn fmt(common: &Common, args: &FmtArgs) -> Outcome {
         match path.and_then(|path| Ok(update(&loader, &path, args.check)?.then_some(path))) {
             Ok(path) => changed.extend(path.map(|path| path.display().to_string())),
             Err(error) => {
-                reports::print(&error.0);
+                reports::print(&error.reports);
                 has_failed = true;
             }
         }

@@ -34,13 +34,17 @@ pub fn describe_game(game: &Game) -> (Value, String) {
         [&about.description, &about.history, &about.strategy].map(|text| prose(text));
     for (heading, text) in [("", &description), ("History\n", &history), ("Strategy\n", &strategy)] {
         let indent = if heading.is_empty() { "" } else { "  " };
-        parts.extend((!text.is_empty()).then(|| format!("{heading}{}", wrap(text, indent))));
+        if !text.is_empty() {
+            parts.push(format!("{heading}{}", wrap(text, indent)));
+        }
     }
     let entries = pieces.iter().map(|(name, help, _)| {
         let (name, help) = (about.translated(name), help.strip_prefix(&format!("{name}: ")).unwrap_or(help));
         wrap(&if help.is_empty() { name.to_owned() } else { format!("{name}: {help}") }, "  ")
     });
-    parts.extend((!pieces.is_empty()).then(|| format!("Pieces\n{}", entries.collect::<Vec<_>>().join("\n"))));
+    if !pieces.is_empty() {
+        parts.push(format!("Pieces\n{}", entries.collect::<Vec<_>>().join("\n")));
+    }
 
     let pieces = pieces
         .iter()

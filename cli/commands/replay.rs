@@ -31,7 +31,7 @@ pub fn replay(common: &Common, args: &ReplayArgs) -> Outcome {
     let (mut game, played) = match common.loader()?.replay(&args.file, &how) {
         Ok(replayed) => replayed,
         Err((error, Some(mut game))) if game.plug_in().is_none() => {
-            reports::print(&error.0);
+            reports::print(&error.reports);
             let board = view::text(&mut game).unwrap_or_default();
             let hint =
                 if args.literal { "" } else { "\n--literal plays a saved game as it is written, unchecked." };

@@ -3,13 +3,13 @@
 use std::fs;
 use std::path::PathBuf;
 
-use clap::{Args, Command, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 use clap_mangen::Man;
 use serde_json::json;
 use zrf_game::Error;
 
-use crate::args::{Cli, Common};
+use crate::args::Common;
 use crate::output::{Failure, Outcome, counted};
 
 #[derive(Args)]
@@ -25,16 +25,15 @@ pub struct ManArgs {
     output: Option<PathBuf>,
 }
 
-pub fn completions(common: &Common, args: &CompletionsArgs) -> Outcome {
+pub fn completions(common: &Common, args: &CompletionsArgs, mut root: Command) -> Outcome {
     // Written straight to a pipe that has closed, it would panic.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut command_line(), env!("CARGO_BIN_NAME"), &mut script);
+    clap_complete::generate(args.shell, &mut root, env!("CARGO_BIN_NAME"), &mut script);
     let script = String::from_utf8_lossy(&script);
     common.answer(json!(script), &script)
 }
 
-pub fn man(common: &Common, args: &ManArgs) -> Outcome {
-    let mut root = command_line();
+pub fn man(common: &Common, args: &ManArgs, mut root: Command) -> Outcome {
     root.build();
     let Some(folder) = &args.output else {
         let (_, text) = page(&root)?;
@@ -52,11 +51,6 @@ pub fn man(common: &Common, args: &ManArgs) -> Outcome {
     files.sort();
     let summary = format!("Wrote {} to {}", counted(files.len(), "page"), folder.display());
     common.answer(json!({"files": files}), summary)
-}
-
-/// `help` would repeat every command.
-fn command_line() -> Command {
-    Cli::command().disable_help_subcommand(true)
 }
 
 /// The name of a page's file, and its text.

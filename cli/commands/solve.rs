@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum, value_parser};
 use serde_json::{Value, json};
-use zrf_ai::{Branch, Kind, Limits, Problem, Progress, Reason, Solution, Status};
 use zrf_game::{Error, Game, with_zsg_ending};
 use zrf_notation::Style;
+use zrf_solver::{Branch, Limits, Problem, Progress, Reason, Solution, Status, Stipulation};
 
 use crate::args::{Common, GameArgs};
 use crate::output::{Failure, Outcome, counted};
@@ -78,10 +78,10 @@ pub fn solve_game(
     let (seed, style) = (common.seed(), common.style());
     let rolls = game.roll(&mut zrf_playtest::dice(seed, 0), style)?;
     let problem = Problem {
-        kind: match args.kind {
-            KindArg::Direct => Kind::Direct,
-            KindArg::Help => Kind::Help,
-            KindArg::Selfmate => Kind::Selfmate,
+        stipulation: match args.kind {
+            KindArg::Direct => Stipulation::Direct,
+            KindArg::Help => Stipulation::Help,
+            KindArg::Selfmate => Stipulation::Selfmate,
         },
         within: args.within,
         counts_all: args.all,
@@ -89,7 +89,8 @@ pub fn solve_game(
         limits: Limits { time: args.time, memory: (args.memory as usize).saturating_mul(1 << 20) },
     };
     let began = Instant::now();
-    let solution = game.examine(|machine| zrf_ai::solve(machine, &problem, &interrupt::STOP, &show_progress));
+    let solution =
+        game.examine(|machine| zrf_solver::solve(machine, &problem, &interrupt::STOP, &show_progress));
     progress::clear();
     let (solution, seconds) = (solution?, began.elapsed().as_secs_f64());
 
@@ -111,14 +112,19 @@ pub fn solve_game(
     }
     let has_line = !solution.line.is_empty() || solution.status == Status::Solved;
     // The solution is printed even if it cannot be saved, and saved even if it cannot be printed.
-    let saved = save.filter(|_| has_line).map(|file| game.save(&with_zsg_ending(file), common.existing()));
+    let saved = match save {
+        Some(file) if has_line => Some(game.save(&with_zsg_ending(file), common.existing())),
+        _ => None,
+    };
 
-    if !keys.is_empty() && problem.kind != Kind::Help {
+    if !keys.is_empty() && problem.stipulation != Stipulation::Help {
         text.extend(keys.iter().map(|key| format!("Key: {key}")));
     }
     if !tree_text.is_empty() {
         text.extend([String::new()].into_iter().chain(tree_text));
-        text.extend(solution.is_tree_cut.then(|| "The tree is too large to show whole.".to_owned()));
+        if solution.is_tree_cut {
+            text.push("The tree is too large to show whole.".to_owned());
+        }
     } else if has_line {
         let is_alone =
             game.rules().players.len() == 1 || line.iter().all(|played| played.player == line[0].player);
@@ -155,26 +161,30 @@ pub fn solve_game(
 /// What was found, in sentences.
 fn heading(game: &Game, problem: &Problem, solution: &Solution) -> Vec<String> {
     let is_puzzle = game.rules().contestants().len() == 1;
-    let sought = match problem.kind {
-        Kind::Direct if is_puzzle => "solution".to_owned(),
-        Kind::Direct => format!("forced win for {}", game.to_move()),
-        Kind::Help => format!("helpmate of {}", game.to_move()),
-        Kind::Selfmate => format!("selfmate for {}", game.to_move()),
+    let sought = match problem.stipulation {
+        Stipulation::Direct if is_puzzle => "solution".to_owned(),
+        Stipulation::Direct => format!("forced win for {}", game.to_move()),
+        Stipulation::Help => format!("helpmate of {}", game.to_move()),
+        Stipulation::Selfmate => format!("selfmate for {}", game.to_move()),
     };
     let mut lines = Vec::new();
     if solution.status == Status::None {
         let bound = problem.within.map(|turns| format!(" within {}", counted(turns, "turn")));
         lines.push(format!("There is no {sought}{}.", bound.unwrap_or_default()));
         let has_no_goal = game.rules().end_conditions.is_empty() || game.rules().options.selection_screen;
-        lines.extend(has_no_goal.then(|| "These rules state no way to win.".to_owned()));
+        if has_no_goal {
+            lines.push("These rules state no way to win.".to_owned());
+        }
     } else if solution.status == Status::Solved || !solution.line.is_empty() {
         let turns = counted(solution.turns, "turn");
         lines.push(match solution.is_shortest {
             true => format!("The shortest {sought} takes {turns}."),
             false => format!("A shortest {sought} was out of reach. A guided search found one of {turns}."),
         });
-        lines.extend(solution.needs_luck.then(|| "It needs the dice to fall as shown.".to_owned()));
-        let noun = if is_puzzle || problem.kind == Kind::Help { "solution" } else { "key" };
+        if solution.needs_luck {
+            lines.push("It needs the dice to fall as shown.".to_owned());
+        }
+        let noun = if is_puzzle || problem.stipulation == Stipulation::Help { "solution" } else { "key" };
         lines.extend(solution.solutions.map(|count| match count {
             u64::MAX => format!("There are at least {}.", counted(count, noun)),
             1 => format!("There is exactly 1 {noun}."),

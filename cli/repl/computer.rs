@@ -10,41 +10,16 @@ use zrf_rules::Player;
 use zrf_rules::keywords::Keyword;
 use zrf_vm::Move;
 
+use super::seats::Computer;
 use super::session::Session;
 use super::{announce, words};
 use crate::interrupt::{self, STOP};
-use crate::opponent::{LimitArgs, OpponentArgs, no_move, summary};
+use crate::opponent::{LimitArgs, no_move, summary};
 use crate::output::{Outcome, print};
 use crate::progress;
 
 /// Moves that the computer makes in a row before it asks whether to go on.
 const LONGEST_RUN: usize = 2000;
-
-#[derive(Default)]
-pub struct Computer {
-    /// The names of the players whom it moves for.
-    pub seats: Vec<String>,
-    pub limits: LimitArgs,
-    pub options: OpponentArgs,
-    /// It knows one compiled game, and is replaced when that is.
-    opponent: Option<(Arc<zrf_vm::Program>, Opponent)>,
-}
-
-impl Computer {
-    pub fn new(limits: LimitArgs, options: OpponentArgs) -> Computer {
-        Computer { limits, options, ..Computer::default() }
-    }
-
-    pub fn is_to_move(&self, game: &Game) -> bool {
-        self.seats.iter().any(|seat| seat == game.to_move())
-    }
-
-    /// Takes every seat but those of `humans`.
-    pub fn oppose(&mut self, game: &Game, humans: &[Player]) {
-        let others = game.rules().contestants().into_iter().filter(|player| !humans.contains(player));
-        self.seats = others.map(|player| game.rules().players[player].to_owned()).collect();
-    }
-}
 
 impl Session<'_> {
     fn opponent(&mut self) -> Result<(&mut Game, &mut Opponent), Error> {

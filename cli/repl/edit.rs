@@ -6,19 +6,17 @@ use zrf_rules::{Id, Rules};
 use zrf_vm::{Occupant, Setup};
 
 use super::session::Session;
-use super::{table, words};
-use crate::output::{Outcome, print};
+use super::words;
+use crate::output::{Failure, Outcome, print};
 use crate::reports;
 
 pub fn put(session: &mut Session, text: &str) -> Outcome {
-    let [owner, piece, ref places @ ..] = words::split(text)[..] else {
-        return Err(table::misused("put").into());
-    };
+    let [owner, piece, ref places @ ..] = words::split(text)[..] else { return Err(Failure::Misused) };
+    if places.is_empty() {
+        return Err(Failure::Misused);
+    }
     change(session, |rules, setup| {
         let (owner, piece) = (words::name(&rules.players, owner)?, words::name(&rules.piece_types, piece)?);
-        if places.is_empty() {
-            return Err(table::misused("put"));
-        }
         fill(rules, setup, places, Some(Occupant::new(rules, owner, piece)))
     })
 }
@@ -47,12 +45,12 @@ pub fn clear(session: &mut Session, _: &str) -> Outcome {
 pub fn attribute(session: &mut Session, text: &str) -> Outcome {
     match words::split(text)[..] {
         [_, "true" | "false", _, ..] => clause(session, "attribute", text),
-        _ => Err(table::misused("attribute").into()),
+        _ => Err(Failure::Misused),
     }
 }
 
 pub fn reserve(session: &mut Session, text: &str) -> Outcome {
-    let [owner, piece, count] = words::split(text)[..] else { return Err(table::misused("reserve").into()) };
+    let [owner, piece, count] = words::split(text)[..] else { return Err(Failure::Misused) };
     change(session, |rules, setup| {
         let (owner, piece) = (words::name(&rules.players, owner)?, words::name(&rules.piece_types, piece)?);
         setup.reserves.remove(&(owner, piece));
@@ -64,7 +62,7 @@ pub fn reserve(session: &mut Session, text: &str) -> Outcome {
 pub fn counter(session: &mut Session, text: &str) -> Outcome {
     match words::split(text).len() {
         2 | 3 => clause(session, "counter", text),
-        _ => Err(table::misused("counter").into()),
+        _ => Err(Failure::Misused),
     }
 }
 
@@ -72,16 +70,20 @@ pub fn turn(session: &mut Session, text: &str) -> Outcome {
     match words::split(text).len() {
         0 => {}
         1 => return clause(session, "turn", text),
-        _ => return Err(table::misused("turn").into()),
+        _ => return Err(Failure::Misused),
     }
     let game = session.game()?;
     let (rules, mut lines) = (game.rules(), Vec::new());
     for (index, turn) in rules.turns.iter().enumerate() {
         let mark = if index == game.machine().turn_index() { '*' } else { ' ' };
         let mut line = format!("{mark} {:>2} {}", index + 1, &rules.players[turn.actor]);
-        line.extend((turn.side != turn.actor).then(|| format!(" for {}", &rules.players[turn.side])));
+        if turn.side != turn.actor {
+            line.push_str(&format!(" for {}", &rules.players[turn.side]));
+        }
         line.extend(turn.move_type.map(|only| format!(", only `{}` moves", &rules.move_types[only])));
-        line.extend((index > 0 && index == rules.repeat_from).then_some(" (repeats from here)"));
+        if index > 0 && index == rules.repeat_from {
+            line.push_str(" (repeats from here)");
+        }
         lines.push(line);
     }
     print(lines.join("\n"))

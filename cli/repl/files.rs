@@ -1,25 +1,37 @@
 //! Opening, reopening and saving games.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use zrf_game::{Error, with_zsg_ending};
-use zrf_package::Existing;
+use zrf_game::{Error, Game, with_zsg_ending};
+use zrf_package::{Existing, has_extension};
 
-use super::session::Session;
+use super::session::{OwnFile, Session};
 use super::{folders, words};
 use crate::output::{Outcome, as_typed, counted, print};
 use crate::reports;
 
-/// A saved game as this prompt last saw it.
-pub struct OwnFile {
-    path: PathBuf,
-    bytes: Option<Vec<u8>>,
-}
-
-impl OwnFile {
-    pub fn as_it_is(path: &Path) -> OwnFile {
-        OwnFile { path: path.to_owned(), bytes: fs::read(path).ok() }
+impl Session<'_> {
+    /// Takes up a game that has just been opened, from `file` if a user named one.
+    pub fn begin(&mut self, game: Game, file: Option<&Path>) -> Outcome {
+        // A script can play its game again.
+        if self.is_interactive {
+            keep_unsaved(self)?;
+        }
+        // Whoever was playing against the computer goes on doing so.
+        if self.computer.seats.iter().any(|seat| game.rules().players.find(seat).is_none()) {
+            self.computer.oppose(&game, game.rules().contestants().get(..1).unwrap_or_default());
+        }
+        let is_same = |old: &Game| old.path() == game.path() && old.variant() == game.variant();
+        self.is_flipped &= self.game.as_ref().is_some_and(is_same);
+        self.game = Some(game);
+        self.game_to_change()?;
+        // Another game must not replace the last one's file unasked.
+        self.own_files =
+            Vec::from_iter(file.filter(|file| has_extension(file, "zsg")).map(OwnFile::as_it_is));
+        self.carry_on()?;
+        self.is_unsaved = false;
+        if self.is_interactive { self.show() } else { Ok(()) }
     }
 }
 
@@ -128,7 +140,7 @@ pub fn keep_unsaved(session: &mut Session) -> Result<(), Error> {
         game.save(&with_zsg_ending(&folder.join(game.path().file_stem().unwrap_or_default())), Existing::Keep)
     };
     let path = keep().map_err(|mut error| {
-        error.0[0].hint = Some(
+        error.reports[0].hint = Some(
             "the game is not saved: `save FILE` saves it, and the same command again drops it".to_owned(),
         );
         error

@@ -4,9 +4,9 @@ use zrf_game::{Error, Game};
 use zrf_rules::Pos;
 
 use super::session::Session;
-use super::{table, words};
+use super::words;
 use crate::commands::{self, describe_game};
-use crate::output::{Outcome, counted, print};
+use crate::output::{Failure, Outcome, counted, print};
 
 /// Lines of a trace that a person gets at a time.
 const PAGE: usize = 40;
@@ -82,7 +82,7 @@ pub fn trace(session: &mut Session, text: &str) -> Outcome {
     let lines = match words::split(text)[..] {
         [name] => zrf_explain::blocks(game, position(game, name)?)?,
         [name, number] => zrf_explain::trace(game, position(game, name)?, words::count(number)? as usize)?,
-        _ => return Err(table::misused("trace").into()),
+        _ => return Err(Failure::Misused),
     };
     session.unread = lines.into();
     page(session, if session.is_interactive { PAGE } else { usize::MAX })

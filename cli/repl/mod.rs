@@ -6,12 +6,14 @@ mod computer;
 mod edit;
 mod files;
 mod folders;
+mod graphics;
 mod inspect;
 mod pictures;
 mod play;
 mod refusal;
 mod resign;
 mod search;
+mod seats;
 mod session;
 mod table;
 mod terminal;
@@ -24,7 +26,7 @@ use clap::Args;
 use zrf_game::Error;
 use zrf_syntax::decode;
 
-use self::computer::Computer;
+use self::seats::Computer;
 use self::session::Session;
 use crate::args::{Common, GameArgs, Start};
 use crate::interrupt;
@@ -104,11 +106,11 @@ fn read_piped(session: &mut Session) -> Outcome {
         let line = line.map_err(|error| Error::new(format!("cannot read the commands: {error}"), None))?;
         // Lines may also end in a carriage return alone.
         for line in decode(&line).trim_end().split('\n') {
-            session.obey(line)?;
+            table::obey(session, line)?;
             if session.is_done {
                 break 'input;
             }
         }
     }
-    if session.has_failed { Err(Error(Vec::new()).into()) } else { Ok(()) }
+    if session.has_failed { Err(Error::from(Vec::new()).into()) } else { Ok(()) }
 }

@@ -5,18 +5,20 @@ use zrf_notation::Style;
 use zrf_vm::Move;
 
 use super::session::Session;
-use super::{announce, refusal, table, words};
+use super::{announce, refusal, words};
 use crate::output::{Outcome, print};
 
-pub fn typed_move(session: &mut Session, text: &str) -> Outcome {
-    let command = table::suggest(text.split_whitespace().next().unwrap_or_default());
+/// `command` is a hint that offers the command for which the text may be a slip.
+pub fn typed_move(session: &mut Session, text: &str, command: Option<String>) -> Outcome {
     let game = session.game().map_err(|mut error| {
-        error.0[0].hint = command.or(error.0[0].hint.take());
+        error.reports[0].hint = command.clone().or(error.reports[0].hint.take());
         error
     })?;
     let chain = match game.find(text) {
         Ok(chain) => chain,
-        Err(error) => vec![only_step(game, text).ok_or_else(|| refusal::explain(game, text, error))?],
+        Err(error) => {
+            vec![only_step(game, text).ok_or_else(|| refusal::explain(game, text, error, command))?]
+        }
     };
     session.check_not_resigned()?;
     for step in chain {
@@ -32,7 +34,7 @@ fn only_step(game: &mut Game, name: &str) -> Option<Move> {
     let mut moves = game.legal_moves().ok()?;
     let board = &game.rules().board;
     moves.retain(|chosen| matches!(chosen.key_segment(), Some((Some(from), to)) if board.link(from, direction) == Some(to)));
-    moves.pop().filter(|_| moves.is_empty())
+    if moves.len() == 1 { moves.pop() } else { None }
 }
 
 pub fn roll(session: &mut Session, _: &str) -> Outcome {

@@ -23,10 +23,3 @@ pub fn resign(session: &mut Session, _: &str) -> Outcome {
     session.resignation = Some(ending);
     Ok(())
 }
-
-impl Session<'_> {
-    pub fn check_not_resigned(&self) -> Result<(), Error> {
-        let hint = "`undo` takes that back, and `restart` begins another game".to_owned();
-        if self.resignation.is_some() { Err(Error::new("the game was resigned", hint)) } else { Ok(()) }
-    }
-}

@@ -3,10 +3,10 @@
 use clap::Parser;
 
 use super::session::Session;
-use super::{table, words};
+use super::words;
 use crate::commands::{SolveOptions, perft_game, solve_game};
 use crate::interrupt::STOP;
-use crate::output::Outcome;
+use crate::output::{Failure, Outcome};
 
 #[derive(Parser)]
 #[command(name = "solve", no_binary_name = true, disable_help_flag = true)]
@@ -25,7 +25,7 @@ pub fn perft(session: &mut Session, text: &str) -> Outcome {
     let (depth, divides) = match words::split(text)[..] {
         [depth] => (words::count(depth)?, false),
         [depth, "--divide"] | ["--divide", depth] => (words::count(depth)?, true),
-        _ => return Err(table::misused("perft").into()),
+        _ => return Err(Failure::Misused),
     };
     perft_game(session.common, session.game()?, depth, divides, &STOP)
 }

@@ -1,22 +1,33 @@
 //! What the prompt remembers from one line to the next.
 
 use std::collections::VecDeque;
+use std::fs;
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use zrf_game::{Error, Game, LONGEST_ROLL, Undone};
-use zrf_package::has_extension;
 use zrf_vm::Move;
 
-use super::computer::Computer;
-use super::files::OwnFile;
-use super::pictures::Pictures;
-use super::{announce, files, play, table};
+use super::announce;
+use super::graphics::Pictures;
+use super::seats::Computer;
 use crate::args::Common;
-use crate::output::{Failure, Outcome, print, print_board, takes_colour};
+use crate::output::{Outcome, print, print_board, takes_colour};
 use crate::{reports, view};
 
 const USUAL_WIDTH: usize = 80;
+
+/// A saved game as this prompt last saw it.
+pub struct OwnFile {
+    pub path: PathBuf,
+    pub bytes: Option<Vec<u8>>,
+}
+
+impl OwnFile {
+    pub fn as_it_is(path: &Path) -> OwnFile {
+        OwnFile { path: path.to_owned(), bytes: fs::read(path).ok() }
+    }
+}
 
 pub struct Session<'a> {
     pub common: &'a Common,
@@ -67,30 +78,6 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Runs one line. It fails only if the output is gone: any other fault is reported and noted.
-    pub fn obey(&mut self, line: &str) -> Outcome {
-        match self.dispatch(line.trim()) {
-            Err(Failure::Input(error)) => reports::print(&error.0),
-            Err(Failure::Usage(message)) => reports::print(&Error::new(message, None).0),
-            other => return other,
-        }
-        self.has_failed = true;
-        Ok(())
-    }
-
-    fn dispatch(&mut self, line: &str) -> Outcome {
-        if line.is_empty() || line.starts_with(';') {
-            return Ok(());
-        }
-        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        // A piece may be called `Link`, and its moves begin with that.
-        let mut is_move = || self.game.as_mut().is_some_and(|game| game.find(line).is_ok());
-        match table::find(word).filter(|command| command.name == word || !is_move()) {
-            Some(command) => command.obey(self, rest.trim()),
-            None => play::typed_move(self, line),
-        }
-    }
-
     pub fn game(&mut self) -> Result<&mut Game, Error> {
         self.game
             .as_mut()
@@ -106,26 +93,9 @@ impl<'a> Session<'a> {
         self.game()
     }
 
-    /// Takes up a game that has just been opened, from `file` if a user named one.
-    pub fn begin(&mut self, game: Game, file: Option<&Path>) -> Outcome {
-        // A script can play its game again.
-        if self.is_interactive {
-            files::keep_unsaved(self)?;
-        }
-        // Whoever was playing against the computer goes on doing so.
-        if self.computer.seats.iter().any(|seat| game.rules().players.find(seat).is_none()) {
-            self.computer.oppose(&game, game.rules().contestants().get(..1).unwrap_or_default());
-        }
-        let is_same = |old: &Game| old.path() == game.path() && old.variant() == game.variant();
-        self.is_flipped &= self.game.as_ref().is_some_and(is_same);
-        self.game = Some(game);
-        self.game_to_change()?;
-        // Another game must not replace the last one's file unasked.
-        self.own_files =
-            Vec::from_iter(file.filter(|file| has_extension(file, "zsg")).map(OwnFile::as_it_is));
-        self.carry_on()?;
-        self.is_unsaved = false;
-        if self.is_interactive { self.show() } else { Ok(()) }
+    pub fn check_not_resigned(&self) -> Result<(), Error> {
+        let hint = "`undo` takes that back, and `restart` begins another game".to_owned();
+        if self.resignation.is_some() { Err(Error::new("the game was resigned", hint)) } else { Ok(()) }
     }
 
     pub fn roll(&mut self) -> Outcome {
@@ -159,7 +129,7 @@ impl<'a> Session<'a> {
         let (flip, ending) = (self.is_flipped, self.resignation.clone());
         let drawn = self.game.as_mut().map_or(Ok(None), |game| self.pictures.draw(self.common, game, flip));
         let picture = drawn.unwrap_or_else(|error| {
-            reports::print(&error.0);
+            reports::print(&error.reports);
             None
         });
         let game = self.game()?;

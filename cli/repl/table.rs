@@ -5,7 +5,8 @@ use zrf_syntax::{did_you_mean, excerpt};
 
 use super::session::Session;
 use super::{computer, edit, files, inspect, pictures, play, resign, search};
-use crate::output::{Outcome, print};
+use crate::output::{Failure, Outcome, print};
+use crate::reports;
 
 pub struct Command {
     pub name: &'static str,
@@ -54,7 +55,7 @@ const GROUPS: &[(&str, &[Command])] = &[
         command("show", "", "draw the board", |session, _| session.show()),
         command("flip", "", "turn the board round", pictures::flip),
         command("moves", "[POSITION]", "list the legal moves, or those from or to a position", play::moves),
-        command("move", "MOVE", "play a move; the word `move` can be left out", play::typed_move)
+        command("move", "MOVE", "play a move; the word `move` can be left out", typed_move)
             .with(MOVE_FORMS),
         command("undo", "[COUNT]", "take back the last move or edit", play::undo)
             .with("Rolls of dice since that move are taken back too."),
@@ -138,15 +139,37 @@ pub fn find(word: &str) -> Option<&'static Command> {
 }
 
 /// A hint that offers the command for which a word may be a slip.
-pub fn suggest(word: &str) -> Option<String> {
+fn suggest(word: &str) -> Option<String> {
     let other = OTHER_NAMES.iter().find(|(other, _)| other.eq_ignore_ascii_case(word));
     did_you_mean(other.map_or(word, |(_, name)| name), commands().map(|command| command.name))
 }
 
-/// The complaint about arguments that do not fit a command.
-pub fn misused(name: &str) -> Error {
-    let hint = find(name).map(|command| format!("write `{}`", command.usage()));
-    Error::new(format!("these arguments do not fit `{name}`"), hint)
+/// Runs one line. It fails only if the output is gone: any other fault is reported and noted.
+pub fn obey(session: &mut Session, line: &str) -> Outcome {
+    match dispatch(session, line.trim()) {
+        Err(Failure::Input(error)) => reports::print(&error.reports),
+        Err(Failure::Usage(message)) => reports::print(&Error::new(message, None).reports),
+        other => return other,
+    }
+    session.has_failed = true;
+    Ok(())
+}
+
+fn dispatch(session: &mut Session, line: &str) -> Outcome {
+    if line.is_empty() || line.starts_with(';') {
+        return Ok(());
+    }
+    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    // A piece may be called `Link`, and its moves begin with that.
+    let mut is_move = || session.game.as_mut().is_some_and(|game| game.find(line).is_ok());
+    match find(word).filter(|command| command.name == word || !is_move()) {
+        Some(command) => command.obey(session, rest.trim()),
+        None => typed_move(session, line),
+    }
+}
+
+fn typed_move(session: &mut Session, text: &str) -> Outcome {
+    play::typed_move(session, text, suggest(text.split_whitespace().next().unwrap_or_default()))
 }
 
 impl Command {
@@ -158,14 +181,17 @@ impl Command {
         format!("{} {}", self.name, self.arguments).trim_end().to_owned()
     }
 
-    pub fn obey(&self, session: &mut Session, rest: &str) -> Outcome {
-        let problem = match (self.arguments.chars().next(), rest) {
-            (None, "") | (Some('['), _) => return (self.run)(session, rest),
-            (None, _) => "takes no arguments",
-            (_, "") => "needs more",
-            _ => return (self.run)(session, rest),
+    fn obey(&self, session: &mut Session, rest: &str) -> Outcome {
+        let name = self.name;
+        let problem = match (self.arguments.chars().next(), rest.is_empty()) {
+            (None, false) => format!("`{name}` takes no arguments"),
+            (Some(first), true) if first != '[' => format!("`{name}` needs more"),
+            _ => match (self.run)(session, rest) {
+                Err(Failure::Misused) => format!("these arguments do not fit `{name}`"),
+                outcome => return outcome,
+            },
         };
-        Err(Error::new(format!("`{}` {problem}", self.name), format!("write `{}`", self.usage())).into())
+        Err(Error::new(problem, format!("write `{}`", self.usage())).into())
     }
 }
 

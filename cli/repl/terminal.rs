@@ -10,6 +10,7 @@ use zrf_game::{Error, Game};
 use super::complete::Completion;
 use super::folders;
 use super::session::Session;
+use super::table;
 use crate::interrupt;
 use crate::output::{Outcome, print};
 
@@ -38,7 +39,7 @@ pub fn converse(session: &mut Session) -> Outcome {
                 Ok(lines) => lines,
                 Err(ReadlineError::Interrupted) => continue,
                 Err(ReadlineError::Eof) => {
-                    session.obey("quit")?;
+                    table::obey(session, "quit")?;
                     continue;
                 }
                 Err(error) => return Err(broken(error).into()),
@@ -50,7 +51,7 @@ pub fn converse(session: &mut Session) -> Outcome {
         for line in lines.lines() {
             editor.add_history_entry(line).map_err(broken)?;
             let _ = history.as_ref().map(|file| editor.append_history(file));
-            session.obey(line)?;
+            table::obey(session, line)?;
             if session.is_done || interrupt::is_raised() {
                 break;
             }

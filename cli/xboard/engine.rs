@@ -11,10 +11,17 @@ use zrf_syntax::excerpt;
 use zrf_vm::{Cause, Verdict};
 
 use super::clock::Clock;
-use super::{Event, variant};
+use super::variant;
 use crate::args::Common;
 use crate::opponent::OpponentArgs;
 use crate::output::{Outcome, print};
+
+/// What the engine waits for.
+pub enum Event {
+    Line(String),
+    EndOfInput,
+    SearchEnded,
+}
 
 const FEATURES: &str = "ping=1 setboard=1 playother=1 usermove=1 analyze=1 colors=0 sigint=0 sigterm=0 draw=0 memory=1 smp=1 nps=0";
 /// Commands that need nothing done.
@@ -215,5 +222,5 @@ fn second_player(game: &Game) -> Mode {
 }
 
 fn first_message(error: &Error) -> &str {
-    error.0.first().map_or("", |report| &report.message)
+    error.reports.first().map_or("", |report| &report.message)
 }

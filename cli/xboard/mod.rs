@@ -11,7 +11,7 @@ use std::sync::mpsc::{self, Sender};
 use clap::Args;
 use zrf_game::Error;
 
-use self::engine::Engine;
+use self::engine::{Engine, Event};
 use crate::args::{Common, GameArgs};
 use crate::opponent::OpponentArgs;
 use crate::output::Outcome;
@@ -22,13 +22,6 @@ pub struct XboardArgs {
     game: GameArgs,
     #[command(flatten)]
     opponent: OpponentArgs,
-}
-
-/// What the engine waits for.
-enum Event {
-    Line(String),
-    EndOfInput,
-    SearchEnded,
 }
 
 pub fn run(common: &Common, args: &XboardArgs) -> Outcome {

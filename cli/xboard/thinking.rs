@@ -78,7 +78,7 @@ impl Engine {
             }
             search.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })?;
-        Ok(thought.filter(|_| !is_cancelled))
+        Ok(if is_cancelled { None } else { thought })
     }
 }
 

@@ -38,7 +38,7 @@ fn assert_short(report: &Report) {
 }
 
 fn accepted<T>(outcome: Result<T, Error>) -> Option<T> {
-    outcome.map_err(|error| error.0.iter().for_each(assert_short)).ok()
+    outcome.map_err(|error| error.reports.iter().for_each(assert_short)).ok()
 }
 
 /// What any front end does with a position.

@@ -102,7 +102,7 @@ fn every_case_holds_on_every_tier() {
 fn every_keyword_is_in_some_case() {
     let cases = cases::all();
     let used: HashSet<&str> = cases.iter().flat_map(Case::words).collect();
-    let keywords = GROUPS.iter().flat_map(|(_, words)| *words).map(|&word| word.to_owned());
+    let keywords = GROUPS.iter().flat_map(|group| group.rows).map(|row| row.word.to_owned());
     let negations = TestWord::WORDS.iter().map(|word| format!("not-{word}"));
     let missing: Vec<String> = keywords.chain(negations).filter(|word| !used.contains(&**word)).collect();
     assert!(missing.is_empty(), "no case uses {missing:?}");

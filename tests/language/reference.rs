@@ -45,7 +45,7 @@ fn every_example_does_what_it_claims() {
 
 #[test]
 fn every_keyword_has_an_entry_for_each_of_its_meanings() {
-    let keywords = GROUPS.iter().flat_map(|(noun, words)| words.iter().map(move |word| (noun, word)));
+    let keywords = GROUPS.iter().flat_map(|group| group.rows.iter().map(|row| (&group.noun, &row.word)));
     let has_entry = |noun, word| {
         lookup(word).iter().any(|entry| entry.names.contains(&word) && entry.kinds.contains(noun))
     };
@@ -58,8 +58,10 @@ fn every_keyword_has_an_entry_for_each_of_its_meanings() {
 
 #[test]
 fn every_entry_is_of_real_keywords() {
-    let is_real = |entry: &Entry, name| {
-        GROUPS.iter().any(|(noun, words)| entry.kinds.contains(noun) && words.contains(name))
+    let is_real = |entry: &Entry, name: &str| {
+        GROUPS
+            .iter()
+            .any(|group| entry.kinds.contains(&group.noun) && group.rows.iter().any(|row| row.word == name))
     };
     let unreal =
         keyword_entries().flat_map(|entry| entry.names.iter().filter(move |name| !is_real(entry, name)));

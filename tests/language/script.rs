@@ -75,7 +75,7 @@ impl Script<'_> {
     fn load(&mut self, path: &Path, variant: Option<&str>) {
         (self.reports, self.game) = match self.loader.open(path, variant) {
             Ok(game) => (game.warnings().to_vec(), Some(game)),
-            Err(Error(reports)) => (reports, None),
+            Err(Error { reports, .. }) => (reports, None),
         };
     }
 
@@ -117,7 +117,7 @@ impl Script<'_> {
 
     fn expect_report(&mut self, severity: Severity, text: &str) -> Checked {
         if let (Severity::Error, Some(game)) = (severity, &mut self.game)
-            && let Err(Error(reports)) = game.legal_moves()
+            && let Err(Error { reports, .. }) = game.legal_moves()
         {
             self.reports.extend(reports);
         }

@@ -8,7 +8,7 @@ use crate::loader;
 
 const DRAWS_PER_MOVE: usize = 300;
 
-/// Blocks, and a section, that each take another way through the drawing of lots.
+/// Blocks, and a section, that each take another way through the drawing of tickets.
 const CASES: &[(&str, &str)] = &[
     // Graphs with few and many moves, and with one move made twice.
     (

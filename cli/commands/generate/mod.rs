@@ -9,10 +9,10 @@ use serde_json::json;
 use zrf_generate::Difficulty;
 use zrf_generate::maze::Shape;
 
-use self::puzzles::{Puzzle, letter_puzzle, maze_puzzle};
-use crate::args::{Common, Start};
+use self::puzzles::{MazeArgs, Puzzle, Source, letter_puzzle, maze_puzzle};
+use crate::args::Common;
 use crate::output::{Failure, Outcome, as_typed};
-use crate::{repl, reports};
+use crate::reports;
 
 /// The one file that is replaced without asking.
 const AUTOMATIC: &str = "AUTOMATIC.ZRF";
@@ -21,7 +21,7 @@ const AUTOMATIC: &str = "AUTOMATIC.ZRF";
 #[command(subcommand_value_name = "KIND", subcommand_help_heading = "Kinds")]
 pub struct GenerateArgs {
     #[command(subcommand)]
-    kind: Kind,
+    family: Family,
     /// The rules file to write; only AUTOMATIC.ZRF is replaced without --force
     #[arg(short, long, global = true, value_name = "FILE", default_value = AUTOMATIC)]
     output: PathBuf,
@@ -31,7 +31,7 @@ pub struct GenerateArgs {
 }
 
 #[derive(Subcommand)]
-enum Kind {
+enum Family {
     /// A walk from A to Z that meets no letter twice
     #[command(allow_negative_numbers = true)]
     AToZ {
@@ -54,27 +54,8 @@ enum Kind {
     AMaze2(MazeArgs),
 }
 
-#[derive(Args)]
-#[command(allow_negative_numbers = true)]
-struct MazeArgs {
-    /// The side in unit cells, from 7 to 15
-    #[arg(required_unless_present = "from", conflicts_with = "from")]
-    size: Option<i64>,
-    #[command(flatten)]
-    source: Source,
-}
-
-#[derive(Args)]
-struct Source {
-    /// The difficulty to aim for: a number such as 7.5, or easy (3.5), medium (6.5) or hard (9)
-    #[arg(long, value_name = "D", conflicts_with = "from")]
-    difficulty: Option<Difficulty>,
-    /// Take your own board, in place of the numbers
-    #[arg(long, value_name = "GRID.txt")]
-    from: Option<PathBuf>,
-}
-
-pub fn generate(common: &Common, args: &GenerateArgs) -> Outcome {
+/// Returns the game, if it is to be played at once.
+pub fn generate(common: &Common, args: &GenerateArgs) -> Result<Option<PathBuf>, Failure> {
     if args.play && common.json {
         return Err(Failure::Usage("--play starts the prompt, which has no --json".to_owned()));
     }
@@ -82,16 +63,16 @@ pub fn generate(common: &Common, args: &GenerateArgs) -> Outcome {
     if output.file_name() != Some(AUTOMATIC.as_ref()) {
         common.check_output(output)?;
     }
-    let (puzzle, source) = match &args.kind {
-        Kind::AToZ { x, y, n, source } => {
+    let (puzzle, source) = match &args.family {
+        Family::AToZ { x, y, n, source } => {
             (letter_puzzle(common, source, [x, y, n].map(|number| number.unwrap_or_default()), seed)?, source)
         }
-        Kind::AMaze(args) => (maze_puzzle(common, args, Shape::Square, seed)?, &args.source),
-        Kind::AMaze2(args) => (maze_puzzle(common, args, Shape::Triangle, seed)?, &args.source),
+        Family::AMaze(args) => (maze_puzzle(common, args, Shape::Square, seed)?, &args.source),
+        Family::AMaze2(args) => (maze_puzzle(common, args, Shape::Triangle, seed)?, &args.source),
     };
     common.write_anew(output, puzzle.rules.as_bytes())?;
     report(common, args, puzzle, source, seed)?;
-    if args.play { repl::run(common, Some(&as_game(output)), &Start::default()) } else { Ok(()) }
+    Ok(args.play.then(|| as_game(output)))
 }
 
 fn report(common: &Common, args: &GenerateArgs, puzzle: Puzzle, source: &Source, seed: u64) -> Outcome {

@@ -1,15 +1,37 @@
 //! Each kind of puzzle: made or read, analysed, and described.
 
+use std::path::PathBuf;
+
+use clap::Args;
 use serde_json::{Value, json};
 use zrf_game::Error;
 use zrf_generate::maze::{Maze, Shape};
 use zrf_generate::{Difficulty, a_to_z, maze};
 use zrf_syntax::decode;
 
-use super::{MazeArgs, Source};
 use crate::args::Common;
 use crate::output::{Failure, counted};
 use crate::reports;
+
+#[derive(Args)]
+#[command(allow_negative_numbers = true)]
+pub struct MazeArgs {
+    /// The side in unit cells, from 7 to 15
+    #[arg(required_unless_present = "from", conflicts_with = "from")]
+    pub size: Option<i64>,
+    #[command(flatten)]
+    pub source: Source,
+}
+
+#[derive(Args)]
+pub struct Source {
+    /// The difficulty to aim for: a number such as 7.5, or easy (3.5), medium (6.5) or hard (9)
+    #[arg(long, value_name = "D", conflicts_with = "from")]
+    pub difficulty: Option<Difficulty>,
+    /// Take your own board, in place of the numbers
+    #[arg(long, value_name = "GRID.txt")]
+    pub from: Option<PathBuf>,
+}
 
 /// A puzzle of any kind, with what there is to say about it.
 pub(super) struct Puzzle {

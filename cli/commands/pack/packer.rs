@@ -33,7 +33,9 @@ impl Packer {
             (path.to_owned(), Spot::default().follow(&path.file_name().unwrap_or_default().to_string_lossy()))
         };
         let mut pending = vec![at_home(main)];
-        pending.extend(has_extension(named, "zsg").then(|| at_home(named)));
+        if has_extension(named, "zsg") {
+            pending.push(at_home(named));
+        }
         let mut seen = BTreeSet::new();
         while let Some((path, spot)) = pending.pop() {
             // Files that open each other by way of other folders would otherwise go in without end.

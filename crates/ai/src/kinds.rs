@@ -3,44 +3,44 @@
 use zrf_rules::{Id, PieceType, Player, Rules};
 use zrf_vm::Occupant;
 
-pub(crate) type Kind = usize;
+pub(crate) type PieceKind = usize;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Kinds {
+pub(crate) struct PieceKinds {
     players: usize,
     types: usize,
 }
 
-impl Kinds {
-    pub fn new(rules: &Rules) -> Kinds {
-        Kinds { players: rules.players.len(), types: rules.piece_types.len() }
+impl PieceKinds {
+    pub fn new(rules: &Rules) -> PieceKinds {
+        PieceKinds { players: rules.players.len(), types: rules.piece_types.len() }
     }
 
     #[inline(always)]
-    pub fn of(self, owner: Player, piece: PieceType) -> Kind {
+    pub fn of(self, owner: Player, piece: PieceType) -> PieceKind {
         piece.index() * self.players + owner.index()
     }
 
     /// What a position holds: one past the last kind stands for nothing.
     #[inline(always)]
-    pub fn holding(self, occupant: Option<Occupant>) -> Kind {
+    pub fn holding(self, occupant: Option<Occupant>) -> PieceKind {
         occupant.map_or(self.nothing(), |found| self.of(found.owner, found.piece))
     }
 
     #[inline(always)]
-    pub fn nothing(self) -> Kind {
+    pub fn nothing(self) -> PieceKind {
         self.players * self.types
     }
 
-    pub fn all(self) -> std::ops::Range<Kind> {
+    pub fn all(self) -> std::ops::Range<PieceKind> {
         0..self.nothing()
     }
 
-    pub fn owner(self, kind: Kind) -> Player {
+    pub fn owner(self, kind: PieceKind) -> Player {
         Player::new(kind % self.players)
     }
 
-    pub fn piece(self, kind: Kind) -> PieceType {
+    pub fn piece(self, kind: PieceKind) -> PieceType {
         PieceType::new(kind / self.players)
     }
 

@@ -1,34 +1,23 @@
-//! The computer opponent, and the solver of puzzles and game problems. Both work through the ordinary
-//! VM, and know no game and no terminal.
+//! The computer opponent. It works through the ordinary VM, and knows no game and no terminal.
 
 mod alpha_beta;
 mod budget;
-mod count;
-mod distance;
 mod eval;
-mod explored;
-mod forced;
 mod kinds;
+mod knowledge;
 mod mcts;
-mod novelty;
 mod opponent;
-mod puzzle;
-mod routes;
-mod search;
+mod random;
 mod settings;
-mod solve;
-mod steps;
 mod study;
+mod task;
 mod thought;
 
 pub use budget::Budget;
 pub use eval::Terms;
+pub use knowledge::Knowledge;
 pub use opponent::Opponent;
-pub use search::{Limits, Progress, Reason};
 pub use settings::{Feature, Level, Settings};
-pub use solve::{Branch, Kind, Problem, Solution, Status, solve};
-pub use study::Knowledge;
 pub use thought::{Judgement, Thought};
 
-/// Gives the same numbers on every machine and in every release.
-type Generator = rand_xoshiro::Xoshiro256PlusPlus;
+use random::Generator;

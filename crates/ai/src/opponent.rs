@@ -7,15 +7,15 @@ use std::time::{Duration, Instant};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use zrf_rules::hints::Method;
+use zrf_solver::{Limits, Problem, Status, Stipulation};
 use zrf_vm::{Fault, Machine, Move, Moves};
 
 use crate::alpha_beta::AlphaBeta;
 use crate::budget::Watch;
 use crate::eval::Position;
 use crate::mcts::Mcts;
-use crate::{
-    Budget, Generator, Judgement, Kind, Knowledge, Level, Limits, Problem, Settings, Status, Terms, Thought,
-};
+use crate::task::Task;
+use crate::{Budget, Generator, Judgement, Knowledge, Level, Settings, Terms, Thought};
 
 /// A simulated game is many nodes, and tells as much as a few of alpha-beta's.
 const MCTS_NODES_PER_NODE: u64 = 10;
@@ -30,38 +30,6 @@ pub struct Opponent {
     mcts: Mcts,
     /// The rest of a puzzle's solution, each move with the state key from which it is played.
     plan: Vec<(u64, Move)>,
-}
-
-/// One search, as both methods are given it.
-pub(crate) struct Task<'a> {
-    pub machine: &'a Machine,
-    /// The legal moves, of which there is at least one.
-    pub moves: &'a Moves,
-    pub knowledge: &'a Knowledge,
-    pub settings: &'a Settings,
-    pub watch: &'a Watch<'a>,
-    pub seed: u64,
-}
-
-impl Task<'_> {
-    /// Runs `helper` on a thread for each of `states`, numbered from 1, for as long as `main` runs here.
-    pub fn in_parallel<State: Send, T>(
-        &self,
-        states: &mut [State],
-        helper: impl Fn(usize, &mut State) + Sync,
-        main: impl FnOnce() -> T,
-    ) -> T {
-        std::thread::scope(|scope| {
-            for (index, state) in states.iter_mut().enumerate() {
-                let helper = &helper;
-                // A thread that cannot be started only leaves the search weaker.
-                _ = std::thread::Builder::new().spawn_scoped(scope, move || helper(index + 1, state));
-            }
-            let result = main();
-            self.watch.end();
-            result
-        })
-    }
 }
 
 impl Opponent {
@@ -154,7 +122,7 @@ impl Opponent {
         budget: Budget,
         interrupt: &AtomicBool,
     ) -> Result<Option<Thought>, Fault> {
-        if self.knowledge.contestants.len() != 1
+        if self.knowledge.study.contestants.len() != 1
             || budget.nodes.is_some()
             || self.settings.level != Level::BEST
             || self.settings.method.is_some()
@@ -166,13 +134,13 @@ impl Opponent {
             let time = budget.usual_time.or(budget.time).unwrap_or(SOLVING_TIME) / 3 * 2;
             let limits = Limits { time, memory: self.settings.memory };
             let problem = Problem {
-                kind: Kind::Direct,
+                stipulation: Stipulation::Direct,
                 within: budget.depth,
                 counts_all: false,
                 wants_tree: false,
                 limits,
             };
-            let solution = crate::solve(machine, &problem, interrupt, &|_| ())?;
+            let solution = zrf_solver::solve(machine, &problem, interrupt, &|_| ())?;
             nodes = solution.positions;
             self.plan.clear();
             if solution.status == Status::Solved && !solution.needs_luck {

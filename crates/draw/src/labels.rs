@@ -2,7 +2,7 @@
 
 use zrf_rules::{Board, Pos};
 
-use crate::layout::{Layout, Spot};
+use crate::layout::{Spot, TextGrid};
 
 pub(crate) struct Labels<'a> {
     pub rows: Vec<&'a str>,
@@ -13,7 +13,7 @@ pub(crate) struct Labels<'a> {
 
 impl<'a> Labels<'a> {
     /// Labels that spell the names of all the `chosen` positions, if there are such.
-    pub fn find(board: &'a Board, layout: &Layout, chosen: impl Fn(Pos) -> bool) -> Option<Labels<'a>> {
+    pub fn find(board: &'a Board, layout: &TextGrid, chosen: impl Fn(Pos) -> bool) -> Option<Labels<'a>> {
         let rows: Vec<Vec<Spot>> = layout
             .by_row()
             .map(|row| row.iter().copied().filter(|spot| chosen(spot.pos)).collect())
@@ -22,7 +22,7 @@ impl<'a> Labels<'a> {
     }
 
     /// Labels for a board whose rows are alike, but each shifted by the same amount, as in Hex.
-    pub fn find_slanted(board: &'a Board, layout: &Layout) -> Option<Labels<'a>> {
+    pub fn find_slanted(board: &'a Board, layout: &TextGrid) -> Option<Labels<'a>> {
         let rows: Vec<&[Spot]> = layout.by_row().collect();
         let shift = |pair: &[&[Spot]]| pair[1][0].column as isize - pair[0][0].column as isize;
         let is_rhombus = rows.len() > 2
@@ -39,7 +39,7 @@ impl<'a> Labels<'a> {
 
     fn of_rows(
         board: &'a Board,
-        layout: &Layout,
+        layout: &TextGrid,
         rows: &[Vec<Spot>],
         is_slanted: bool,
     ) -> Option<Labels<'a>> {

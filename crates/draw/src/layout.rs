@@ -1,9 +1,7 @@
 //! Turns pixel rectangles into rows and columns of text.
 
-use zrf_rules::{Board, Pos};
-
-/// Positions measured to find the usual spacing.
-const SAMPLES: usize = 200;
+use zrf_rules::geometry::{self, Place};
+use zrf_rules::{Pos, Rules};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Spot {
@@ -13,27 +11,23 @@ pub(crate) struct Spot {
 }
 
 /// Positions that do not hide one another, in reading order.
-pub(crate) struct Layout {
+pub(crate) struct TextGrid {
     pub spots: Vec<Spot>,
     /// Where each row and column is, as a multiple of the usual distance between neighbours.
     rows: Vec<f64>,
     columns: Vec<f64>,
 }
 
-type Centre = (Pos, f64, f64);
-
-impl Layout {
+impl TextGrid {
     /// One layout for most boards. Positions that are drawn on top of others go into further ones.
-    pub fn layers(board: &Board, is_flipped: bool) -> Vec<Layout> {
-        let sign = if is_flipped { -1.0 } else { 1.0 };
-        let centre = |pos| {
-            let rectangle = board.rectangle(pos)?;
-            let middle = |a: i32, b: i32| sign * (f64::from(a) + f64::from(b)) / 2.0;
-            Some((pos, middle(rectangle.left, rectangle.right), middle(rectangle.top, rectangle.bottom)))
+    pub fn layers(rules: &Rules, is_flipped: bool) -> Vec<TextGrid> {
+        let board = geometry::Layout::new(rules);
+        let unit = f64::from(if is_flipped { -board.pitch() } else { board.pitch() });
+        let centre = |(pos, place): (Pos, &Place)| {
+            let centre = place.area.centre();
+            (pos, f64::from(centre.x) / unit, f64::from(centre.y) / unit)
         };
-        let mut centres: Vec<Centre> = board.positions.ids().filter_map(centre).collect();
-        let unit = usual_distance(&centres);
-        centres.iter_mut().for_each(|(_, x, y)| (*x, *y) = (*x / unit, *y / unit));
+        let centres: Vec<(Pos, f64, f64)> = board.places().map(centre).collect();
         let (rows, columns) =
             (lines(centres.iter().map(|centre| centre.2)), lines(centres.iter().map(|centre| centre.1)));
         let line_of = |lines: &[f64], at: f64| lines.partition_point(|&line| line <= at) - 1;
@@ -48,11 +42,11 @@ impl Layout {
             layers.resize(layers.len().max(stack.len()), Vec::new());
             layers.iter_mut().zip(stack).for_each(|(layer, &spot)| layer.push(spot));
         }
-        layers.into_iter().map(|spots| Layout::compact(spots, &rows, &columns)).collect()
+        layers.into_iter().map(|spots| TextGrid::compact(spots, &rows, &columns)).collect()
     }
 
     /// Keeps only the rows and columns that the spots use.
-    fn compact(mut spots: Vec<Spot>, rows: &[f64], columns: &[f64]) -> Layout {
+    fn compact(mut spots: Vec<Spot>, rows: &[f64], columns: &[f64]) -> TextGrid {
         let mut renumber = |all: &[f64], line: fn(&mut Spot) -> &mut usize| {
             let mut used: Vec<usize> = spots.iter_mut().map(|spot| *line(spot)).collect();
             used.sort_unstable();
@@ -62,7 +56,7 @@ impl Layout {
         };
         let (rows, columns) =
             (renumber(rows, |spot| &mut spot.row), renumber(columns, |spot| &mut spot.column));
-        Layout { spots, rows, columns }
+        TextGrid { spots, rows, columns }
     }
 
     pub fn by_row(&self) -> impl Iterator<Item = &[Spot]> {
@@ -95,18 +89,6 @@ impl Layout {
         }
         offsets
     }
-}
-
-/// The median distance from a position to the nearest one that is drawn elsewhere.
-fn usual_distance(centres: &[Centre]) -> f64 {
-    let nearest = |&(_, x, y): &Centre| {
-        let distances = centres.iter().map(|other| (other.1 - x).hypot(other.2 - y));
-        distances.filter(|&distance| distance > 0.0).min_by(f64::total_cmp)
-    };
-    let mut distances: Vec<f64> =
-        centres.iter().step_by(centres.len().div_ceil(SAMPLES).max(1)).filter_map(nearest).collect();
-    distances.sort_by(f64::total_cmp);
-    distances.get(distances.len() / 2).copied().unwrap_or(1.0)
 }
 
 /// Gathers coordinates that are nearly the same into lines, and returns where each begins.

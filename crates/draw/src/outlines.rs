@@ -1,10 +1,9 @@
 //! Draws a board whose positions are polygons, at the least scale that lets each hold its caption.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use zrf_rules::looks::Point;
-use zrf_rules::{Pos, Rectangle, Rules};
+use zrf_rules::{Pos, Rules, geometry};
 
 use crate::canvas::{Canvas, Place};
 use crate::ink::Width;
@@ -31,15 +30,11 @@ pub(crate) fn diagram(rules: &Rules, caption: impl Fn(Pos) -> Caption) -> Option
     if rules.looks.outlines.is_empty() {
         return None;
     }
-    let stated: HashMap<Pos, &Vec<Point>> =
-        rules.looks.outlines.iter().map(|(pos, points)| (*pos, points)).collect();
-    let outline = |pos: Pos| {
-        let Rectangle { left, top, right, bottom } = rules.board.rectangle(pos)?;
-        let corners = [(left, top), (right, top), (right, bottom), (left, bottom)];
-        Some((stated.get(&pos).map_or(corners.to_vec(), |&points| points.clone()), caption(pos)))
+    let outline = |(pos, place): (Pos, &geometry::Place)| {
+        (place.corners().iter().map(|corner| (corner.x as i32, corner.y as i32)).collect(), caption(pos))
     };
     let (polygons, captions): (Vec<Vec<Point>>, Vec<Caption>) =
-        rules.board.positions.ids().filter_map(outline).unzip();
+        geometry::Layout::new(rules).places().map(outline).unzip();
     if polygons.iter().map(Vec::len).sum::<usize>() > MOST_CORNERS {
         return None;
     }

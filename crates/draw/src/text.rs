@@ -7,7 +7,7 @@ use zrf_vm::{Occupant, Setup};
 
 use crate::ink::{Ink, Width};
 use crate::labels::Labels;
-use crate::layout::Layout;
+use crate::layout::TextGrid;
 use crate::outlines::{self, Caption};
 use crate::symbols::{Symbols, is_drawn};
 
@@ -29,9 +29,7 @@ pub fn text_board(
     let picture = Picture { rules, setup, numbers, blanks, symbols: Symbols::new(rules), ink };
     let mut parts: Vec<Vec<String>> = match picture.outlined() {
         Some(diagram) => vec![diagram],
-        None => {
-            Layout::layers(&rules.board, is_flipped).iter().map(|layout| picture.diagram(layout)).collect()
-        }
+        None => TextGrid::layers(rules, is_flipped).iter().map(|layout| picture.diagram(layout)).collect(),
     };
     parts.push([picture.key(), picture.reserves()].concat());
     parts.retain(|lines| !lines.is_empty());
@@ -86,7 +84,7 @@ impl Picture<'_> {
     }
 
     /// Labels round the edge where they can name the positions, and otherwise a map of the names.
-    fn diagram(&self, layout: &Layout) -> Vec<String> {
+    fn diagram(&self, layout: &TextGrid) -> Vec<String> {
         let board = &self.rules.board;
         if let Some(labels) =
             Labels::find(board, layout, |_| true).or_else(|| Labels::find_slanted(board, layout))
@@ -96,7 +94,7 @@ impl Picture<'_> {
         let main: HashSet<Pos> =
             board.main_grid().into_iter().flat_map(|grid| grid.cells.iter().flatten().copied()).collect();
         if let Some(labels) = Labels::find(board, layout, |pos| main.contains(&pos))
-            .filter(|_| 2 * main.len() > layout.spots.len())
+            && 2 * main.len() > layout.spots.len()
         {
             let others = layout
                 .spots
@@ -158,7 +156,7 @@ impl Picture<'_> {
     }
 }
 
-fn draw(layout: &Layout, labels: Option<&Labels>, cell: impl Fn(Pos) -> String) -> Vec<String> {
+fn draw(layout: &TextGrid, labels: Option<&Labels>, cell: impl Fn(Pos) -> String) -> Vec<String> {
     let (row_labels, column_labels) =
         labels.map_or((&[][..], &[][..]), |labels| (&labels.rows[..], &labels.columns[..]));
     let widest = |texts: &[&str]| texts.iter().map(|text| text.width()).max().unwrap_or(0);
@@ -173,7 +171,9 @@ fn draw(layout: &Layout, labels: Option<&Labels>, cell: impl Fn(Pos) -> String) 
     let is_slanted = labels.is_some_and(|labels| labels.is_slanted);
     let mut lines = Vec::new();
     for spots in layout.by_row() {
-        lines.extend(layout.has_gap_above(spots[0].row).then(String::new));
+        if layout.has_gap_above(spots[0].row) {
+            lines.push(String::new());
+        }
         let label = row_labels.get(spots[0].row).copied().unwrap_or_default();
         let indent = if is_slanted { offsets[spots[0].column] } else { 0 };
         let start = padded(String::new(), indent + margin - label.width()) + label;
@@ -182,8 +182,10 @@ fn draw(layout: &Layout, labels: Option<&Labels>, cell: impl Fn(Pos) -> String) 
     if labels.is_some() {
         let named = column_labels.iter().enumerate().filter(|(_, label)| !label.is_empty());
         // A blank line would leave it unclear which way the columns lean.
-        let bottom = layout.by_row().last().filter(|_| is_slanted);
-        lines.extend(bottom.is_none().then(String::new));
+        let bottom = if is_slanted { layout.by_row().last() } else { None };
+        if bottom.is_none() {
+            lines.push(String::new());
+        }
         let place = |column: usize| bottom.map_or(column, |spots| spots[column].column);
         lines.push(named.fold(String::new(), |line, (column, label)| put(line, place(column), label)));
     }

@@ -12,7 +12,9 @@ pub fn describe_position(game: &Game, at: Pos) -> Vec<String> {
     let kind = if rules.board.is_dummy(at) { ", and is a dummy position" } else { "" };
     let mut lines = vec![format!("{}{kind}.", contents(rules, at, setup.at(at)))];
     let mut add = |heading: &str, items: Vec<String>| {
-        lines.extend((!items.is_empty()).then(|| format!("{heading}: {}", items.join(", "))));
+        if !items.is_empty() {
+            lines.push(format!("{heading}: {}", items.join(", ")));
+        }
     };
     let attributes = setup.at(at).into_iter().flat_map(|occupant| {
         rules.attributes.ids().map(move |it| format!("{} {}", &rules.attributes[it], occupant.has(it)))

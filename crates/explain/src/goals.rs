@@ -73,7 +73,7 @@ pub(crate) fn holds(game: &Game, goal: &Goal, player: Player, is_anyones: bool) 
         (outcome.cause, is_anyones || rules.turns[turn].actor == player)
     });
     // What a turn has captured is forgotten once it ends.
-    let last = goal.mentions(|leaf| matches!(leaf, Goal::Captured(_))).then(|| game.undo()).flatten();
+    let last = if goal.mentions(|leaf| matches!(leaf, Goal::Captured(_))) { game.undo() } else { None };
     game.examine(|machine| {
         let mut inspector = machine.inspect();
         last.iter().try_for_each(|last| inspector.make(last))?;

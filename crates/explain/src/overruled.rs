@@ -66,7 +66,9 @@ pub(crate) fn refusal(scene: &mut Scene, runs: &[Run], run: &Run, made: &Move) -
         return Ok(vec![outranked(scene, runs, run, &prioritised)?]);
     }
     let candidates = scene.game.examine(Machine::unchecked_moves)?;
-    if let Some(best) = candidates.first().filter(|_| !candidates.contains(made)) {
+    if let Some(best) = candidates.first()
+        && !candidates.contains(made)
+    {
         let (own, most) = scene.inspect(|it| Ok((it.chain_length(made)?, it.chain_length(best)?)))?;
         let shortfall = match own < most {
             true => format!(

@@ -91,7 +91,7 @@ fn with_section(game: &Game, section: Section, contents: &str) -> Result<Rules, 
     main.bytes = format!("({} {contents})\n{}", section.word(), decode(&main.bytes)).into_bytes();
     let mut file = RulesFile::read(main, &included).map_err(|report| placeless(*report))?;
     let (rules, reports) = file.load_with(game.variant(), Some(section));
-    rules
-        .map(|(rules, _)| rules)
-        .ok_or_else(|| Error(reports.into_iter().filter(Report::is_error).map(placeless).collect()))
+    rules.map(|(rules, _)| rules).ok_or_else(|| {
+        Error::from(Vec::from_iter(reports.into_iter().filter(Report::is_error).map(placeless)))
+    })
 }

@@ -57,7 +57,9 @@ pub(crate) fn quote_option(game: &Game, name: &str) -> Vec<SourceLine> {
         form.tail().first().and_then(Form::word).is_some_and(|it| it.eq_ignore_ascii_case(name))
     };
     let mut lines = quote_section(game, Section::Option, is_named);
-    if let Some(older) = Section::parse(&name.replace(' ', "-")).filter(|_| lines.is_empty()) {
+    if let Some(older) = Section::parse(&name.replace(' ', "-"))
+        && lines.is_empty()
+    {
         lines = quote_section(game, older, |_| true);
     }
     lines
@@ -84,7 +86,9 @@ pub fn shorten(code: &str, longest: usize) -> String {
             code.replace_range(end.., " …)");
         }
     }
-    if let Some((end, _)) = code.char_indices().nth(longest - 1).filter(|_| code.chars().count() > longest) {
+    if let Some((end, _)) = code.char_indices().nth(longest - 1)
+        && code.chars().count() > longest
+    {
         code.replace_range(end.., "…");
     }
     code

@@ -67,6 +67,8 @@ fn name_blocks(game: &Game, blocks: &[&Treatment]) -> String {
     let lists: Vec<_> = blocks.chunk_by(|a, b| (a.piece, a.is_drop) == (b.piece, b.is_drop)).collect();
     let mut names: Vec<String> = lists.iter().take(MOST_LISTS).map(|list| name_list(list)).collect();
     let unnamed: usize = lists.iter().skip(MOST_LISTS).map(|list| list.len()).sum();
-    names.extend((unnamed > 0).then(|| format!("and {unnamed} more")));
+    if unnamed > 0 {
+        names.push(format!("and {unnamed} more"));
+    }
     names.join("; ")
 }

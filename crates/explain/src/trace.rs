@@ -83,7 +83,7 @@ pub fn trace(game: &Game, at: Pos, number: usize) -> Result<Vec<String>, Error> 
             .entry(step.span)
             .or_insert_with(|| line(game, &game.sources().locate(step.span), CODE_WIDTH));
         let name = |pos: Option<Pos>| pos.map_or("-", |pos| scene.name(pos)).to_owned();
-        let (from, effect) = (Some(step.from).filter(|_| !run.is_drop), effect(&scene, step));
+        let (from, effect) = (if run.is_drop { None } else { Some(step.from) }, effect(&scene, step));
         let (number, code) = (code.line.to_string(), code.code.clone());
         rows.push([number, code, name(Some(step.here)), name(from), name(step.to), name(step.mark), effect]);
     }

@@ -34,7 +34,9 @@ pub fn why(game: &Game, text: &str) -> Result<Explanation, Error> {
             Err(error) => error,
         };
         let wishes = read_wishes(game.rules(), &inquiry.scene.setup, &rest);
-        if let Some((hop, onward)) = inquiry.first_hop(&wishes).filter(|_| hops.len() < MOST_HOPS) {
+        if let Some((hop, onward)) = inquiry.first_hop(&wishes)
+            && hops.len() < MOST_HOPS
+        {
             hops.push(inquiry.scene.written(&hop));
             play_and_keep_the_turn(&mut game, hop)?;
             rest = onward;
@@ -112,7 +114,9 @@ fn legal(mut game: Game, chain: &[Move]) -> Result<Explanation, Error> {
         let subject = if chain.len() > 1 { inquiry.scene.written(hop) } else { "It".to_owned() };
         let mut own = inquiry.origin(hop, &subject)?;
         // Its number would mean another block in the position at hand.
-        own.iter_mut().filter(|_| texts.len() > 1).for_each(|point| point.block = None);
+        if texts.len() > 1 {
+            own.iter_mut().for_each(|point| point.block = None);
+        }
         points.extend(own);
         game.play(hop.clone())?;
     }

@@ -2,17 +2,16 @@
 //! encoding and the kind of line end stay, and so do most of the author's line breaks.
 
 mod encoding;
+mod item;
 mod layout;
-mod style;
-mod tree;
 
 use std::sync::Arc;
 
 use zrf_rules::RulesFile;
-use zrf_syntax::{File, Files, Location, Report, Source, comments, decode, limits, tokens};
+use zrf_syntax::{File, Files, Location, Report, Source, Token, comments, decode, limits, tokens};
 
 use crate::encoding::Stored;
-use crate::tree::{Fault, Tree};
+use crate::item::{Fault, Measured};
 
 /// A line that a pass splits may call for another split, which a few more passes settle.
 const MOST_PASSES: usize = 8;
@@ -38,7 +37,7 @@ pub fn format(
     let explain = |fault| read().err().unwrap_or_else(|| Box::new(unreadable(file, fault)));
 
     let mut warnings = Vec::new();
-    let mut tree = Tree::read(&text).map_err(explain)?;
+    let mut tree = Measured::read(&text).map_err(explain)?;
     if !tree.is_balanced {
         // The search for the bracket needs the memory.
         drop(tree);
@@ -49,7 +48,7 @@ pub fn format(
         if !complaints.as_ref().is_ok_and(Vec::is_empty) && !is_part() {
             warnings = complaints?;
         }
-        tree = Tree::read(&text).map_err(explain)?;
+        tree = Measured::read(&text).map_err(explain)?;
     }
     for _ in 0..MOST_PASSES {
         let next = layout::write(&tree);
@@ -65,7 +64,7 @@ pub fn format(
             )));
         }
         text = next;
-        tree = Tree::read(&text).map_err(explain)?;
+        tree = Measured::read(&text).map_err(explain)?;
     }
     let bytes = stored.write(&text);
     // Without some odd white space, the rest of a file can pass for another encoding.
@@ -90,7 +89,9 @@ fn unreadable(file: &File, fault: Fault) -> Report {
 
 fn says_the_same(before: &str, after: &str) -> bool {
     fn words(text: &str) -> impl Iterator<Item = &str> {
-        tokens(text).map(|(_, bytes)| bytes).chain(comments(text)).map(|bytes| &text[bytes])
+        // A closing bracket may have moved in front of a comment.
+        let code = tokens(text).filter(|(token, _)| *token != Token::Comment).map(|(_, bytes)| bytes);
+        code.chain(comments(text)).map(|bytes| &text[bytes])
     }
     words(before).eq(words(after))
 }

@@ -2,23 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use zrf_package::{Package, Purpose, Store, file_name, has_extension};
-use zrf_rules::{RulesFile, Variant};
+use zrf_package::{Purpose, Store, file_name, has_extension};
 use zrf_syntax::{did_you_mean, excerpt};
 
-use crate::words::first_few;
+use crate::titles::listing;
 use crate::{Error, Loader};
-
-/// Names that an error lists.
-const LISTED: usize = 30;
-
-/// Files that get taken for rules: how each begins, what it is, and what to do about it.
-const MISTAKEN: [(&str, &str, &str); 4] = [
-    ("Zillions Save Game", "a saved game", "rename it so that it ends in .zsg"),
-    ("PK\x03\x04", "a zip archive", "rename it so that it ends in .zip"),
-    ("{\\rtf", "rich text", "save it as plain text"),
-    ("<!DOCTYPE", "a web page", "download the file itself, which some sites call raw"),
-];
 
 /// The rules files in a folder or package.
 #[derive(Default)]
@@ -54,19 +42,6 @@ impl Loader {
         [name, file_name(name)]
             .into_iter()
             .find_map(|name| self.store.find(main, main, name, Purpose::Game).ok())
-    }
-
-    pub fn read_rules(&self, path: &Path) -> Result<RulesFile, Error> {
-        let file = self.store.read(path)?;
-        if let Some((_, kind, remedy)) =
-            MISTAKEN.iter().find(|(start, ..)| file.bytes.starts_with(start.as_bytes()))
-        {
-            return Err(Error::new(
-                format!("{} is {kind}, not a rules file", path.display()),
-                remedy.to_string(),
-            ));
-        }
-        Ok(RulesFile::read(file, &Package { store: &self.store, main: path })?)
     }
 
     /// Looks through a folder or package, and through the packages in a folder.
@@ -133,47 +108,4 @@ impl Loader {
         let rules = self.read_rules(path).ok().and_then(|mut file| file.load(file.default_variant()).0);
         rules.is_some_and(|rules| rules.options.selection_screen)
     }
-}
-
-/// The variant that a user means: a number from 1, a title in any case, or the start of just one title.
-pub fn choose_variant(variants: &[Variant], wanted: &str) -> Result<usize, Error> {
-    let number = wanted.trim().parse::<usize>().ok().filter(|number| (1..=variants.len()).contains(number));
-    let translated = || variants.iter().position(|variant| folded(&variant.shown_title) == folded(wanted));
-    if let Some(index) =
-        number.map(|number| number - 1).or_else(|| titled(variants, wanted)).or_else(translated)
-    {
-        return Ok(index);
-    }
-    let all = || 0..variants.len();
-    let begins = |title: &str| folded(title).starts_with(&folded(wanted));
-    let mut begun: Vec<usize> = all().filter(|&index| begins(&variants[index].title)).collect();
-    if begun.is_empty() {
-        begun.extend(all().filter(|&index| begins(&variants[index].shown_title)));
-    }
-    let (problem, choices) = match begun[..] {
-        [only] => return Ok(only),
-        [] => ("there is no variant", all().collect()),
-        _ => ("several variants begin with", begun),
-    };
-    let choices = listing(
-        choices.into_iter().map(|index| format!("{} {}", index + 1, excerpt(&variants[index].shown_title))),
-    );
-    Err(Error::new(
-        format!("{problem} `{}`", excerpt(wanted)),
-        format!("choose by number or title:{choices}"),
-    ))
-}
-
-/// The first variant with that title, or else with it in another case.
-pub(crate) fn titled(variants: &[Variant], title: &str) -> Option<usize> {
-    let exact = variants.iter().position(|variant| variant.title == title);
-    exact.or_else(|| variants.iter().position(|variant| folded(&variant.title) == folded(title)))
-}
-
-fn folded(title: &str) -> String {
-    title.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
-}
-
-fn listing(items: impl Iterator<Item = String>) -> String {
-    first_few(items, LISTED).iter().flat_map(|item| ["\n  ", item]).collect()
 }

@@ -10,11 +10,13 @@ use zrf_vm::{Action, Fault, Machine, Move, Program, Tier};
 /// `strict`, each use of an extension is an error.
 pub fn check_rules(rules: Rules, sources: &SourceMap, strict: bool) -> (Machine, Vec<Report>) {
     let mut reports = Vec::new();
-    for (span, word) in rules.extensions.iter().filter(|_| strict) {
-        reports.push(sources.report(Diagnostic::error(
-            *span,
-            format!("this use of `{word}` is an extension, which Zillions does not have"),
-        )));
+    if strict {
+        for (span, word) in rules.extensions.iter() {
+            reports.push(sources.report(Diagnostic::error(
+                *span,
+                format!("this use of `{word}` is an extension, which Zillions does not have"),
+            )));
+        }
     }
     // For one position, tables would only cost time.
     let mut machine = Machine::new(Arc::new(Program::new(Arc::new(rules), Tier::Plain)));

@@ -10,6 +10,7 @@ use zrf_syntax::{Report, SourceMap};
 use zrf_vm::{Fault, Machine, Move, Outcome, Setup};
 
 use crate::Error;
+use crate::ErrorCause;
 use crate::check::{impossibility, report_fault};
 
 /// Moves that dice make in a row before [`Game::roll`] comes back.
@@ -273,7 +274,7 @@ impl Game {
 
     /// Points at the code that passed a limit.
     pub fn fault(&self, fault: Fault) -> Error {
-        report_fault(&self.origin.sources, fault).into()
+        Error::from(report_fault(&self.origin.sources, fault)).caused_by(ErrorCause::Fault)
     }
 
     pub(crate) fn misread(&self, error: zrf_notation::Error) -> Error {

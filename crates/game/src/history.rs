@@ -3,8 +3,8 @@
 use zrf_notation::{Style, find_move, read_position, write_position};
 use zrf_vm::{Fault, Machine};
 
-use crate::catalogue::titled;
 use crate::game::{Event, write_one};
+use crate::titles::titled;
 use crate::{Error, Game, Loader, Played};
 
 /// One thing that has happened in a game.

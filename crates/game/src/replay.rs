@@ -50,8 +50,8 @@ impl Loader {
                     game.warnings.truncate(zrf_rules::limits::DIAGNOSTICS);
                 }
                 Err(mut error) => {
-                    error.0[0].location.get_or_insert(location);
-                    error.0.extend(remark);
+                    error.reports[0].location.get_or_insert(location);
+                    error.reports.extend(remark);
                     return Err((error, Some(Box::new(game))));
                 }
             }
@@ -75,7 +75,9 @@ impl Loader {
                 break;
             }
         }
-        if let Some(rules) = candidates.first().filter(|_| str::from_utf8(&bytes).is_err()) {
+        if let Some(rules) = candidates.first()
+            && str::from_utf8(&bytes).is_err()
+        {
             text = in_letters_of(&bytes, &self.store.read(rules)?.bytes);
             saved = read(&text)?;
         }

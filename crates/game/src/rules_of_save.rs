@@ -6,7 +6,7 @@ use zrf_notation::{RulesSource, SavedGame};
 use zrf_package::{Missing, Purpose, Store, file_name};
 use zrf_syntax::{Report, excerpt};
 
-use crate::catalogue::titled;
+use crate::titles::titled;
 use crate::{Error, Game, Loader, Replay, choose_variant};
 
 impl Loader {

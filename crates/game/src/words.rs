@@ -25,18 +25,15 @@ pub fn listed(items: impl IntoIterator<Item = impl Display>, most: usize) -> Str
 pub fn first_few(mut items: impl Iterator<Item = String>, most: usize) -> Vec<String> {
     let mut few: Vec<String> = items.by_ref().take(most).collect();
     let more = items.count();
-    few.extend((more > 0).then(|| format!("and {more} more")));
+    if more > 0 {
+        few.push(format!("and {more} more"));
+    }
     few
 }
 
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-/// Text that cannot end an element or a double-quoted attribute of HTML or SVG.
-pub fn markup_escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 #[test]

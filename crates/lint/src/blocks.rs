@@ -1,17 +1,15 @@
 //! Lints on the flow of one block.
 
-use zrf_rules::code::{Condition, Effect, Instruction, Place, Query, Statement, Test};
+use zrf_rules::code::{Condition, Effect, Instruction, Part, Place, Query, Statement, Test, walk};
+use zrf_syntax::Span;
+use zrf_vm::Program;
 
-use crate::dry_run::{DryRun, Ending};
 use crate::evidence::Evidence;
-use crate::tree::{Node, Owned, has_instruction, is_add, visit_body, visit_condition};
+use crate::tree::{Owned, has_condition, has_instruction, is_add};
 use crate::{Lint, Variant};
 
-/// Dry runs for one variant. Once they are spent, the other blocks get the benefit of the doubt.
-const DRY_RUNS: usize = 200_000;
-
-pub(crate) fn check(variant: Variant, evidence: &mut Evidence) {
-    let mut runs = DRY_RUNS;
+pub(crate) fn check(variant: Variant, program: &Program, evidence: &mut Evidence) {
+    let dead_ends = program.dead_ends(&variant.sides());
     for owned @ Owned { block, .. } in variant.live_blocks() {
         let adds = has_instruction(&block.body, is_add);
         // Flags outlast their block, so setting one is a job too.
@@ -22,9 +20,9 @@ pub(crate) fn check(variant: Variant, evidence: &mut Evidence) {
         });
         if adds {
             lost_effects(&block.body, false, evidence);
-            dead_block(variant, owned, &mut runs, evidence);
+            dead_block(variant, owned, dead_ends.get(&block.span).copied(), evidence);
         }
-        visit_body(&block.body, &mut |node| endless_loop(node, evidence));
+        walk(&block.body, &mut |part, span| endless_loop(part, span, evidence));
         if !owned.is_drop && !has_instruction(&block.body, redirects) {
             attribute_left_behind(&block.body, evidence);
             captures_itself(&block.body, evidence);
@@ -64,52 +62,46 @@ fn lost_effects(body: &[Statement], mut is_added: bool, evidence: &mut Evidence)
     }
 }
 
-fn dead_block(variant: Variant, owned: Owned, runs: &mut usize, evidence: &mut Evidence) {
-    let mut furthest: Option<(usize, &Statement)> = None;
-    for side in variant.sides() {
-        for start in DryRun::starts(variant.rules, owned, side) {
-            *runs = runs.saturating_sub(1);
-            let mut run = DryRun::on_any_board(variant.rules, side, start, owned.is_drop);
-            match run.until_add(&owned.block.body) {
-                Ending::Stops(statement) if *runs > 0 => {
-                    furthest =
-                        furthest.filter(|&(steps, _)| steps >= run.steps).or(Some((run.steps, statement)));
-                }
-                _ => return evidence.clear(Lint::DeadBlock, owned.block.span),
-            }
-        }
-    }
-    let Some((_, Statement { instruction, span })) = furthest else { return };
+fn dead_block(variant: Variant, owned: Owned, dead_end: Option<Span>, evidence: &mut Evidence) {
+    // A block is often switched off on purpose, and another may set the flag that it waits for.
+    let is_excused = |condition: &Condition| {
+        matches!(condition, Condition::Constant(false) | Condition::Flag(_) | Condition::Named(..))
+    };
+    let span = match dead_end {
+        Some(span) if !has_condition(&owned.block.body, is_excused) => span,
+        _ => return evidence.clear(Lint::DeadBlock, owned.block.span),
+    };
+    let mut is_step = false;
+    walk(&owned.block.body, &mut |part, at| {
+        is_step |= at == span && matches!(part, Part::Instruction(Instruction::Go(_)))
+    });
     evidence.judge(Lint::DeadBlock, owned.block.span, true, || {
-        let at = variant.sources.locate(*span);
+        let at = variant.sources.locate(span);
         let text = at.text().split_whitespace().collect::<Vec<_>>().join(" ");
-        let hint = match instruction {
-            Instruction::Verify(_) => {
-                "that cannot hold there; the board does not change in a block, so the piece is still on its start"
-            }
-            _ => "that step always leaves the board: check the direction's offsets or links",
+        let hint = if is_step {
+            "that step always leaves the board: check the direction's offsets or links"
+        } else {
+            "that cannot hold there; the board does not change in a block, so the piece is still on its start"
         };
-        let message = format!("this block makes no move: it never gets past `{}`", zrf_syntax::excerpt(&text));
+        let message =
+            format!("this block makes no move: it never gets past `{}`", zrf_syntax::excerpt(&text));
         (message, hint.to_owned())
     });
 }
 
-fn endless_loop(node: Node, evidence: &mut Evidence) {
-    let Node::Statement(Statement { instruction: Instruction::While { condition, body }, span }) = node
-    else {
-        return;
-    };
+fn endless_loop(part: Part, span: Span, evidence: &mut Evidence) {
+    let Part::Instruction(Instruction::While { condition, body }) = part else { return };
     let mut may_end = has_instruction(body, |instruction| {
         use Instruction::{Add, If, Queue, SetAttribute};
         !matches!(instruction, Add { .. } | If { .. } | Queue(..) | SetAttribute(..))
     });
-    visit_condition(condition, *span, &mut |node| {
+    Part::Condition(condition).walk(span, &mut |part, _| {
         may_end |= matches!(
-            node,
-            Node::Condition(Condition::Can(_) | Condition::Named(..) | Condition::Constant(false), _)
+            part,
+            Part::Condition(Condition::Can(_) | Condition::Named(..) | Condition::Constant(false))
         );
     });
-    evidence.judge(Lint::EndlessLoop, *span, !may_end, || {
+    evidence.judge(Lint::EndlessLoop, span, !may_end, || {
         let hint = "step in a direction inside the loop, as in (while empty? add n)";
         (
             "nothing in this loop can change its condition, so once begun it never ends".to_owned(),

@@ -93,16 +93,18 @@ fn one_way_symmetry(variant: Variant, board: &Form, evidence: &mut Evidence) {
         }
     }
     pairs.retain(|&(_, player, _, meant)| !meanings.contains_key(&(player, meant)));
-    for piece in variant.written.all(Section::Piece).filter(|_| !pairs.is_empty()) {
-        let mut used = FxHashSet::default();
-        for code in parts(piece, PieceItem::Moves) {
-            visit_forms(code, &mut |form| used.extend(form.atom()));
-        }
-        for &(span, player, written, meant) in &pairs {
-            if used.contains(written) && used.contains(meant) {
-                let message = format!("for {player}, both `{written}` and `{meant}` now mean `{meant}`");
-                let hint = format!("each pair works one way: to swap the two, add ({meant} {written})");
-                evidence.warn(Lint::OneWaySymmetry, span, message, hint);
+    if !pairs.is_empty() {
+        for piece in variant.written.all(Section::Piece) {
+            let mut used = FxHashSet::default();
+            for code in parts(piece, PieceItem::Moves) {
+                visit_forms(code, &mut |form| used.extend(form.atom()));
+            }
+            for &(span, player, written, meant) in &pairs {
+                if used.contains(written) && used.contains(meant) {
+                    let message = format!("for {player}, both `{written}` and `{meant}` now mean `{meant}`");
+                    let hint = format!("each pair works one way: to swap the two, add ({meant} {written})");
+                    evidence.warn(Lint::OneWaySymmetry, span, message, hint);
+                }
             }
         }
     }

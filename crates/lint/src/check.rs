@@ -6,9 +6,10 @@ use zrf_game::check_rules;
 use zrf_rules::RulesFile;
 use zrf_syntax::Report;
 
+use crate::Finding;
 use crate::evidence::Evidence;
 use crate::{
-    Lint, Variant, allow, blocks, board, drops, effort, endings, macros, move_types, names, play, sections,
+    Variant, allow, blocks, board, drops, effort, endings, macros, move_types, names, play, sections,
 };
 
 /// The default suits an editor: every variant, and no play.
@@ -24,14 +25,6 @@ pub struct Options {
 
 /// Errors, and warnings, that are kept from loading all the variants of a file.
 const MOST_KEPT: usize = 1000;
-
-/// One error or warning.
-#[derive(Clone, Debug)]
-pub struct Finding {
-    /// `None` if it comes from loading the rules.
-    pub lint: Option<Lint>,
-    pub report: Report,
-}
 
 /// All that is wrong with one file.
 #[derive(Clone, Debug, Default)]
@@ -102,12 +95,14 @@ pub fn check_watched(
             checked.add(found);
             watch(&checked).continue_value()?;
             let variant = Variant { rules: start.rules(), written: &written, sources: file.sources() };
-            read(variant, &mut evidence);
+            read(variant, start.program(), &mut evidence);
             if options.play && variant.is_whole_game() && !fails_to_start {
                 play::check(variant, &start, budget, &mut evidence);
             }
         }
-        checked.faulty.extend(is_faulty.then_some(index));
+        if is_faulty {
+            checked.faulty.push(index);
+        }
     }
     checked.faulty.sort_unstable();
     // A file that does not load at all has enough said of it.
@@ -122,11 +117,11 @@ pub fn check_watched(
 }
 
 /// The lints that need no play.
-fn read(variant: Variant, evidence: &mut Evidence) {
+fn read(variant: Variant, program: &zrf_vm::Program, evidence: &mut Evidence) {
     sections::check(variant, evidence);
     board::check(variant, evidence);
     if variant.is_whole_game() {
-        blocks::check(variant, evidence);
+        blocks::check(variant, program, evidence);
         names::check(variant, evidence);
         move_types::check(variant, evidence);
         drops::check(variant, evidence);

@@ -12,8 +12,8 @@ pub(crate) fn check(variant: Variant, evidence: &mut Evidence) {
     let mut gained: Vec<_> =
         rules.piece_types.ids().filter_map(|piece| rules.piece(piece).captured_as).collect();
     for owned in variant.blocks() {
-        code::walk(&owned.block.body, &mut |instruction| {
-            if let Instruction::AddToReserve(piece, _) = instruction {
+        code::walk(&owned.block.body, &mut |part, _| {
+            if let code::Part::Instruction(Instruction::AddToReserve(piece, _)) = part {
                 gained.push(*piece);
             }
         });

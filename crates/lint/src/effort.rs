@@ -1,13 +1,12 @@
 //! What random play may cost. It is estimated from the size of the code and never timed, so that the
 //! same file always gets the same warnings.
 
-use zrf_rules::code::{Condition, Instruction, Query, Starts, Statement, Test};
+use zrf_rules::code::{Condition, Instruction, Part, Query, Starts, Statement, Test, walk};
 use zrf_rules::goal::Goal;
 use zrf_rules::{Id, PieceType};
 use zrf_vm::Setup;
 
 use crate::Variant;
-use crate::tree::{Node, visit_body};
 
 /// In instructions, roughly.
 const FOR_A_FILE: u64 = 40_000_000;
@@ -87,15 +86,11 @@ fn cost(body: &[Statement]) -> u64 {
 
 fn attack_tests(body: &[Statement]) -> u64 {
     let mut count = 0;
-    visit_body(body, &mut |node| {
+    walk(body, &mut |part, _| {
         use Query::{Attacked, CanMove, Defended, InCheck};
-        count += u64::from(matches!(
-            node,
-            Node::Condition(
-                Condition::Test(Test::State(Attacked(_) | Defended(_) | InCheck | CanMove), _),
-                _
-            )
-        ));
+        if let Part::Condition(Condition::Test(Test::State(query), _)) = part {
+            count += u64::from(matches!(query, Attacked(_) | Defended(_) | InCheck | CanMove));
+        }
     });
     count
 }

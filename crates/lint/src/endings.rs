@@ -1,13 +1,12 @@
 //! Lints on how the game ends.
 
 use rustc_hash::FxHashSet;
-use zrf_rules::code::{Effect, Instruction};
+use zrf_rules::code::{Effect, Instruction, Part};
 use zrf_rules::goal::{Area, Award, EndCondition, Goal, Occupant, PatternItem, Whose, trace_pattern};
 use zrf_rules::keywords::Section;
 use zrf_rules::{PieceType, Player, Rules};
 
 use crate::evidence::{Evidence, Words};
-use crate::tree::Node;
 use crate::{Lint, Variant};
 
 pub(crate) fn check(variant: Variant, evidence: &mut Evidence) {
@@ -118,9 +117,9 @@ fn too_few_pieces(variant: Variant, occupants: &[Occupant], areas: &[Area], play
 /// Whether play may give someone more pieces of a type.
 fn can_be_gained(variant: Variant, piece: PieceType) -> bool {
     let mut is_gained = false;
-    variant.visit_code(&mut |node| {
-        let Node::Statement(statement) = node else { return };
-        is_gained |= match &statement.instruction {
+    variant.visit_code(&mut |part, _| {
+        let Part::Instruction(instruction) = part else { return };
+        is_gained |= match instruction {
             Instruction::Add { promotions, copy, .. } => *copy || promotions.contains(&piece),
             Instruction::Queue(Effect::ChangeType(made) | Effect::Create(_, made), _) => *made == piece,
             Instruction::Queue(Effect::Flip | Effect::ChangeOwner, _) => true,

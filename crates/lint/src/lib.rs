@@ -10,7 +10,6 @@ mod blocks;
 mod board;
 mod check;
 mod drops;
-mod dry_run;
 mod effort;
 mod endings;
 mod evidence;
@@ -22,23 +21,7 @@ mod play;
 mod sections;
 mod tree;
 
-use zrf_rules::{Rules, Written};
-use zrf_syntax::SourceMap;
-
-pub use crate::check::{Checked, Finding, Options, check, check_watched};
+pub use crate::check::{Checked, Options, check, check_watched};
+pub use crate::lint::Finding;
 pub use crate::lint::Lint;
-
-/// What the lints look at.
-#[derive(Clone, Copy)]
-struct Variant<'a> {
-    rules: &'a Rules,
-    written: &'a Written,
-    sources: &'a SourceMap,
-}
-
-impl Variant<'_> {
-    /// A menu is not played, and a plug-in may hold any part of the rules.
-    fn is_whole_game(self) -> bool {
-        !self.rules.options.selection_screen && self.rules.about.engine.is_none()
-    }
-}
+use crate::tree::Variant;

@@ -1,5 +1,7 @@
 //! The names of the lints. `docs/checking.md` explains each.
 
+use zrf_syntax::Report;
+
 macro_rules! lints {
     ($($lint:ident = $name:literal,)*) => {
         /// One kind of likely mistake.
@@ -56,4 +58,12 @@ lints! {
     CountSkipped = "count-skipped",
     WipedOutDraw = "wiped-out-draw",
     FailsInPlay = "fails-in-play",
+}
+
+/// One error or warning.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// `None` if it comes from loading the rules.
+    pub lint: Option<Lint>,
+    pub report: Report,
 }

@@ -1,13 +1,12 @@
 //! Lints on move types that no block has, or that no turn allows.
 
 use rustc_hash::FxHashSet;
-use zrf_rules::code::{Condition, Instruction, Query, Statement, Test, Then};
+use zrf_rules::code::{Condition, Instruction, Part, Query, Test, Then};
 use zrf_rules::keywords::{InstructionWord, Keyword, Marker, PieceItem, Section};
 use zrf_rules::{MoveType, PassTurn};
 use zrf_syntax::{Form, Span, did_you_mean};
 
 use crate::evidence::Evidence;
-use crate::tree::Node;
 use crate::{Lint, Variant};
 
 pub(crate) fn check(variant: Variant, evidence: &mut Evidence) {
@@ -15,19 +14,13 @@ pub(crate) fn check(variant: Variant, evidence: &mut Evidence) {
     let filled: FxHashSet<MoveType> = variant.blocks().filter_map(|owned| owned.block.move_type).collect();
     let mut asked: FxHashSet<MoveType> = rules.turns.iter().filter_map(|turn| turn.move_type).collect();
     let mut mentions: Vec<(MoveType, Span, bool)> = Vec::new();
-    variant.visit_code(&mut |node| match node {
-        Node::Statement(Statement {
-            instruction: Instruction::Add { then: Then::Continue(Some(kind)), .. },
-            span,
-        }) => {
+    variant.visit_code(&mut |part, span| match part {
+        Part::Instruction(Instruction::Add { then: Then::Continue(Some(kind)), .. }) => {
             asked.insert(*kind);
-            mentions.push((*kind, *span, false));
+            mentions.push((*kind, span, false));
         }
-        Node::Condition(
-            Condition::Test(Test::State(Query::Attacked(kind) | Query::Defended(kind)), _),
-            _,
-        ) => {
-            asked.extend(kind);
+        Part::Condition(Condition::Test(Test::State(Query::Attacked(kind) | Query::Defended(kind)), _)) => {
+            asked.extend(kind)
         }
         _ => {}
     });

@@ -1,12 +1,11 @@
 //! Lints on flags and numbers, which need no declaration, so that a slip makes a new one.
 
 use rustc_hash::FxHashSet;
-use zrf_rules::code::{Condition, Instruction, Number, Statement, Test};
+use zrf_rules::code::{Condition, Instruction, Number, Part, Test};
 use zrf_rules::{Id, Names};
 use zrf_syntax::{Span, did_you_mean};
 
 use crate::evidence::Evidence;
-use crate::tree::Node;
 use crate::{Lint, Variant};
 
 /// Where the names of one kind are read, and which of them are ever set.
@@ -48,17 +47,12 @@ pub(crate) fn check(variant: Variant, evidence: &mut Evidence) {
 fn flags(variant: Variant, evidence: &mut Evidence) {
     let rules = variant.rules;
     let (mut flags, mut placed) = (Flags::new(&rules.flags), Flags::new(&rules.position_flags));
-    variant.visit_code(&mut |node| match node {
-        Node::Statement(Statement { instruction, .. }) => match instruction {
-            Instruction::SetFlag(flag, _) => flags.set[flag.index()] = true,
-            Instruction::SetPositionFlag(flag, ..) => placed.set[flag.index()] = true,
-            _ => {}
-        },
-        Node::Condition(Condition::Flag(flag), span) => flags.read.push((*flag, span)),
-        Node::Condition(Condition::Test(Test::PositionFlag(flag), _), span) => {
-            placed.read.push((*flag, span))
-        }
-        Node::Condition(..) | Node::Number(_) => {}
+    variant.visit_code(&mut |part, span| match part {
+        Part::Instruction(Instruction::SetFlag(flag, _)) => flags.set[flag.index()] = true,
+        Part::Instruction(Instruction::SetPositionFlag(flag, ..)) => placed.set[flag.index()] = true,
+        Part::Condition(Condition::Flag(flag)) => flags.read.push((*flag, span)),
+        Part::Condition(Condition::Test(Test::PositionFlag(flag), _)) => placed.read.push((*flag, span)),
+        _ => {}
     });
     // A statement that reads only flags that are set is cleared; one that reads any other is not.
     let reads = || {
@@ -86,11 +80,9 @@ fn flags(variant: Variant, evidence: &mut Evidence) {
 fn numbers(variant: Variant, evidence: &mut Evidence) {
     let names = &variant.rules.variables;
     let (mut set, mut is_read) = (Vec::new(), vec![false; names.len()]);
-    variant.visit_code(&mut |node| match node {
-        Node::Statement(Statement { instruction: Instruction::SetNumber(number, _), span }) => {
-            set.push((*number, *span))
-        }
-        Node::Number(Number::Variable(number)) => is_read[number.index()] = true,
+    variant.visit_code(&mut |part, span| match part {
+        Part::Instruction(Instruction::SetNumber(number, _)) => set.push((*number, span)),
+        Part::Number(Number::Variable(number)) => is_read[number.index()] = true,
         _ => {}
     });
     for (number, span) in set {

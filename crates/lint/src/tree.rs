@@ -1,11 +1,9 @@
 //! Ways through a variant's forms and code.
 
-use zrf_rules::code::{Block, Condition, FormulaBody, Instruction, Number, Statement};
+use zrf_rules::code::{Block, Condition, Instruction, Part, Statement, walk};
 use zrf_rules::keywords::{Keyword, PieceItem, Section};
-use zrf_rules::{Id, PieceType, Player};
-use zrf_syntax::{Form, Span};
-
-use crate::Variant;
+use zrf_rules::{Id, PieceType, Player, Rules, Written};
+use zrf_syntax::{Form, SourceMap, Span};
 
 /// A block, with what it belongs to.
 #[derive(Clone, Copy)]
@@ -15,15 +13,20 @@ pub(crate) struct Owned<'a> {
     pub block: &'a Block,
 }
 
-/// A statement, a number, or a condition with the span of the statement or formula that holds it.
+/// What the lints look at.
 #[derive(Clone, Copy)]
-pub(crate) enum Node<'a> {
-    Statement(&'a Statement),
-    Condition(&'a Condition, Span),
-    Number(&'a Number),
+pub(crate) struct Variant<'a> {
+    pub rules: &'a Rules,
+    pub written: &'a Written,
+    pub sources: &'a SourceMap,
 }
 
 impl<'a> Variant<'a> {
+    /// A menu is not played, and a plug-in may hold any part of the rules.
+    pub fn is_whole_game(self) -> bool {
+        !self.rules.options.selection_screen && self.rules.about.engine.is_none()
+    }
+
     pub fn blocks_of(self, piece: PieceType) -> impl Iterator<Item = Owned<'a>> {
         let own = move |is_drop| move |block| Owned { piece, is_drop, block };
         let piece = self.rules.piece(piece);
@@ -40,14 +43,9 @@ impl<'a> Variant<'a> {
     }
 
     /// Visits all the code: that of pieces, and that which stands outside them.
-    pub fn visit_code(self, visit: &mut dyn FnMut(Node<'a>)) {
-        self.blocks().for_each(|owned| visit_body(&owned.block.body, visit));
-        for formula in &self.rules.formulas {
-            match &formula.body {
-                FormulaBody::Condition(condition) => visit_condition(condition, formula.span, visit),
-                FormulaBody::Number(number) => visit_number(number, formula.span, visit),
-            }
-        }
+    pub fn visit_code(self, visit: &mut dyn FnMut(Part<'a>, Span)) {
+        self.blocks().for_each(|owned| walk(&owned.block.body, visit));
+        self.rules.formulas.iter().for_each(|formula| formula.walk(visit));
     }
 
     /// The players whose pieces some turn moves.
@@ -85,52 +83,6 @@ pub(crate) fn visit_forms<'a>(form: &'a Form, visit: &mut dyn FnMut(&'a Form)) {
     form.list().unwrap_or_default().iter().for_each(|item| visit_forms(item, visit));
 }
 
-pub(crate) fn visit_body<'a>(body: &'a [Statement], visit: &mut dyn FnMut(Node<'a>)) {
-    for statement @ Statement { instruction, span } in body {
-        visit(Node::Statement(statement));
-        match instruction {
-            Instruction::Verify(condition)
-            | Instruction::If { condition, .. }
-            | Instruction::While { condition, .. }
-            | Instruction::SetAttribute(_, condition)
-            | Instruction::SetFlag(_, condition)
-            | Instruction::SetPositionFlag(_, condition, _) => visit_condition(condition, *span, visit),
-            Instruction::SetNumber(_, number)
-            | Instruction::AddToReserve(_, number)
-            | Instruction::ChangeCounter { value: number, .. } => {
-                visit_number(number, *span, visit);
-            }
-            _ => {}
-        }
-        instruction.bodies().into_iter().for_each(|body| visit_body(body, visit));
-    }
-}
-
-pub(crate) fn visit_condition<'a>(condition: &'a Condition, span: Span, visit: &mut dyn FnMut(Node<'a>)) {
-    visit(Node::Condition(condition, span));
-    match condition {
-        Condition::Not(inner) | Condition::Exists(_, inner) | Condition::As(_, inner) => {
-            visit_condition(inner, span, visit);
-        }
-        Condition::All(inner) | Condition::Any(inner) => {
-            inner.iter().for_each(|inner| visit_condition(inner, span, visit));
-        }
-        Condition::Can(body) => visit_body(body, visit),
-        Condition::Compare(_, numbers) => numbers.iter().for_each(|number| visit_number(number, span, visit)),
-        Condition::Constant(_) | Condition::Flag(_) | Condition::Test(..) | Condition::Named(..) => {}
-    }
-}
-
-fn visit_number<'a>(number: &'a Number, span: Span, visit: &mut dyn FnMut(Node<'a>)) {
-    visit(Node::Number(number));
-    match number {
-        Number::Arithmetic(_, inner) => inner.iter().for_each(|inner| visit_number(inner, span, visit)),
-        Number::Count(_, condition) => visit_condition(condition, span, visit),
-        Number::As(_, inner) | Number::Sum(_, inner) => visit_number(inner, span, visit),
-        _ => {}
-    }
-}
-
 pub(crate) fn has_instruction(body: &[Statement], wanted: fn(&Instruction) -> bool) -> bool {
     body.iter().any(|Statement { instruction, .. }| {
         wanted(instruction) || instruction.bodies().into_iter().any(|body| has_instruction(body, wanted))
@@ -139,7 +91,7 @@ pub(crate) fn has_instruction(body: &[Statement], wanted: fn(&Instruction) -> bo
 
 pub(crate) fn has_condition(body: &[Statement], wanted: fn(&Condition) -> bool) -> bool {
     let mut found = false;
-    visit_body(body, &mut |node| found |= matches!(node, Node::Condition(condition, _) if wanted(condition)));
+    walk(body, &mut |part, _| found |= matches!(part, Part::Condition(condition) if wanted(condition)));
     found
 }
 

@@ -6,44 +6,43 @@ use lsp_types::{CompletionItem, CompletionItemKind, CompletionTextEdit, Document
 use zrf_reference::Entry;
 
 use crate::hover::{comment_on, entry_for, markdown};
-use crate::names::Kind;
-use crate::place::Place;
 use crate::project::Project;
-use crate::tree::Shape;
+use zrf_rules::keywords::NameKind;
+use zrf_rules::keywords::{Row, Slot};
+use zrf_syntax::ROOT;
 
 pub(crate) fn complete(project: &Project, file: usize, offset: usize) -> Vec<CompletionItem> {
-    let tree = &project.trees[file];
-    if tree
+    let parsed = &project.sources.files[file];
+    if parsed
         .comments
         .iter()
-        .any(|comment| comment.start < offset && !tree.text[comment.start..offset].contains('\n'))
+        .any(|comment| comment.start < offset && !parsed.text[comment.start..offset].contains('\n'))
     {
         return Vec::new();
     }
-    let list = tree.list_at(offset);
-    let siblings = list.map_or(&tree.top, |list| &tree.nodes[list].items);
-    let typed = tree.word_at(offset).map(|node| &tree.nodes[node]).filter(|node| node.bytes.start < offset);
-    let index = typed.map_or_else(
-        || siblings.partition_point(|&item| tree.nodes[item].bytes.start < offset),
-        |node| node.index,
-    );
-    let place = project.place_in(file, list, index, 0);
-    let replaced = typed.map_or(offset..offset, |node| node.bytes.clone());
+    let list = parsed.list_at(offset);
+    let typed = parsed.word_at(offset).filter(|&node| parsed.bytes[node].start < offset);
+    let index = match typed {
+        Some(node) => parsed.tree.index(node),
+        None => parsed.tree.items(list).take_while(|&item| parsed.bytes[item].start < offset).count(),
+    };
+    let slot = project.sources.slot_in(file, list, index, 0);
+    let replaced = typed.map_or(offset..offset, |node| parsed.bytes[node].clone());
     let mut offers =
-        Offers { project, range: tree.range(&replaced), items: Vec::new(), seen: HashSet::new() };
+        Offers { project, range: parsed.range(&replaced), items: Vec::new(), seen: HashSet::new() };
 
-    let is_in_text = typed.is_some_and(|node| node.shape == Shape::Text);
-    if place == Place::OptionText && offers.range.start.line == offers.range.end.line {
+    let is_in_text = typed.is_some_and(|node| parsed.is_text(node));
+    if slot == Slot::OptionText && offers.range.start.line == offers.range.end.line {
         offers.options();
     } else if is_in_text {
         return Vec::new();
-    } else if let (Some(list), 0) = (list, index) {
-        let outer = project.place_in(file, tree.nodes[list].parent, tree.nodes[list].index, 0);
-        offers.after_bracket(place, outer);
+    } else if list != ROOT && index == 0 {
+        let outer = project.sources.slot_in(file, parsed.tree.parent(list), parsed.tree.index(list), 0);
+        offers.after_bracket(slot, outer);
     } else {
-        offers.bare(place);
-        if place == Place::Code && list.and_then(|list| tree.head(list)) == Some("if") {
-            offers.keyword("else", entry_for("else", place));
+        offers.bare(slot);
+        if slot == Slot::Code && parsed.head(list) == Some("if") {
+            offers.keyword("else", entry_for("else", slot));
         }
     }
     offers.items
@@ -58,39 +57,41 @@ struct Offers<'a> {
 
 impl Offers<'_> {
     /// The first word of a list that stands in the place `outer`.
-    fn after_bracket(&mut self, place: Place, outer: Place) {
-        if matches!(outer, Place::Block | Place::DropBlock) {
+    fn after_bracket(&mut self, slot: Slot, outer: Slot) {
+        if matches!(outer, Slot::Block | Slot::DropBlock) {
             self.macros();
-            self.keyword("move-type", entry_for("move-type", place));
-            return self.bare(place);
+            self.keyword("move-type", entry_for("move-type", slot));
+            return self.bare(slot);
         }
-        match place {
-            Place::Anything => self.names(&[Kind::Direction]),
-            Place::Goal => self.names(&[Kind::Player]),
-            Place::Test | Place::Number | Place::OccupantStart | Place::Names(..) => {
-                self.names(place.kinds())
+        match slot {
+            Slot::Anything => self.names(&[NameKind::Direction]),
+            Slot::Goal => self.names(&[NameKind::Player]),
+            Slot::Test | Slot::Number | Slot::OccupantStart | Slot::Name { .. } => {
+                self.names(&slot.name_kinds())
             }
             _ => {}
         }
-        self.keywords(place, takes_brackets);
+        self.keywords(slot, takes_brackets);
         self.macros();
     }
 
-    fn bare(&mut self, place: Place) {
+    fn bare(&mut self, slot: Slot) {
         // Positions are many, and seldom what is wanted where a direction fits too.
-        let (late, early): (Vec<Kind>, Vec<Kind>) =
-            place.kinds().iter().partition(|kind| matches!(kind, Kind::Position | Kind::Macro));
+        let (late, early): (Vec<NameKind>, Vec<NameKind>) = slot
+            .name_kinds()
+            .into_iter()
+            .partition(|kind| matches!(kind, NameKind::Position | NameKind::Macro));
         self.names(&early);
-        self.keywords(place, is_bare);
-        if let Place::Names(_, words) = place {
-            words.iter().for_each(|word| self.keyword(word, entry_for(word, place)));
+        self.keywords(slot, is_bare);
+        if let Slot::Name { words, .. } = slot {
+            words.iter().for_each(|word| self.keyword(word, entry_for(word, slot)));
         }
         self.names(&late);
     }
 
-    fn keywords(&mut self, place: Place, fits: impl Fn(&str, &Entry) -> bool) {
-        for &word in place.keywords().into_iter().flat_map(|(_, words)| words) {
-            if let Some(entry) = entry_for(word, place).filter(|entry| fits(word, entry)) {
+    fn keywords(&mut self, slot: Slot, fits: impl Fn(&str, &Entry) -> bool) {
+        for &Row { word, .. } in slot.groups().into_iter().flat_map(|group| group.rows) {
+            if let Some(entry) = entry_for(word, slot).filter(|entry| fits(word, entry)) {
                 self.keyword(word, Some(entry));
                 if word.ends_with('?') {
                     self.keyword(&format!("not-{word}"), Some(entry));
@@ -100,8 +101,8 @@ impl Offers<'_> {
     }
 
     fn options(&mut self) {
-        for &word in Place::OptionText.keywords().into_iter().flat_map(|(_, words)| words) {
-            self.keyword(&format!("\"{word}\""), entry_for(word, Place::OptionText));
+        for &Row { word, .. } in Slot::OptionText.groups().into_iter().flat_map(|group| group.rows) {
+            self.keyword(&format!("\"{word}\""), entry_for(word, Slot::OptionText));
         }
     }
 
@@ -112,24 +113,25 @@ impl Offers<'_> {
     }
 
     fn macros(&mut self) {
-        for name in self.project.names.of(Kind::Macro).keys() {
-            let comment = self.project.macros.get(name).and_then(|&define| comment_on(self.project, define));
-            self.offer(name, CompletionItemKind::FUNCTION, Some(Kind::Macro.noun().to_owned()), comment);
+        for name in self.project.names.of(NameKind::Macro).keys() {
+            let comment =
+                self.project.sources.macros.get(name).and_then(|&define| comment_on(self.project, define));
+            self.offer(name, CompletionItemKind::FUNCTION, Some(NameKind::Macro.noun().to_owned()), comment);
         }
     }
 
-    fn names(&mut self, kinds: &[Kind]) {
+    fn names(&mut self, kinds: &[NameKind]) {
         for &kind in kinds {
             let icon = match kind {
-                Kind::Piece => CompletionItemKind::CLASS,
-                Kind::Macro | Kind::Condition => CompletionItemKind::FUNCTION,
-                Kind::Attribute => CompletionItemKind::PROPERTY,
-                Kind::Flag | Kind::PositionFlag | Kind::Number => CompletionItemKind::VARIABLE,
+                NameKind::Piece => CompletionItemKind::CLASS,
+                NameKind::Macro | NameKind::Condition => CompletionItemKind::FUNCTION,
+                NameKind::Attribute => CompletionItemKind::PROPERTY,
+                NameKind::Flag | NameKind::PositionFlag | NameKind::Number => CompletionItemKind::VARIABLE,
                 _ => CompletionItemKind::CONSTANT,
             };
             for (name, declarations) in self.project.names.of(kind) {
                 // What is being typed would otherwise offer itself.
-                if !matches!(declarations[..], [only] if self.project.tree(only).range_of(only.node) == self.range)
+                if !matches!(declarations[..], [only] if self.project.parsed(only).range_of(only.node) == self.range)
                 {
                     self.offer(name, icon, Some(kind.noun().to_owned()), None);
                 }

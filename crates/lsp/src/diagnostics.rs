@@ -129,8 +129,8 @@ impl<F: Fn(PublishDiagnosticsParams)> Checker<F> {
     fn show(&mut self, workspace: &Workspace, paths: BTreeSet<PathBuf>) {
         for path in paths {
             let mut diagnostics = Vec::new();
-            for (place, found) in self.outcomes.values().flat_map(|outcome| &outcome.diagnostics) {
-                if *place == path && !diagnostics.contains(found) {
+            for (slot, found) in self.outcomes.values().flat_map(|outcome| &outcome.diagnostics) {
+                if *slot == path && !diagnostics.contains(found) {
                     diagnostics.push(found.clone());
                 }
             }
@@ -138,7 +138,9 @@ impl<F: Fn(PublishDiagnosticsParams)> Checker<F> {
             let earlier = self.shown.remove(&path);
             let Some(uri) = workspace.uri(&path).or(earlier) else { continue };
             let version = workspace.buffers.get(&path).map(|buffer| buffer.version);
-            self.shown.extend((!diagnostics.is_empty()).then(|| (path, uri.clone())));
+            if !diagnostics.is_empty() {
+                self.shown.insert(path, uri.clone());
+            }
             (self.publish)(PublishDiagnosticsParams { uri, diagnostics, version });
         }
     }

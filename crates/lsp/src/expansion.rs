@@ -2,12 +2,11 @@
 //! real reader can expand however broken the files are.
 
 use zrf_rules::RulesFile;
-use zrf_syntax::{Document, File, Form, NoFiles, Span, Unexpanded, pretty};
+use zrf_syntax::{Document, File, Form, NoFiles, ROOT, Span, Unexpanded, pretty};
 
 use crate::names::Names;
-use crate::place::Place;
-use crate::project::{At, Project};
-use crate::tree::Shape;
+use crate::sources::{At, Sources};
+use zrf_rules::keywords::{Row, Slot, rows};
 
 #[derive(Default)]
 pub(crate) struct Mended {
@@ -18,36 +17,37 @@ pub(crate) struct Mended {
 }
 
 impl Mended {
-    pub fn new(project: &Project) -> Mended {
+    pub fn new(sources: &Sources) -> Mended {
         let mut mended = Mended::default();
-        mended.write_file(project, 0);
+        mended.write_file(sources, 0);
         mended
     }
 
-    fn write_file(&mut self, project: &Project, file: usize) {
+    fn write_file(&mut self, sources: &Sources, file: usize) {
         if !self.written_files.contains(&file) {
             self.written_files.push(file);
-            project.trees[file].top.iter().for_each(|&node| self.write(project, At { file, node }));
+            sources.files[file].tree.items(ROOT).for_each(|node| self.write(sources, At { file, node }));
         }
     }
 
-    fn write(&mut self, project: &Project, at: At) {
-        let tree = project.tree(at);
-        let node = &tree.nodes[at.node];
-        if let Some(word) = tree.word(at.node) {
-            let quote = if node.shape == Shape::Text { "\"" } else { "" };
+    fn write(&mut self, sources: &Sources, at: At) {
+        let parsed = sources.parsed(at);
+        if let Some(word) = parsed.word(at.node) {
+            let quote = if parsed.is_text(at.node) { "\"" } else { "" };
             self.origins.push((self.text.len(), at));
             self.text.extend([quote, &word.replace('"', ""), quote, " "]);
             return;
         }
-        match tree.head(at.node) {
+        match parsed.head(at.node) {
             Some("include") => {
-                project.includes.get(&at).into_iter().for_each(|&file| self.write_file(project, file))
+                if let Some(&file) = sources.includes.get(&at) {
+                    self.write_file(sources, file);
+                }
             }
-            Some("define") if tree.item(at.node, 1).and_then(|name| tree.word(name)).is_none() => {}
+            Some("define") if parsed.item(at.node, 1).and_then(|name| parsed.word(name)).is_none() => {}
             _ => {
                 self.text.push('(');
-                node.items.iter().for_each(|&item| self.write(project, at.with(item)));
+                parsed.tree.items(at.node).for_each(|item| self.write(sources, at.with(item)));
                 self.text.push(')');
             }
         }
@@ -60,14 +60,14 @@ impl Mended {
         let mut finder = Finder { document, origins: &self.origins, names };
         for form in &top_level {
             finder.document.begin_variant();
-            finder.search(form, Place::Top);
+            finder.search(form, Slot::Top);
         }
     }
 
     /// What a call expands to, one form after another, or why it does not.
-    pub fn expand(&self, project: &Project, call: At) -> Result<Vec<String>, String> {
+    pub fn expand(&self, sources: &Sources, call: At) -> Result<Vec<String>, String> {
         let mut wrapped = Mended { text: format!("{}(expansion ", self.text), ..Mended::default() };
-        wrapped.write(project, call);
+        wrapped.write(sources, call);
         let mut document = read(&(wrapped.text + ")"))?;
         let wrapper = document.top_level().last().cloned().ok_or("there is nothing to expand")?;
         document.begin_variant();
@@ -88,27 +88,26 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn search(&mut self, item: &Unexpanded, place: Place) {
+    fn search(&mut self, item: &Unexpanded, slot: Slot) {
         let head = item.form().head();
-        match (head, place) {
-            (Some("game" | "variant"), Place::Top) | (Some("piece" | "board"), Place::InGame) => {
+        let declares = |(_, row): &(_, &Row)| row.argument(1).is_some_and(Slot::declares);
+        match (head, slot) {
+            (Some("game" | "variant"), Slot::Top) | (Some("piece" | "board"), Slot::InGame) => {
                 for (index, inner) in self.document.tail(item).unwrap_or_default().iter().enumerate() {
-                    self.search(inner, place.inside(head, index + 1));
+                    self.search(inner, slot.inside(head, index + 1));
                 }
             }
-            (Some("players" | "counter" | "clock" | "condition"), Place::InGame)
-            | (Some("name" | "attribute"), Place::InPiece)
-            | (_, Place::InBoard) => {
+            _ if slot == Slot::InBoard || rows(head.unwrap_or_default()).iter().any(declares) => {
                 if let Ok(form) = self.document.expand(item) {
-                    self.collect(&form, place);
+                    self.collect(&form, slot);
                 }
             }
             _ => {}
         }
     }
 
-    fn collect(&mut self, form: &Form, place: Place) {
-        if let (Some(word), Place::New(kind)) = (form.word(), place)
+    fn collect(&mut self, form: &Form, slot: Slot) {
+        if let (Some(word), Slot::New(kind)) = (form.word(), slot)
             && let Some(at) = self.origin(form.span)
         {
             self.names.declare(kind, word, at);
@@ -120,9 +119,9 @@ impl Finder<'_> {
             self.names
                 .declare_grid(form.tail().iter().filter_map(|labels| labels.list()?.first()?.word()), at);
         }
-        if !matches!(place, Place::Names(..) | Place::Data) {
+        if !matches!(slot, Slot::Name { .. } | Slot::Data(_)) {
             for (index, item) in items.iter().enumerate() {
-                self.collect(item, place.inside(form.head(), index));
+                self.collect(item, slot.inside(form.head(), index));
             }
         }
     }

@@ -5,8 +5,8 @@ use std::path::Path;
 use lsp_types::{Position, Range, TextEdit};
 use zrf_rules::RulesFile;
 
+use crate::parsed::{MOST_BYTES, too_large};
 use crate::text::units;
-use crate::tree::{MOST_BYTES, too_large};
 use crate::workspace::Workspace;
 
 /// Replaces only the lines from the first change to the last, so that the cursor and marks elsewhere stay.

@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use lsp_types::{SemanticToken, SemanticTokenType as Type, SemanticTokensLegend};
 
-use crate::names::{Kind, Meaning};
-use crate::project::{At, Project};
+use crate::project::Meaning;
+use crate::project::Project;
+use crate::sources::At;
 use crate::text::units;
+use zrf_rules::keywords::NameKind;
 
 const TYPES: [Type; 15] = [
     Type::COMMENT,
@@ -36,26 +38,27 @@ fn type_of(meaning: Meaning) -> Option<Type> {
         Meaning::Number => Type::NUMBER,
         Meaning::Keyword(_) => Type::KEYWORD,
         Meaning::Parameter(..) => Type::PARAMETER,
-        Meaning::Name(Kind::Macro, _) => Type::MACRO,
-        Meaning::Name(Kind::Direction, _) => Type::FUNCTION,
-        Meaning::Name(Kind::Piece, _) => Type::TYPE,
-        Meaning::Name(Kind::Player, _) => Type::NAMESPACE,
-        Meaning::Name(Kind::Zone, _) => Type::STRUCT,
-        Meaning::Name(Kind::Position, _) => Type::ENUM_MEMBER,
-        Meaning::Name(Kind::MoveType, _) => Type::EVENT,
-        Meaning::Name(Kind::Attribute, _) => Type::PROPERTY,
-        Meaning::Name(Kind::Flag | Kind::PositionFlag | Kind::Number, _) => Type::VARIABLE,
-        Meaning::Name(Kind::Condition, _) => Type::METHOD,
+        Meaning::Name(NameKind::Macro, _) => Type::MACRO,
+        Meaning::Name(NameKind::Direction, _) => Type::FUNCTION,
+        Meaning::Name(NameKind::Piece, _) => Type::TYPE,
+        Meaning::Name(NameKind::Player, _) => Type::NAMESPACE,
+        Meaning::Name(NameKind::Zone, _) => Type::STRUCT,
+        Meaning::Name(NameKind::Position, _) => Type::ENUM_MEMBER,
+        Meaning::Name(NameKind::MoveType, _) => Type::EVENT,
+        Meaning::Name(NameKind::Attribute, _) => Type::PROPERTY,
+        Meaning::Name(NameKind::Flag | NameKind::PositionFlag | NameKind::Number, _) => Type::VARIABLE,
+        Meaning::Name(NameKind::Condition, _) => Type::METHOD,
         Meaning::Unknown => return None,
     })
 }
 
 pub(crate) fn highlight(project: &Project, file: usize) -> Vec<SemanticToken> {
-    let tree = &project.trees[file];
-    let words = (tree.nodes.iter().enumerate())
-        .filter_map(|(node, word)| Some((word.bytes.clone(), type_of(project.meaning(At { file, node }))?)));
+    let parsed = &project.sources.files[file];
+    let typed =
+        |node: usize| Some((parsed.bytes[node].clone(), type_of(project.meaning(At { file, node }))?));
+    let words = parsed.tree.nodes().filter_map(typed);
     let mut stretches: Vec<(Range<usize>, Type)> =
-        tree.comments.iter().map(|bytes| (bytes.clone(), Type::COMMENT)).chain(words).collect();
+        parsed.comments.iter().map(|bytes| (bytes.clone(), Type::COMMENT)).chain(words).collect();
     stretches.sort_by_key(|(bytes, _)| bytes.start);
 
     let (mut tokens, mut previous) = (Vec::new(), 0);
@@ -63,9 +66,9 @@ pub(crate) fn highlight(project: &Project, file: usize) -> Vec<SemanticToken> {
         let token_type = TYPES.iter().position(|other| *other == kind).unwrap_or_default() as u32;
         let mut start = bytes.start;
         // Few editors take a token that spans lines.
-        for line in tree.text[bytes].split('\n') {
+        for line in parsed.text[bytes].split('\n') {
             if !line.is_empty() {
-                let between = &tree.text[previous..start];
+                let between = &parsed.text[previous..start];
                 tokens.push(SemanticToken {
                     delta_line: between.matches('\n').count() as u32,
                     delta_start: units(between.rsplit('\n').next().unwrap_or_default()),

@@ -1,7 +1,7 @@
 //! The language server. [`serve`] is the way in.
 //!
 //! Diagnostics come from the same code as `zrf check --quick`, on a thread of their own. All else has to work
-//! in a half-typed file, so it reads the text with a forgiving parser and never compiles the rules.
+//! in a half-typed file, so it reads the text into the forgiving syntax tree and never compiles the rules.
 
 mod client;
 mod completion;
@@ -13,12 +13,12 @@ mod hover;
 mod names;
 mod navigation;
 mod outline;
-mod place;
+mod parsed;
 mod project;
 mod server;
+mod sources;
 mod text;
 mod transport;
-mod tree;
 mod uri;
 mod workspace;
 

@@ -20,9 +20,10 @@ use zrf_package::Store;
 use crate::client::Client;
 use crate::diagnostics::{Checker, Job};
 use crate::navigation::Copies;
-use crate::project::{At, Project};
+use crate::project::Project;
+use crate::sources::At;
 use crate::workspace::{Buffer, Workspace};
-use crate::{completion, formatting, highlight, hover, navigation, outline, transport, tree, uri};
+use crate::{completion, formatting, highlight, hover, navigation, outline, parsed, transport, uri};
 
 /// As much as a main thread has, for which the limits on nesting were chosen.
 const STACK_BYTES: usize = 8 << 20;
@@ -139,9 +140,11 @@ impl Server {
         let document = serde_json::from_value(params["textDocument"]["uri"].clone()).ok();
         // Formatting needs no project.
         if method != requests::Formatting::METHOD
-            && document.and_then(|uri| self.project(&uri)).is_some_and(|(project, _)| project.is_too_large())
+            && document
+                .and_then(|uri| self.project(&uri))
+                .is_some_and(|(project, _)| project.sources.is_too_large())
         {
-            return Err((REQUEST_FAILED, tree::too_large()));
+            return Err((REQUEST_FAILED, parsed::too_large()));
         }
         match method {
             requests::Shutdown::METHOD => Ok(Value::Null),
@@ -152,7 +155,7 @@ impl Server {
             requests::Completion::METHOD => typed::<requests::Completion>(params, |params| {
                 let TextDocumentPositionParams { text_document, position } = params.text_document_position;
                 let (project, file) = self.project(&text_document.uri)?;
-                let offset = project.trees[file].offset(position);
+                let offset = project.sources.files[file].offset(position);
                 let items = completion::complete(&project, file, offset).into_iter();
                 Some(CompletionResponse::Array(items.map(|item| self.client.completion(item)).collect()))
             }),
@@ -170,8 +173,10 @@ impl Server {
                 typed::<requests::DocumentSymbolRequest>(params, |params| {
                     let (project, file) = self.project(&params.text_document.uri)?;
                     Some(
-                        self.client
-                            .outline(&params.text_document.uri, outline::outline(&project.trees[file])),
+                        self.client.outline(
+                            &params.text_document.uri,
+                            outline::outline(&project.sources.files[file]),
+                        ),
                     )
                 })
             }
@@ -240,14 +245,14 @@ impl Server {
                 self.projects.insert(main.clone(), Rc::new(project));
             }
             let project = &self.projects[main];
-            Some((project.clone(), project.file(&path)?))
+            Some((project.clone(), project.sources.file(&path)?))
         })
     }
 
     fn word(&mut self, cursor: &TextDocumentPositionParams) -> Option<(Rc<Project>, At)> {
         let (project, file) = self.project(&cursor.text_document.uri)?;
-        let tree = &project.trees[file];
-        let node = tree.word_at(tree.offset(cursor.position))?;
+        let parsed = &project.sources.files[file];
+        let node = parsed.word_at(parsed.offset(cursor.position))?;
         Some((project, At { file, node }))
     }
 }

@@ -21,7 +21,7 @@ pub(crate) fn to_path(uri: &Uri) -> PathBuf {
 }
 
 pub(crate) fn from_path(path: &Path) -> Option<Uri> {
-    let path = path.to_str().filter(|_| path.is_absolute())?;
+    let path = if path.is_absolute() { path.to_str()? } else { return None };
     let path = if cfg!(windows) { path.replace('\\', "/") } else { path.to_owned() };
     let rest = match path.strip_prefix("//") {
         Some(on_host) => on_host.to_owned(),

@@ -8,8 +8,8 @@ use lsp_types::{TextDocumentItem, Uri};
 use zrf_package::{Package, Store, is_hidden, steps};
 use zrf_syntax::{File, Files};
 
-use crate::project::Project;
-use crate::tree::{MOST_BYTES, Tree};
+use crate::parsed::{MOST_BYTES, Parsed};
+use crate::sources::Sources;
 use crate::uri;
 
 #[derive(Clone)]
@@ -59,7 +59,7 @@ impl Workspace {
     /// `None` if the editor cannot open it, as with a built-in file.
     pub fn uri(&self, path: &Path) -> Option<Uri> {
         let open = self.buffers.get(path).map(|buffer| buffer.uri.clone());
-        open.or_else(|| uri::from_path(path).filter(|_| path.is_file()))
+        open.or_else(|| if path.is_file() { uri::from_path(path) } else { None })
     }
 
     /// Works out each buffer's main file afresh.
@@ -73,13 +73,13 @@ impl Workspace {
 
     fn includer_of(&self, path: &Path) -> Option<PathBuf> {
         let file = self.read(path)?;
-        if file.bytes.len() <= MOST_BYTES && Tree::new(file).has_game() {
+        if file.bytes.len() <= MOST_BYTES && Parsed::new(file).has_game() {
             return None;
         }
         let includes_it = |main: &PathBuf| {
-            let project = self.read(main).map(|file| Project::skim(file, &self.files_for(main)));
-            project.is_some_and(|project| {
-                project.trees.iter().any(Tree::has_game) && project.file(path) > Some(0)
+            let sources = self.read(main).map(|file| Sources::read(file, &self.files_for(main)));
+            sources.is_some_and(|sources| {
+                sources.files.iter().any(Parsed::has_game) && sources.file(path) > Some(0)
             })
         };
         let mut open: Vec<PathBuf> = self.buffers.keys().cloned().collect();
@@ -98,7 +98,9 @@ impl Files for Overlay<'_> {
     fn include(&self, name: &str, from: &Path) -> Result<File, String> {
         // A new buffer may have no file yet.
         let beside = steps(name).fold(from.with_file_name(""), |path, step| path.join(step));
-        if let Some(file) = self.workspace.unsaved(&beside).filter(|_| !steps(name).any(is_hidden)) {
+        if let Some(file) = self.workspace.unsaved(&beside)
+            && !steps(name).any(is_hidden)
+        {
             return Ok(file);
         }
         let file = Package { store: &self.workspace.store, main: self.main }.include(name, from)?;

@@ -251,7 +251,9 @@ pub(crate) fn read(rules: &Rules, text: &str) -> Result<(Setup, Option<usize>), 
     let field = |index: usize| fields.get(index).copied().filter(|&field| field != "-");
     setup.turn = layout.turn(field(0).unwrap_or("w"), ["w", "b"])?;
     layout.allow_castling(field(1).unwrap_or_default(), &mut setup)?;
-    if let Some(name) = field(2).filter(|_| rules.fen.en_passant.is_some()) {
+    if let Some(name) = field(2)
+        && rules.fen.en_passant.is_some()
+    {
         // On a board in layers, the field need not say which.
         let named = |pos: &Pos| rules.board.positions[*pos].to_lowercase().ends_with(&name.to_lowercase());
         let step = rules.board.positions.ids().filter(named).find_map(|pos| layout.double_step(pos, &setup));

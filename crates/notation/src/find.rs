@@ -168,7 +168,9 @@ impl Finder {
         for &action in actions {
             structure.effects.extend(match action {
                 Action::Shift { from, to } => {
-                    structure.movements.extend((from != to).then_some((from, to)));
+                    if from != to {
+                        structure.movements.push((from, to));
+                    }
                     None
                 }
                 Action::Copy { from, to } => self.before.at(from).map(|copied| Action::Create {

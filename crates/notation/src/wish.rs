@@ -124,7 +124,13 @@ impl ShortForms<'_> {
             let is_named =
                 [text, quiet].iter().any(|text| self.strip(text, &rules.board.positions[from]) == Some(""));
             let unsaid = [text, quiet].into_iter().filter_map(|text| self.head(text, &chosen)).min();
-            let unsaid = if is_named { Some(0) } else { unsaid.filter(|_| is_own) };
+            let unsaid = if is_named {
+                Some(0)
+            } else if is_own {
+                unsaid
+            } else {
+                None
+            };
             heads.extend(unsaid.map(|unsaid| (unsaid, Wish::Shift { from, to })));
         }
         let is_marked = text.ends_with(['@', '*']);

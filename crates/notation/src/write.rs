@@ -95,7 +95,7 @@ impl<'a> Writer<'a> {
                 && previous.and_then(Action::segment).map(|(_, to)| to) == action.effect_at();
             words.push(self.primitive(action, previous, is_short, detail));
             let ends_on_origin = detail == Detail::Explicit && matches!(action, Action::Copy { .. });
-            previous = Some(action).filter(|_| !is_short && !ends_on_origin);
+            previous = if !is_short && !ends_on_origin { Some(action) } else { None };
         }
         words.join(" ")
     }

@@ -50,7 +50,7 @@ pub fn relative_path(folder: &Path, target: &Path) -> Option<String> {
     let up = folder.components().skip(shared).map(|_| Some(".."));
     let down = target.components().skip(shared).map(|step| step.as_os_str().to_str());
     let steps: Option<Vec<&str>> = up.chain(down).collect();
-    steps.filter(|_| shared > 0).map(|steps| steps.join("/"))
+    if shared > 0 { Some(steps?.join("/")) } else { None }
 }
 
 /// The absolute path with links resolved. It may end inside an archive.

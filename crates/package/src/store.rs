@@ -71,7 +71,11 @@ impl Store {
 
     /// The path of the built-in game of that name.
     pub fn built_in_game(&self, name: &str) -> Option<PathBuf> {
-        self.follow(Path::new(BUILT_IN), &format!("{name}.zrf")).filter(|_| !name.contains(['/', '\\']))
+        if name.contains(['/', '\\']) {
+            None
+        } else {
+            self.follow(Path::new(BUILT_IN), &format!("{name}.zrf"))
+        }
     }
 
     /// The name of the built-in game at that path.

@@ -39,7 +39,8 @@ pub(crate) fn decode(bytes: &[u8], pixels_read: &mut u64) -> Result<RgbaImage, S
         return Err(format!("it passes the limit of {PIXELS_READ} pixels in a game's pictures"));
     }
     *pixels_read = pixels;
-    let image = match with_padded_rows(bytes, width).filter(|_| format == ImageFormat::Bmp) {
+    let padded = if format == ImageFormat::Bmp { with_padded_rows(bytes, width) } else { None };
+    let image = match padded {
         Some(padded) => {
             image::load_from_memory_with_format(&padded, format).map(|it| it.crop_imm(0, 0, width, height))
         }

@@ -5,18 +5,16 @@ use std::collections::{BTreeSet, HashMap};
 use zrf_rules::looks::Colour;
 use zrf_rules::{Pos, Rules};
 
-use crate::geometry::median;
+use crate::Picture;
 use crate::limits::SIDE;
 use crate::markup::{INK, PAPER, circle, fill, group, mixed, polygon, polyline, rectangle, stroke};
-use crate::{Layout, Picture, Place, Point, Rect};
+use zrf_rules::geometry::{Layout, Place, Point, Rect};
 
 const FRAME: Colour = [0x6b, 0x4a, 0x2f];
 const WOOD: Colour = [0xe6, 0xc4, 0x8a];
 const LIGHT: Colour = [0xf0, 0xdc, 0xb8];
 const DARK: Colour = [0xb8, 0x8c, 0x62];
 
-/// Positions measured to find the spacing.
-const SAMPLES: usize = 200;
 /// Links drawn from one position.
 const MOST_LINKS: usize = 12;
 
@@ -45,11 +43,10 @@ struct Drawing<'a> {
 /// `hint` is the style and colour that the name of the missing picture suggests.
 pub(crate) fn draw(rules: &Rules, hint: Option<(&str, Option<Colour>)>) -> Picture {
     let layout = shown(rules);
-    let surroundings = surroundings(&layout);
-    let nearest = surroundings.iter().filter_map(|offsets| offsets.first()).map(|it| it.x.hypot(it.y));
+    let surroundings = layout.surroundings();
     let drawing = Drawing {
         rules,
-        pitch: median(nearest).unwrap_or(layout.cell),
+        pitch: layout.pitch(),
         bounds: layout.bounds(),
         layout,
         ground: hint.and_then(|(_, colour)| colour),
@@ -227,21 +224,6 @@ impl Drawing<'_> {
 
 pub(crate) fn label_size(layout: &Layout) -> f32 {
     0.45 * layout.cell
-}
-
-/// For a sample of the positions, the way to each of their closest neighbours, nearest first.
-fn surroundings(layout: &Layout) -> Vec<Vec<Point>> {
-    let centres: Vec<Point> = layout.places().map(|(_, place)| place.area.centre()).collect();
-    let around = |&centre: &Point| {
-        let distances = centres.iter().map(|other| other.distance(centre));
-        let nearest = distances.filter(|&distance| distance > 0.0).fold(f32::INFINITY, f32::min);
-        let is_close = |other: &&Point| (nearest..=1.25 * nearest).contains(&other.distance(centre));
-        let mut offsets: Vec<Point> =
-            centres.iter().filter(is_close).map(|it| it.shifted(-centre.x, -centre.y)).collect();
-        offsets.sort_by(|a, b| a.x.hypot(a.y).total_cmp(&b.x.hypot(b.y)));
-        offsets
-    };
-    centres.iter().step_by(centres.len().div_ceil(SAMPLES).max(1)).map(around).collect()
 }
 
 /// The cell that tiles a board on which positions have six neighbours.

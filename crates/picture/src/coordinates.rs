@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use zrf_rules::{Grid, Pos, Rules};
 
 use crate::markup::{INK, fill, rimmed_text, size_to_fit, text};
-use crate::{Layout, Point, Rect};
+use zrf_rules::geometry::{Layout, Point, Rect};
 
 /// The labels of a grid's columns and rows, by the pixel at their middle.
 #[derive(Default)]

@@ -8,7 +8,8 @@ use zrf_package::steps;
 use crate::packs::Subject;
 use crate::paint::{at_size, to_image};
 use crate::sets::wanted;
-use crate::{Gallery, Layout, Picture, Raster, Rect, bitmap};
+use crate::{Gallery, Picture, Raster, bitmap};
+use zrf_rules::geometry::{Layout, Rect};
 
 /// BMP files of the board and pieces, at the size of the game's rectangles. They have the names of the
 /// game's first set, so that the pack replaces that one, here or in Zillions.
@@ -25,7 +26,9 @@ pub fn bitmaps(gallery: &Gallery) -> Result<BTreeMap<String, Vec<u8>>, Error> {
     };
     let mut files = BTreeMap::new();
     // A board drawn from the geometry has a margin of its own, which no reader of the file would know.
-    if let Some(name) = names.get(&Subject::Board).filter(|_| !gallery.board.is_drawn) {
+    if let Some(name) = names.get(&Subject::Board)
+        && !gallery.board.is_drawn
+    {
         let board = Raster(pixels(&gallery.board.picture, gallery.board.area)?);
         files.insert(path(name), bitmap::bmp(&board.flattened()));
     }

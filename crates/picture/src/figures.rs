@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use zrf_package::Store;
 use zrf_rules::looks::Colour;
 
+use crate::Picture;
 use crate::markup::{PAPER, hex, is_dark, mixed};
-use crate::{Picture, Rect};
+use zrf_rules::geometry::Rect;
 
 pub(crate) const FRAME: Rect = Rect { x: 0.0, y: 0.0, width: 100.0, height: 100.0 };
 /// The figure for a picture that is meant to show nothing.

@@ -14,7 +14,8 @@ use crate::overlay::Overlay;
 use crate::packs::{Matcher, Subject};
 use crate::sets::{choose_set, picture_names, wanted};
 use crate::stand_ins::StandIns;
-use crate::{Flaw, Picture, Rect, board};
+use crate::{Flaw, Picture, board};
+use zrf_rules::geometry::Rect;
 
 /// What the user has asked for in place of a game's first pictures.
 #[derive(Clone, Copy, Default)]
@@ -109,7 +110,7 @@ impl Gallery {
                 };
                 sprites.insert((owner, piece), sprite);
             } else {
-                let ours = is_foreign(&picture).then(|| lookup.built_in(name, Role::Board)).flatten();
+                let ours = if is_foreign(&picture) { lookup.built_in(name, Role::Board) } else { None };
                 board = Some(Backdrop {
                     area: ours.map_or(picture.frame, |it| it.frame),
                     picture,

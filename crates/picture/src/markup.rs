@@ -1,9 +1,8 @@
 //! SVG elements as text.
 
-use zrf_game::words::markup_escaped;
 use zrf_rules::looks::Colour;
 
-use crate::{Point, Rect};
+use zrf_rules::geometry::{Point, Rect};
 
 pub(crate) const INK: Colour = [0x2b, 0x22, 0x1a];
 pub(crate) const PAPER: Colour = [0xf7, 0xf1, 0xe3];
@@ -35,7 +34,11 @@ pub(crate) fn mixed(from: Colour, to: Colour, share: f32) -> Colour {
 pub(crate) fn escaped(text: &str) -> String {
     let allowed =
         text.chars().filter(|&letter| !letter.is_control() && !matches!(letter, '\u{fffe}' | '\u{ffff}'));
-    markup_escaped(&allowed.collect::<String>())
+    String::from_iter(allowed)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
 }
 
 /// A whole SVG file that shows `frame` at the given size.

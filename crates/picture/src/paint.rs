@@ -12,7 +12,8 @@ use zrf_game::Error;
 use crate::fonts::Fonts;
 use crate::limits::{PIXELS_PAINTED, SIDE};
 use crate::picture::Content;
-use crate::{Layer, Picture, Rect, Scene, bitmap, markup};
+use crate::{Layer, Picture, Scene, bitmap, markup};
+use zrf_rules::geometry::Rect;
 
 /// Pixels kept from one scene for the next.
 const KEPT_PIXELS: u64 = 32_000_000;
@@ -130,7 +131,7 @@ pub(crate) fn to_image(pixmap: Pixmap) -> RgbaImage {
 }
 
 fn blank((width, height): (u32, u32)) -> Result<Pixmap, Error> {
-    let pixmap = (width.max(height) <= SIDE).then(|| Pixmap::new(width.max(1), height.max(1))).flatten();
+    let pixmap = if width.max(height) <= SIDE { Pixmap::new(width.max(1), height.max(1)) } else { None };
     pixmap.ok_or_else(|| {
         Error::new(
             format!("a picture of {width} by {height} passes the limit of {SIDE} pixels on a side"),

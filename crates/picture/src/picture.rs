@@ -5,7 +5,8 @@ use base64::engine::general_purpose::STANDARD;
 use image::RgbaImage;
 use resvg::usvg::roxmltree::Document;
 
-use crate::{Rect, bitmap, markup};
+use crate::{bitmap, markup};
+use zrf_rules::geometry::Rect;
 
 pub struct Picture {
     /// What the picture covers, in its own units.

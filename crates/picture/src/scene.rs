@@ -11,7 +11,8 @@ use crate::limits::SIDE;
 use crate::markup::{
     INK, PAPER, TILE, circle, fill, group, ink_on, polygon, rectangle, rimmed_text, size_to_fit, stroke, text,
 };
-use crate::{Gallery, Layout, Picture, Place, Point, Rect, Snapshot};
+use crate::{Gallery, Picture, Snapshot};
+use zrf_rules::geometry::{Layout, Place, Point, Rect};
 
 const HIGHLIGHT: [u8; 3] = [0xf2, 0xc4, 0x1d];
 /// Unless a size is asked for, a board of ours is enlarged until its positions have so many pixels…

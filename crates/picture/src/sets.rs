@@ -16,7 +16,7 @@ pub fn choose_set(rules: &Rules, wanted: &str) -> Result<usize, Box<Report>> {
     let numbered = folded.parse::<usize>().ok().filter(|number| (1..=count).contains(number));
     let chosen = (numbered.map(|number| number - 1))
         .or_else(|| (0..count).find(|&set| name(set).to_lowercase() == folded))
-        .or_else(|| begun.first().copied().filter(|_| begun.len() == 1));
+        .or_else(|| if let [only] = begun[..] { Some(only) } else { None });
     chosen.ok_or_else(|| {
         let sets: Vec<String> =
             (0..count).map(|set| format!("{} {}", set + 1, name(set)).trim().to_owned()).collect();

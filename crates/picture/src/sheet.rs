@@ -3,7 +3,8 @@
 use zrf_rules::{PieceType, Player};
 
 use crate::markup::{INK, PAPER, TILE, fill, rectangle, size_to_fit, text};
-use crate::{Gallery, Layer, Point, Rect, Scene};
+use crate::{Gallery, Layer, Scene};
+use zrf_rules::geometry::{Point, Rect};
 
 const MOST_COLUMNS: usize = 10;
 const CELL: f32 = 76.0;

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use zrf_rules::looks::Colour;
 use zrf_rules::{Id, PieceType, Player, Rules};
 
+use crate::Picture;
 use crate::figures::{FRAME, Figures, NOTHING};
 use crate::markup::{self, INK, PAPER, circle, fill, ink_on, stroke};
 use crate::picture::Content;
 use crate::tables::{Tables, words};
-use crate::{Picture, Point};
+use zrf_rules::geometry::Point;
 
 /// The figures with a plain face to write on. The first stands for a game's only type of piece.
 const PLAIN: [&str; 3] = ["stone", "disc", "marble"];
@@ -21,10 +22,10 @@ pub(crate) struct StandIns {
     /// By player.
     colours: Vec<Colour>,
     /// By piece type.
-    kinds: Vec<Kind>,
+    looks_by_type: Vec<Look>,
 }
 
-struct Kind {
+struct Look {
     figure: Option<&'static str>,
     /// The colour that the piece's name mentions.
     colour: Option<Colour>,
@@ -42,22 +43,27 @@ impl StandIns {
             let figure = (stated.and_then(|stated| figures.named(stated).or_else(|| tables.figure(stated))))
                 .or_else(|| tables.figure(name))
                 .or((seen == [piece]).then_some(PLAIN[0]));
-            let colour = tables.colour(name).filter(|_| rules.contestants().len() == 1);
-            Kind { figure, colour, initials: initials(&rules, piece), has_twin: false }
+            let colour = if rules.contestants().len() == 1 { tables.colour(name) } else { None };
+            Look { figure, colour, initials: initials(&rules, piece), has_twin: false }
         };
-        let mut kinds: Vec<Kind> = rules.piece_types.ids().map(kind).collect();
-        let look = |kinds: &[Kind], piece: PieceType| {
-            (kinds[piece.index()].figure, kinds[piece.index()].colour, &rules.piece(piece).looks.colours)
+        let mut looks_by_type: Vec<Look> = rules.piece_types.ids().map(kind).collect();
+        let look = |looks_by_type: &[Look], piece: PieceType| {
+            (
+                looks_by_type[piece.index()].figure,
+                looks_by_type[piece.index()].colour,
+                &rules.piece(piece).looks.colours,
+            )
         };
         for &piece in &seen {
-            kinds[piece.index()].has_twin =
-                seen.iter().any(|&other| other != piece && look(&kinds, other) == look(&kinds, piece));
+            looks_by_type[piece.index()].has_twin = seen
+                .iter()
+                .any(|&other| other != piece && look(&looks_by_type, other) == look(&looks_by_type, piece));
         }
-        StandIns { colours: player_colours(&rules, tables), rules, figures, kinds }
+        StandIns { colours: player_colours(&rules, tables), rules, figures, looks_by_type }
     }
 
     pub fn picture(&self, owner: Player, piece: PieceType) -> Picture {
-        let (looks, kind) = (&self.rules.piece(piece).looks, &self.kinds[piece.index()]);
+        let (looks, kind) = (&self.rules.piece(piece).looks, &self.looks_by_type[piece.index()]);
         let colour = looks.colour_of(owner).or(kind.colour).unwrap_or(self.colours[owner.index()]);
         let text = looks.symbol_of(owner).unwrap_or(&kind.initials);
         let Some(mut picture) = kind.figure.and_then(|figure| self.figures.tinted(figure, colour)) else {

@@ -13,11 +13,11 @@ const USUAL_NODES: u64 = 20_000;
 pub struct Contender {
     /// As the user wrote it.
     pub name: String,
-    pub(crate) kind: Kind,
+    pub(crate) agent: Agent,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Kind {
+pub(crate) enum Agent {
     Random,
     Ai(Ai),
     /// A program and its arguments.
@@ -35,11 +35,11 @@ pub(crate) struct Ai {
 
 impl Contender {
     pub fn is_random(&self) -> bool {
-        matches!(self.kind, Kind::Random)
+        matches!(self.agent, Agent::Random)
     }
 
     pub fn is_engine(&self) -> bool {
-        matches!(self.kind, Kind::Engine(_))
+        matches!(self.agent, Agent::Engine(_))
     }
 }
 
@@ -48,16 +48,16 @@ impl FromStr for Contender {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Contender, String> {
-        let kind = match text.split_once(':').unwrap_or((text, "")) {
-            ("random", "") => Kind::Random,
-            ("ai", options) => Kind::Ai(options.parse()?),
-            ("xboard", command) => Kind::Engine(
+        let agent = match text.split_once(':').unwrap_or((text, "")) {
+            ("random", "") => Agent::Random,
+            ("ai", options) => Agent::Ai(options.parse()?),
+            ("xboard", command) => Agent::Engine(
                 (split_command(command, cfg!(windows)).filter(|words| !words.is_empty()))
                     .ok_or("`xboard:` needs a command, with its quotes closed, as in `xboard:fairymax`")?,
             ),
             _ => return Err("a player is `random`, `ai`, `ai:OPTIONS` or `xboard:COMMAND`".to_owned()),
         };
-        Ok(Contender { name: text.to_owned(), kind })
+        Ok(Contender { name: text.to_owned(), agent })
     }
 }
 
@@ -84,8 +84,8 @@ impl FromStr for Ai {
                 Some(("nodes", count)) => budget.nodes = Some(count.parse().map_err(|_| bad())?),
                 Some(("depth", depth)) => budget.depth = Some(depth.parse().map_err(|_| bad())?),
                 Some(("level", level)) => settings.level = level.parse()?,
-                Some(("search", kind)) => {
-                    settings.method = Some(Method::parse(kind).ok_or("a search is `alpha-beta` or `mcts`")?)
+                Some(("search", method)) => {
+                    settings.method = Some(Method::parse(method).ok_or("a search is `alpha-beta` or `mcts`")?)
                 }
                 Some(("without", feature)) => settings.without.push(feature.parse()?),
                 None if option == "no-hints" => hints = Some(Hints::default()),

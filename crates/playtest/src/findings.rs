@@ -45,7 +45,10 @@ impl Results {
 
     fn winner(&self) -> Option<String> {
         let [first, second] = &self.conditions.players[..] else { return None };
-        let score = Some(self.tally.of_contender(0).points()).filter(|_| first != second)?;
+        if first == second {
+            return None;
+        }
+        let score = self.tally.of_contender(0).points();
         let verdict = match (score.low > 0.5, score.high < 0.5) {
             _ if !self.conditions.rotates => "They kept their seats: --rotate makes a match fair.",
             (true, _) => "It is the stronger.",

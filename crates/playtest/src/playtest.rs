@@ -1,17 +1,13 @@
 //! A series of games.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use zrf_ai::Budget;
-use zrf_game::{Error, Game};
+use zrf_ai::{Budget, Level};
 use zrf_package::Existing;
 
-use crate::contender::Kind;
-use crate::detail::Inventory;
-use crate::results::{Conditions, FORMAT, Run};
-use crate::venue::Venue;
-use crate::{Contender, Detail, Harness, Ladder, Outlines, Results, TimeControl};
+use crate::contender::Agent;
+use crate::{Contender, Outlines, TimeControl};
 
 #[derive(Clone, Debug, Default)]
 pub struct Playtest {
@@ -42,36 +38,6 @@ pub struct Playtest {
 }
 
 impl Playtest {
-    /// Plays from the game's position.
-    pub fn run(&self, start: &Game, harness: Harness) -> Result<Results, Error> {
-        let (began, rules) = (Instant::now(), start.rules());
-        let inventory = self.detail.as_ref().map(|outlines| Inventory::new(start, outlines)).transpose()?;
-        let (tally, counts) = Venue::new(self, start, harness)?.play("Playing", inventory.as_ref())?;
-        let (games, seconds) = (tally.games(), began.elapsed().as_secs_f64());
-        Ok(Results {
-            format: FORMAT,
-            title: rules.about.title.clone(),
-            plug_in: rules.about.engine.as_ref().map(|(name, _)| name.clone()),
-            seats: rules.contestants().into_iter().map(|player| rules.players[player].to_owned()).collect(),
-            conditions: Conditions {
-                players: self.contenders.iter().map(|contender| contender.name.clone()).collect(),
-                rotates: self.rotates,
-                opening: self.opening_turns(),
-                max_moves: self.max_moves,
-                clock: self.time_control().map(|control| control.to_string()),
-            },
-            runs: vec![Run {
-                seed: self.seed,
-                games,
-                seconds,
-                version: env!("CARGO_PKG_VERSION").to_owned(),
-            }],
-            tally,
-            detail: inventory.zip(counts).map(|(inventory, counts)| Detail { inventory, counts }),
-            ladder: self.ladder.climb(self, start, harness)?,
-        })
-    }
-
     /// What the names of its saved games begin with.
     pub fn save_prefix(&self) -> String {
         format!("seed-{}-game-", self.seed)
@@ -84,7 +50,7 @@ impl Playtest {
         let own = self
             .contenders
             .iter()
-            .filter_map(|it| if let Kind::Ai(ai) = &it.kind { ai.limit?.time } else { None });
+            .filter_map(|it| if let Agent::Ai(ai) = &it.agent { ai.limit?.time } else { None });
         own.chain(by_clock).min()
     }
 
@@ -100,10 +66,22 @@ impl Playtest {
     pub(crate) fn opening_turns(&self) -> u64 {
         let seats = self.contenders.len() as u64;
         let needs_one = seats > 1 && !self.contenders.iter().any(Contender::is_random);
-        self.opening.filter(|_| !self.is_all_random()).unwrap_or(if needs_one { 2 * seats } else { 0 })
+        match self.opening {
+            Some(turns) if !self.is_all_random() => turns,
+            _ if needs_one => 2 * seats,
+            _ => 0,
+        }
     }
 
     pub(crate) fn time_control(&self) -> Option<TimeControl> {
         self.clock.or(self.contenders.iter().any(Contender::is_engine).then_some(TimeControl::USUAL))
     }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Ladder {
+    /// From the weakest. Below that is random play.
+    pub levels: Vec<Level>,
+    /// For each rung.
+    pub games: u64,
 }

@@ -8,61 +8,19 @@ use zrf_game::{Error, Game};
 use zrf_notation::find_xboard_turn;
 use zrf_rules::Player;
 use zrf_syntax::excerpt;
-use zrf_vm::{Move, Outcome, Verdict};
+use zrf_vm::Move;
 
 use crate::chance::{Dice, Purpose, derived, new_seed};
 use crate::clock::Clock;
-use crate::contender::{Ai, Kind};
-use crate::venue::Venue;
+use crate::contender::{Agent, Ai};
+use crate::dice;
+use crate::record::{End, Record};
+use crate::tournament::Tournament;
 use crate::xboard::{Engine, Halt, Transcript};
-use crate::{Ending, dice};
-
-pub(crate) struct Record {
-    /// At its last position.
-    pub game: Game,
-    pub moves: Vec<Move>,
-    pub end: End,
-}
-
-pub(crate) enum End {
-    ByTheRules(Outcome),
-    Stopped,
-    Resignation {
-        seat: usize,
-    },
-    /// It `is_drawn` if a player ran out of time, and the others could not have won.
-    Forfeit {
-        seat: usize,
-        reason: String,
-        is_drawn: bool,
-    },
-}
-
-impl End {
-    pub fn ending(&self) -> Ending {
-        match self {
-            End::ByTheRules(outcome) => outcome.cause.into(),
-            End::Stopped => Ending::Stopped,
-            End::Resignation { .. } => Ending::Resignation,
-            End::Forfeit { .. } => Ending::Forfeit,
-        }
-    }
-
-    pub fn verdict(&self, own_seat: usize, player: Player) -> Option<Verdict> {
-        match *self {
-            End::ByTheRules(outcome) => Some(outcome.verdict(player)),
-            End::Stopped => None,
-            End::Forfeit { is_drawn: true, .. } => Some(Verdict::Draw),
-            End::Resignation { seat } | End::Forfeit { seat, .. } => {
-                Some(if seat == own_seat { Verdict::Loss } else { Verdict::Win })
-            }
-        }
-    }
-}
 
 /// Runs one game after another.
 pub(crate) struct Referee<'a> {
-    venue: &'a Venue<'a>,
+    tournament: &'a Tournament<'a>,
     /// By contender. An engine is started when it is first needed, and again after it has forfeited.
     engines: Vec<Option<Engine<'a>>>,
 }
@@ -78,28 +36,28 @@ struct Table {
 }
 
 impl<'a> Referee<'a> {
-    pub fn new(venue: &'a Venue<'a>) -> Referee<'a> {
-        Referee { venue, engines: venue.players.iter().map(|_| None).collect() }
+    pub fn new(tournament: &'a Tournament<'a>) -> Referee<'a> {
+        Referee { tournament, engines: tournament.players.iter().map(|_| None).collect() }
     }
 
     /// `None` if it was interrupted.
     pub fn play(&mut self, number: u64) -> Result<Option<Record>, Error> {
-        let (venue, playtest) = (self.venue, self.venue.playtest);
-        let (round, seating) = venue.seating(number);
-        let opening = (venue.openings.as_ref())
+        let (tournament, playtest) = (self.tournament, self.tournament.playtest);
+        let (round, seating) = tournament.seating(number);
+        let opening = (tournament.openings.as_ref())
             .map(|openings| openings.draw(&mut dice(derived(playtest.seed, Purpose::Openings), round)));
-        let opening = opening.transpose().map_err(|fault| venue.start.fault(fault))?;
+        let opening = opening.transpose().map_err(|fault| tournament.start.fault(fault))?;
         let (mut chosen, mut moves) = (VecDeque::from(opening.unwrap_or_default()), Vec::new());
         let mut dice = dice(playtest.seed, number);
         let mut table = self.lay_table(&mut dice);
         let end = loop {
-            if venue.harness.is_stopped() {
+            if tournament.harness.is_stopped() {
                 return Ok(None);
             }
             let has_room = (moves.len() as u64) < playtest.max_moves;
             if chosen.is_empty() && has_room {
                 let actor = table.game.machine().turn().actor;
-                let seat = venue.players.iter().position(|&player| player == actor);
+                let seat = tournament.players.iter().position(|&player| player == actor);
                 let contender = seat.map(|seat| seating.contender(seat));
                 let seat = seat.unwrap_or_default();
                 match self.choose(contender, &mut table, &mut dice) {
@@ -128,19 +86,19 @@ impl<'a> Referee<'a> {
             }
             moves.push(next);
         };
-        let first = venue.players.first().and_then(|&player| end.verdict(0, player));
+        let first = tournament.players.first().and_then(|&player| end.verdict(0, player));
         for engine in &mut self.engines {
             *engine = engine.take().and_then(|engine| engine.end_game(first, end.ending()));
         }
         // A search that was cut short may have chosen the last move.
-        Ok((!venue.harness.is_stopped()).then_some(Record { game: table.game, moves, end }))
+        Ok((!tournament.harness.is_stopped()).then_some(Record { game: table.game, moves, end }))
     }
 
     fn lay_table(&self, dice: Dice) -> Table {
-        let Venue { playtest, start, studies, briefing, .. } = self.venue;
+        let Tournament { playtest, start, studies, briefing, .. } = self.tournament;
         let (mut opponents, mut clocks) = (Vec::new(), Vec::new());
         for (contender, study) in playtest.contenders.iter().zip(studies) {
-            let ai = if let Kind::Ai(ai) = &contender.kind { Some(ai) } else { None };
+            let ai = if let Agent::Ai(ai) = &contender.agent { Some(ai) } else { None };
             opponents.push(ai.zip(study.clone()).map(|(ai, study)| {
                 Opponent::new(study, Settings { seed: new_seed(dice), ..ai.settings.clone() })
             }));
@@ -154,9 +112,9 @@ impl<'a> Referee<'a> {
 
     /// The next move or moves, or none if the game is over. Dice are no contender.
     fn choose(&mut self, contender: Option<usize>, table: &mut Table, dice: Dice) -> Result<Vec<Move>, Halt> {
-        match contender.map(|index| (index, &self.venue.playtest.contenders[index].kind)) {
-            Some((index, Kind::Ai(ai))) => self.think(index, ai, table),
-            Some((index, Kind::Engine(command))) => self.ask_engine(index, command, table),
+        match contender.map(|index| (index, &self.tournament.playtest.contenders[index].agent)) {
+            Some((index, Agent::Ai(ai))) => self.think(index, ai, table),
+            Some((index, Agent::Engine(command))) => self.ask_engine(index, command, table),
             _ => Ok(Vec::from_iter(table.game.examine(|machine| machine.random_move(dice))?)),
         }
     }
@@ -165,7 +123,7 @@ impl<'a> Referee<'a> {
         let opponent = table.opponents[contender].as_mut().expect("each ai has been given one");
         let (clock, in_chain) = (&mut table.clocks[contender], table.game.machine().partial().is_some());
         let budget = clock.map_or(ai.budget(), |clock| clock.budget(in_chain));
-        let (began, stop) = (Instant::now(), self.venue.harness.stop);
+        let (began, stop) = (Instant::now(), self.tournament.harness.stop);
         let thought = table.game.examine(|machine| opponent.think(machine, budget, stop, &mut |_| ()))?;
         if thought.is_some() && clock.as_mut().is_some_and(|clock| !clock.spend(began.elapsed(), in_chain)) {
             return Err(Halt::OutOfTime);
@@ -182,7 +140,7 @@ impl<'a> Referee<'a> {
         if table.game.outcome()?.is_some() {
             return Ok(Vec::new());
         }
-        let Venue { playtest, briefing, harness, players, .. } = self.venue;
+        let Tournament { playtest, briefing, harness, players, .. } = self.tournament;
         let (Some(briefing), Some(transcript), Some(mut clock)) =
             (briefing, &table.transcript, table.clocks[contender])
         else {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Detail, Rung, Tally};
+use crate::{Detail, Score, Tally};
 
 /// Raise it when a file of this release would be misread by an earlier one. Earlier files must still open.
 pub(crate) const FORMAT: u64 = 1;
@@ -87,7 +87,7 @@ impl Results {
         }
         let results = Results::deserialize(&value).map_err(|error| format!("it is damaged: {error}"))?;
         let is_sound = has_sane_counts(&value) && results.is_whole();
-        is_sound.then_some(results).ok_or("it is damaged: its numbers do not fit together".to_owned())
+        if is_sound { Ok(results) } else { Err("it is damaged: its numbers do not fit together".to_owned()) }
     }
 
     fn is_whole(&self) -> bool {
@@ -148,5 +148,25 @@ fn has_sane_counts(value: &Value) -> bool {
         Value::Array(items) => items.iter().all(has_sane_counts),
         Value::Object(fields) => fields.iter().all(|(key, field)| !is_count(key) || has_sane_counts(field)),
         other => other.as_u64().is_none_or(|count| count < LARGEST_COUNT),
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rung {
+    pub player: String,
+    /// Who had all the other seats. In a puzzle there are none.
+    pub rival: Option<String>,
+    pub score: Score,
+    pub rival_score: Score,
+}
+
+impl Rung {
+    /// The score that the player would have if skill made no difference.
+    pub fn par(&self) -> f64 {
+        (self.score + self.rival_score).points().value
+    }
+
+    pub fn shows_skill(&self) -> bool {
+        self.score.points().low > self.par()
     }
 }

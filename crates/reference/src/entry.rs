@@ -1,7 +1,7 @@
 //! What the reference is made of.
 
+use crate::Example;
 use crate::example::{PRACTICE, PRACTICE_TOPIC};
-use crate::{Example, entries};
 
 /// One file of `text/`, and one page of `docs/reference/`.
 #[derive(Debug)]
@@ -82,26 +82,6 @@ impl Entry {
     /// What it is, as in "instruction, an extension".
     pub fn kind(&self) -> String {
         format!("{}{}", self.kinds[0], if self.is_extension { ", an extension" } else { "" })
-    }
-
-    /// The other entries that its text names, each with that name.
-    pub fn related(&self) -> Vec<(&str, &'static Entry)> {
-        let mut related: Vec<(&str, &Entry)> = Vec::new();
-        for code in self.prose().flat_map(|(_, text)| text.split('`').skip(1).step_by(2)) {
-            let name = code.trim_matches('"');
-            // These are values or placeholders far more often than they are the keywords of the same spelling.
-            if self.names.contains(&name) || ["true", "false", "default", "name", "/", "-"].contains(&name) {
-                continue;
-            }
-            let named = entries().filter(|entry| entry.names.contains(&name));
-            if let Some(entry) =
-                named.min_by_key(|entry| (entry.chapter != self.chapter, entry.names[0] != name))
-                && !related.iter().any(|&(_, other)| std::ptr::eq(entry, other))
-            {
-                related.push((code, entry));
-            }
-        }
-        related
     }
 
     /// Its names as a rules file writes them: those of options in quotes.

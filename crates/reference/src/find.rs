@@ -33,6 +33,28 @@ pub fn lookup(word: &str) -> Vec<&'static Entry> {
     spellings.into_iter().map(named).find(|found| !found.is_empty()).unwrap_or_default()
 }
 
+impl Entry {
+    /// The other entries that its text names, each with that name.
+    pub fn related(&self) -> Vec<(&str, &'static Entry)> {
+        let mut related: Vec<(&str, &Entry)> = Vec::new();
+        for code in self.prose().flat_map(|(_, text)| text.split('`').skip(1).step_by(2)) {
+            let name = code.trim_matches('"');
+            // These are values or placeholders far more often than they are the keywords of the same spelling.
+            if self.names.contains(&name) || ["true", "false", "default", "name", "/", "-"].contains(&name) {
+                continue;
+            }
+            let named = entries().filter(|entry| entry.names.contains(&name));
+            if let Some(entry) =
+                named.min_by_key(|entry| (entry.chapter != self.chapter, entry.names[0] != name))
+                && !related.iter().any(|&(_, other)| std::ptr::eq(entry, other))
+            {
+                related.push((code, entry));
+            }
+        }
+        related
+    }
+}
+
 fn key(word: &str) -> String {
     word.trim_matches([' ', '"', '(', ')']).to_lowercase().replace([' ', '_'], "-")
 }

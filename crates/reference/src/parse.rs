@@ -39,7 +39,7 @@ fn header_of(header: &'static str) -> Entry {
 }
 
 fn add_line(entry: &mut Entry, text: &'static str, line: usize, follows_blank: bool) -> Option<()> {
-    let last = entry.parts.last_mut().filter(|_| !follows_blank);
+    let last = if !follows_blank { entry.parts.last_mut() } else { None };
     if let Some(syntax) = text.strip_prefix(": ") {
         entry.syntax.push(syntax);
     } else if let Some(claim) = text.strip_prefix("> ") {

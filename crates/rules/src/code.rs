@@ -264,15 +264,7 @@ pub enum Query {
     CanMove,
 }
 
-/// Calls `visit` on each instruction, inner ones included.
-pub fn walk<'a>(body: &'a [Statement], visit: &mut impl FnMut(&'a Instruction)) {
-    for Statement { instruction, .. } in body {
-        visit(instruction);
-        instruction.bodies().into_iter().for_each(|body| walk(body, visit));
-    }
-}
-
-/// Any part of some code.
+/// Any part of some code. A condition or number has the span of the statement or formula that holds it.
 #[derive(Clone, Copy, Debug)]
 pub enum Part<'a> {
     Instruction(&'a Instruction),
@@ -280,12 +272,27 @@ pub enum Part<'a> {
     Number(&'a Number),
 }
 
+/// Calls `visit` on every part of some code. It does not follow named conditions.
+pub fn walk<'a>(body: &'a [Statement], visit: &mut dyn FnMut(Part<'a>, Span)) {
+    for Statement { instruction, span } in body {
+        Part::Instruction(instruction).walk(*span, visit);
+    }
+}
+
+impl Formula {
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(Part<'a>, Span)) {
+        match &self.body {
+            FormulaBody::Condition(condition) => Part::Condition(condition).walk(self.span, visit),
+            FormulaBody::Number(number) => Part::Number(number).walk(self.span, visit),
+        }
+    }
+}
+
 impl<'a> Part<'a> {
-    /// Calls `visit` on this part and on every part inside it. It does not follow named conditions.
-    pub fn walk(self, visit: &mut impl FnMut(Part<'a>)) {
-        visit(self);
-        let mut inner = |part: Part<'a>| part.walk(visit);
-        let statements = |body: &'a [Statement]| body.iter().map(|it| Part::Instruction(&it.instruction));
+    /// Calls `visit` on this part and on every part inside it.
+    pub fn walk(self, span: Span, visit: &mut dyn FnMut(Part<'a>, Span)) {
+        visit(self, span);
+        let mut inner = |part: Part<'a>| part.walk(span, visit);
         match self {
             Part::Instruction(instruction) => {
                 match instruction {
@@ -300,14 +307,14 @@ impl<'a> Part<'a> {
                     | Instruction::AddToReserve(_, value) => inner(Part::Number(value)),
                     _ => {}
                 }
-                instruction.bodies().into_iter().flat_map(statements).for_each(inner);
+                instruction.bodies().into_iter().for_each(|body| walk(body, visit));
             }
             Part::Condition(Condition::Not(part) | Condition::Exists(_, part) | Condition::As(_, part))
             | Part::Number(Number::Count(_, part)) => inner(Part::Condition(part)),
             Part::Condition(Condition::All(parts) | Condition::Any(parts)) => {
                 parts.iter().map(Part::Condition).for_each(inner)
             }
-            Part::Condition(Condition::Can(body)) => statements(body).for_each(inner),
+            Part::Condition(Condition::Can(body)) => walk(body, visit),
             Part::Condition(Condition::Compare(_, numbers)) => {
                 numbers.iter().map(Part::Number).for_each(inner)
             }

@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use zrf_syntax::{
-    Diagnostic, Document, File, Files, Fingerprint, Form, Report, SourceMap, Span, Unexpanded, excerpt,
-};
+use zrf_syntax::{Diagnostic, Document, File, Files, Form, Report, SourceMap, Span, Unexpanded, excerpt};
 
 use crate::Rules;
-use crate::grammar::Zrf;
+use crate::goal::Award;
+use crate::keywords::Zrf;
 use crate::keywords::{Keyword, PieceItem, Section, TopLevel};
 use crate::limits;
 use crate::read;
+use crate::written::Written;
 
 /// Items that macros may produce in listing all the variants. Past it, only what is written out is read.
 const MENU_ITEMS: usize = 2 * zrf_syntax::limits::EXPANDED_ITEMS;
@@ -26,31 +26,6 @@ pub struct Variant {
     form: usize,
     /// The game that it inherits from.
     base: Option<usize>,
-}
-
-/// The text from which a variant's rules were read.
-#[derive(Clone, Debug)]
-pub struct Written {
-    /// The `game` or `variant` form.
-    pub span: Span,
-    /// The sections that hold, with their macros expanded, inherited ones first.
-    pub forms: Vec<(Section, Form)>,
-    /// Each section that a later one in the same form replaces, with that one.
-    pub replaced: Vec<(Section, Span, Span)>,
-    /// Each piece of the variant that replaces one of its game, with the parts that that one had.
-    pub overriding: Vec<(Span, Vec<PieceItem>)>,
-}
-
-impl Written {
-    /// Tells these rules from others. What only describes or shows the game is left out.
-    pub fn fingerprint(&self) -> String {
-        const DECORATION: [&str; 5] = ["description", "help", "image", "looks", "start-rectangle"];
-        let mut fingerprint = Fingerprint::default();
-        for (_, form) in self.forms.iter().filter(|(section, _)| section.decides_play()) {
-            fingerprint.add_form(form, &DECORATION);
-        }
-        fingerprint.to_string()
-    }
 }
 
 pub struct RulesFile {
@@ -215,11 +190,10 @@ impl RulesFile {
         let item = self.document.top_level()[form].clone();
         self.document.begin_variant();
         // If a runaway macro hides some sections, those written out still name the variant.
-        let sections = (*allowance > 0).then(|| self.document.tail(&item).ok()).flatten();
+        let sections = if *allowance > 0 { self.document.tail(&item).ok() } else { None };
         let forms = sections.iter().flatten().map(Unexpanded::form);
-        for (index, section) in
-            forms.chain(item.form().tail().iter().filter(|_| sections.is_none())).enumerate()
-        {
+        let unexpanded = if sections.is_none() { item.form().tail() } else { &[] };
+        for (index, section) in forms.chain(unexpanded).enumerate() {
             match section.head().or(section.atom()).and_then(Section::parse) {
                 Some(Section::Default) => variant.is_default = true,
                 Some(Section::Title) => {
@@ -275,9 +249,9 @@ impl RulesFile {
                     }
                 };
                 let name = if section.is_named() { self.name_of(section, &item)? } else { None };
-                if read::award(section).is_some() {
+                if Award::of(section).is_some() {
                     if std::mem::take(&mut inherited_endings) {
-                        merged.retain(|(other, ..)| read::award(*other).is_none());
+                        merged.retain(|(other, ..)| Award::of(*other).is_none());
                         // What was said of who cannot win was said of those endings.
                         if !own.contains_key(&(Section::CannotWin, None)) {
                             merged.retain(|(other, ..)| *other != Section::CannotWin);

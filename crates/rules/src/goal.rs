@@ -2,6 +2,7 @@
 
 use zrf_syntax::Span;
 
+use crate::keywords::Section;
 use crate::{Board, Direction, FormulaId, PieceType, Player, Pos, Zone};
 
 #[derive(Clone, Debug)]
@@ -23,6 +24,20 @@ pub enum Award {
     Count,
     /// The player loses and leaves the game, and the others play on.
     Elimination,
+}
+
+impl Award {
+    /// What a section awards, if it is an end condition.
+    pub(crate) fn of(section: Section) -> Option<Award> {
+        match section {
+            Section::WinCondition => Some(Award::Win),
+            Section::LossCondition => Some(Award::Loss),
+            Section::DrawCondition => Some(Award::Draw),
+            Section::CountCondition => Some(Award::Count),
+            Section::EliminationCondition => Some(Award::Elimination),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -6,8 +6,9 @@ pub mod code;
 mod counter;
 mod fen;
 mod file;
+pub mod geometry;
 pub mod goal;
-mod grammar;
+pub mod graph;
 pub mod hints;
 pub mod keywords;
 pub mod limits;
@@ -16,14 +17,16 @@ mod names;
 mod options;
 mod read;
 mod rules;
+mod written;
 
 pub use board::{Board, Dimension, Grid, Rectangle};
 pub use counter::{Clock, Counter, Holder, Repetition};
 pub use fen::{Castling, EnPassant, Fen};
-pub use file::{RulesFile, Variant, Written};
+pub use file::{RulesFile, Variant};
 pub use names::{
     Attribute, CounterId, Direction, Flag, FormulaId, Id, MoveType, Names, PieceType, Player, Pos,
     PositionFlag, Table, Variable, Zone,
 };
 pub use options::{Flipping, Interface, MaximalCaptures, Options, PassTurn};
 pub use rules::{About, Piece, Placement, Reserve, Rules, Turn, prose};
+pub use written::Written;

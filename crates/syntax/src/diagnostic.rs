@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use crate::{Location, Span};
+use crate::source::{Location, SourceMap, Span};
+
+/// Of more macro calls and includes than this, only the innermost and outermost are shown.
+const LONGEST_TRACE: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
@@ -64,6 +67,32 @@ impl Report {
 
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+}
+
+impl SourceMap {
+    /// Attaches source text to a diagnostic, with the macro calls and includes that led to it.
+    pub fn report(&self, diagnostic: Diagnostic) -> Report {
+        let mut trace = Vec::new();
+        let mut span = diagnostic.span;
+        while let Some((called, outer)) = self.origin(span) {
+            let how = match called {
+                Some(name) => format!("in this call of `{}`", excerpt(name)),
+                None => "included here".to_owned(),
+            };
+            let step = (how, self.locate(outer));
+            // A runaway macro would repeat its calls a hundred times.
+            if !trace.contains(&step) {
+                trace.push(step);
+            }
+            span = outer;
+        }
+        if trace.len() > LONGEST_TRACE {
+            let left_out = trace.drain(LONGEST_TRACE / 2..trace.len() - LONGEST_TRACE / 2).count();
+            trace[LONGEST_TRACE / 2].0 += &format!(", by way of {left_out} more");
+        }
+        let Diagnostic { severity, message, span, hint } = diagnostic;
+        Report { severity, message, hint, location: Some(self.locate(span)), trace }
     }
 }
 

@@ -4,10 +4,9 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::form::too_deep;
 use crate::macros::{self, Macro, Macros, Scope, Substitution};
-use crate::{
-    Diagnostic, File, Files, Form, Grammar, Kind, Report, Source, SourceMap, include, limits, reader,
-};
+use crate::{Diagnostic, File, Files, Form, FormKind, Grammar, Report, Source, SourceMap, include, limits};
 
 /// A form that is not itself a macro call, but may hold some.
 #[derive(Clone)]
@@ -158,9 +157,9 @@ impl Document {
         scope: &Option<Rc<Scope>>,
         depth: usize,
     ) -> Result<(), Diagnostic> {
-        let Kind::List(items) = &mut form.kind else { return Ok(()) };
+        let FormKind::List(items) = &mut form.kind else { return Ok(()) };
         if depth >= limits::NESTING {
-            return Err(reader::too_deep(form.span));
+            return Err(too_deep(form.span));
         }
         if items.iter().all(|item| self.called_by(item).is_none()) {
             return items.iter_mut().try_for_each(|item| self.expand_inside(item, scope, depth + 1));
@@ -191,7 +190,7 @@ impl Document {
             return Err(Diagnostic::error(call.span, message).with_hint(hint));
         }
         let arguments = match call.kind {
-            Kind::List(items) => items.into_iter().skip(1).collect(),
+            FormKind::List(items) => items.into_iter().skip(1).collect(),
             _ => Vec::new(),
         };
         let scope = Scope { arguments, outer: outer.clone(), depth };

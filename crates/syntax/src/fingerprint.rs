@@ -5,7 +5,7 @@ use std::hash::Hasher;
 
 use fnv::FnvHasher;
 
-use crate::{Form, Kind};
+use crate::{Form, FormKind};
 
 #[derive(Default)]
 pub struct Fingerprint(FnvHasher);
@@ -15,9 +15,11 @@ impl Fingerprint {
     pub fn add_form(&mut self, form: &Form, left_out: &[&str]) {
         match &form.kind {
             // A text is hashed by its words, since line ends differ between systems.
-            Kind::Atom(word) | Kind::Text(word) => word.split_whitespace().for_each(|it| self.add_text(it)),
-            Kind::List(_) if form.head().is_some_and(|head| left_out.contains(&head)) => return,
-            Kind::List(items) => {
+            FormKind::Atom(word) | FormKind::Text(word) => {
+                word.split_whitespace().for_each(|it| self.add_text(it))
+            }
+            FormKind::List(_) if form.head().is_some_and(|head| left_out.contains(&head)) => return,
+            FormKind::List(items) => {
                 self.add_text("(");
                 items.iter().for_each(|item| self.add_form(item, left_out));
                 self.add_text(")");

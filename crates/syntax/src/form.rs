@@ -1,19 +1,19 @@
-//! The tree that the reader builds.
+//! What the compiler reads: the names, strings and lists of the syntax tree, which macros copy and fill in.
 
 use std::fmt;
 use std::rc::Rc;
 
-use crate::Span;
+use crate::{Diagnostic, Span, limits};
 
 /// A name, a string or a list.
 #[derive(Clone, Debug)]
 pub struct Form {
-    pub kind: Kind,
+    pub kind: FormKind,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum Kind {
+pub enum FormKind {
     /// Numbers are atoms too, since a name may be all digits.
     Atom(Rc<str>),
     /// A string, without its quotation marks.
@@ -24,7 +24,7 @@ pub enum Kind {
 impl Form {
     pub fn atom(&self) -> Option<&str> {
         match &self.kind {
-            Kind::Atom(name) => Some(name),
+            FormKind::Atom(name) => Some(name),
             _ => None,
         }
     }
@@ -32,14 +32,14 @@ impl Form {
     /// An atom or a string: either may serve as a name.
     pub fn word(&self) -> Option<&str> {
         match &self.kind {
-            Kind::Atom(word) | Kind::Text(word) => Some(word),
-            Kind::List(_) => None,
+            FormKind::Atom(word) | FormKind::Text(word) => Some(word),
+            FormKind::List(_) => None,
         }
     }
 
     pub fn list(&self) -> Option<&[Form]> {
         match &self.kind {
-            Kind::List(items) => Some(items),
+            FormKind::List(items) => Some(items),
             _ => None,
         }
     }
@@ -59,9 +59,9 @@ impl Form {
 impl fmt::Display for Form {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match &self.kind {
-            Kind::Atom(name) => out.write_str(name),
-            Kind::Text(text) => write!(out, "\"{text}\""),
-            Kind::List(items) => {
+            FormKind::Atom(name) => out.write_str(name),
+            FormKind::Text(text) => write!(out, "\"{text}\""),
+            FormKind::List(items) => {
                 out.write_str("(")?;
                 for (index, item) in items.iter().enumerate() {
                     write!(out, "{}{item}", if index == 0 { "" } else { " " })?;
@@ -70,4 +70,8 @@ impl fmt::Display for Form {
             }
         }
     }
+}
+
+pub(crate) fn too_deep(span: Span) -> Diagnostic {
+    Diagnostic::error(span, format!("brackets pass the limit of {} levels", limits::NESTING))
 }

@@ -5,43 +5,21 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use logos::Logos;
 use rustc_hash::FxHashMap;
 
-use crate::lexer::Token;
-use crate::reader::Reader;
+use crate::files::{File, Files};
+use crate::form::too_deep;
+use crate::lexer::{Token, tokens};
 use crate::source::FileId;
+use crate::tree::{NodeId, ROOT, Tree};
 use crate::{
-    Diagnostic, Form, Grammar, Kind, Severity, Source, SourceMap, Span, blame, decode, excerpt, limits,
+    Diagnostic, Form, FormKind, Grammar, Severity, Source, SourceMap, Span, blame, decode, excerpt, limits,
 };
 
 /// What word processors put in place of `"`.
 const CURLY_QUOTES: [char; 3] = ['“', '”', '„'];
 const CURLY_HINT: &str =
     "a string needs straight quotation marks, as in \"text\": a word processor may have changed them";
-
-/// A file as it is stored.
-#[derive(Clone, Debug)]
-pub struct File {
-    /// Shown in messages, and the same however the file was reached.
-    pub path: PathBuf,
-    pub bytes: Vec<u8>,
-}
-
-/// How included files arrive: from a folder, an archive, the built-in games or an editor's buffer.
-pub trait Files {
-    /// The file that `(include "name")` means in the file `from`, or why it cannot be had.
-    fn include(&self, name: &str, from: &Path) -> Result<File, String>;
-}
-
-/// For rules that stand alone.
-pub struct NoFiles;
-
-impl Files for NoFiles {
-    fn include(&self, _: &str, _: &Path) -> Result<File, String> {
-        Err("there is no such file".to_owned())
-    }
-}
 
 /// Reads `main` and all that it includes into top-level forms, and gives each file's text too.
 pub(crate) fn read(
@@ -54,7 +32,8 @@ pub(crate) fn read(
     let mut splicer = Splicer {
         files,
         sources,
-        reader: Reader::default(),
+        tree: Tree::default(),
+        words: Vec::new(),
         open_files: Vec::new(),
         decoded: FxHashMap::default(),
         includes: 0,
@@ -69,7 +48,7 @@ pub(crate) fn read(
         Diagnostic::warning(span, "this curly quotation mark does not begin a string")
             .with_hint(CURLY_HINT.to_owned())
     });
-    if let Some(noticed) = splicer.reader.imbalance() {
+    if let Some(noticed) = splicer.imbalance() {
         let blamed = splicer.blame(noticed, grammar);
         if blamed.severity == Severity::Error {
             return Err(curly_quote.map_or(blamed, |cause| Diagnostic { severity: Severity::Error, ..cause }));
@@ -79,19 +58,38 @@ pub(crate) fn read(
         warnings.push(Diagnostic { severity: Severity::Warning, ..error });
     }
     warnings.extend(curly_quote);
-    Ok((splicer.reader.finish(), splicer.texts.into_iter().map(|(_, source)| source).collect()))
+    let forms = forms(&splicer.tree, ROOT, &splicer.spliced, &mut splicer.words.into_iter());
+    Ok((forms, splicer.texts.into_iter().map(|(_, source)| source).collect()))
+}
+
+fn forms(
+    tree: &Tree,
+    list: NodeId,
+    tokens: &[(Token, Span)],
+    words: &mut dyn Iterator<Item = FormKind>,
+) -> Vec<Form> {
+    let form = |item: NodeId| {
+        let kind = match tree.kind(item) {
+            Token::Open => FormKind::List(forms(tree, item, tokens, words).into()),
+            _ => words.next().expect("each name and string is kept"),
+        };
+        Form { kind, span: tokens[tree.token(item)].1 }
+    };
+    tree.items(list).map(form).collect()
 }
 
 struct Splicer<'a> {
     files: &'a dyn Files,
     sources: &'a mut SourceMap,
-    reader: Reader,
+    tree: Tree,
+    /// The names and strings, in order.
+    words: Vec<FormKind>,
     open_files: Vec<PathBuf>,
     decoded: FxHashMap<PathBuf, Arc<Source>>,
     includes: usize,
     bytes: usize,
     tokens: usize,
-    /// What was read, in case its brackets do not balance.
+    /// The tokens of the tree.
     spliced: Vec<(Token, Span)>,
     /// Each file once, with its first reading.
     texts: Vec<(FileId, Arc<Source>)>,
@@ -131,11 +129,14 @@ impl Splicer<'_> {
             if *token == Token::Atom && source.text[bytes.clone()].starts_with(CURLY_QUOTES) {
                 self.curly_quote.get_or_insert(span);
             }
+            let node = self.tree.push(*token).map_err(|_| too_deep(span))?;
             match token {
-                Token::Open => self.reader.open(span)?,
-                Token::Close => self.reader.close(span, self.sources),
-                Token::Text => self.reader.push(Form { kind: Kind::Text(unquoted(bytes).into()), span }),
-                Token::Atom => self.reader.push(Form { kind: Kind::Atom(unquoted(bytes).into()), span }),
+                Token::Text => self.words.push(FormKind::Text(unquoted(bytes).into())),
+                Token::Atom => self.words.push(FormKind::Atom(unquoted(bytes).into())),
+                Token::Close if self.tree.closer(node).is_some() => {
+                    self.sources.extend(self.span_of(node), span)
+                }
+                _ => {}
             }
             rest = after;
         }
@@ -143,11 +144,26 @@ impl Splicer<'_> {
         Ok(())
     }
 
+    fn span_of(&self, node: NodeId) -> Span {
+        self.spliced[self.tree.token(node)].1
+    }
+
+    /// The first bracket that does not balance: an error if it opens, and a warning if it closes.
+    fn imbalance(&self) -> Option<Diagnostic> {
+        if let Some(list) = self.tree.unclosed() {
+            return Some(Diagnostic::error(self.span_of(list), "this bracket is never closed"));
+        }
+        let stray = self.span_of(self.tree.stray()?);
+        Some(Diagnostic::warning(stray, "this `)` closes nothing").with_hint("remove it".to_owned()))
+    }
+
     /// Moves the blame from where an imbalance was noticed to where it probably began.
     fn blame(&mut self, noticed: Diagnostic, grammar: &dyn Grammar) -> Diagnostic {
-        (self.any_unclosed_string().map(|error| Diagnostic { severity: noticed.severity, ..error }))
-            .or_else(|| blame::unbalanced(&self.spliced, noticed.severity, grammar, self.sources))
-            .unwrap_or(noticed)
+        match self.any_unclosed_string() {
+            Some(error) => Diagnostic { severity: noticed.severity, ..error },
+            None => blame::unbalanced(&self.tree, &self.spliced, noticed.severity, grammar, self.sources)
+                .unwrap_or(noticed),
+        }
     }
 
     /// A `;` in a string that is read as code can hide a quotation mark, and so even their number.
@@ -164,21 +180,19 @@ impl Splicer<'_> {
     }
 
     fn tokenise(&mut self, text: &str, file: FileId) -> Result<Vec<(Token, Range<usize>)>, Diagnostic> {
-        let mut tokens = Vec::new();
-        for (token, bytes) in Token::lexer(text).spanned() {
-            let Ok(token) = token else {
-                return Err(self
-                    .unclosed_string(text, file)
-                    .expect("it finds any token that the lexer refuses"));
-            };
+        let mut found = Vec::new();
+        for (token, bytes) in tokens(text).filter(|(token, _)| *token != Token::Comment) {
+            if token == Token::LoneQuote {
+                return Err(self.unclosed_string(text, file).expect("it finds any lone quotation mark"));
+            }
             self.tokens += 1;
             if self.tokens > limits::SOURCE_TOKENS {
                 let message = format!("the rules pass the limit of {} tokens", limits::SOURCE_TOKENS);
                 return Err(Diagnostic::error(self.sources.add_span(file, bytes), message));
             }
-            tokens.push((token, bytes));
+            found.push((token, bytes));
         }
-        Ok(tokens)
+        Ok(found)
     }
 
     fn include(&mut self, name: &str, from: &Path, span: Span) -> Result<(), Diagnostic> {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::form::too_deep;
 use crate::source::CallId;
-use crate::{Diagnostic, Form, Kind, Span, limits};
+use crate::{Diagnostic, Form, FormKind, Span, limits};
 
 /// The bytes of a name or string that count as just one item.
 const SHORT_TEXT: usize = 64;
@@ -25,13 +26,13 @@ pub(crate) fn collect(forms: Vec<Form>, macros: &mut Vec<Rc<Macro>>) -> Result<V
     let mut kept = Vec::with_capacity(forms.len());
     for form in forms {
         let defines = form.head() == Some("define");
-        let Form { kind: Kind::List(items), span } = form else {
+        let Form { kind: FormKind::List(items), span } = form else {
             kept.push(form);
             continue;
         };
         let mut items = collect(items.into(), macros)?;
         if !defines {
-            kept.push(Form { kind: Kind::List(items.into()), span });
+            kept.push(Form { kind: FormKind::List(items.into()), span });
             continue;
         }
         let Some(name) = items.get(1).and_then(Form::word).map(Arc::<str>::from) else {
@@ -74,7 +75,7 @@ impl Substitution<'_> {
 
     fn list(&mut self, forms: &[Form], depth: usize, is_argument: bool) -> Result<Vec<Form>, Diagnostic> {
         if depth > limits::NESTING {
-            return Err(crate::reader::too_deep(self.call_span));
+            return Err(too_deep(self.call_span));
         }
         self.spend(forms.len())?;
         let mut copies = Vec::with_capacity(forms.len());
@@ -87,15 +88,15 @@ impl Substitution<'_> {
     /// An argument is copied as it is, and keeps the span at which the caller wrote it.
     fn form(&mut self, form: &Form, depth: usize, is_argument: bool) -> Result<Form, Diagnostic> {
         let kind = match &form.kind {
-            Kind::List(items) => Kind::List(self.list(items, depth + 1, is_argument)?.into()),
-            Kind::Atom(word) if !is_argument && word.contains('$') => {
+            FormKind::List(items) => FormKind::List(self.list(items, depth + 1, is_argument)?.into()),
+            FormKind::Atom(word) if !is_argument && word.contains('$') => {
                 match word.strip_prefix('$').and_then(|digits| self.scope.argument(digits)) {
                     Some(argument) => return self.form(argument, depth, true),
-                    None => Kind::Atom(self.paste(word)?),
+                    None => FormKind::Atom(self.paste(word)?),
                 }
             }
-            Kind::Text(text) if !is_argument && text.contains('$') => Kind::Text(self.paste(text)?),
-            plain @ (Kind::Atom(text) | Kind::Text(text)) => {
+            FormKind::Text(text) if !is_argument && text.contains('$') => FormKind::Text(self.paste(text)?),
+            plain @ (FormKind::Atom(text) | FormKind::Text(text)) => {
                 // The copies share their bytes, but not once they are joined into one description.
                 self.spend(text.len().saturating_sub(SHORT_TEXT))?;
                 plain.clone()
@@ -113,7 +114,7 @@ impl Substitution<'_> {
             let rest = part.trim_start_matches(|letter: char| letter.is_ascii_digit());
             let digits = &part[..part.len() - rest.len()];
             match self.scope.argument(digits) {
-                Some(Form { kind: Kind::Atom(word) | Kind::Text(word), .. }) => pasted += word,
+                Some(Form { kind: FormKind::Atom(word) | FormKind::Text(word), .. }) => pasted += word,
                 Some(list) => pasted += &list.to_string(),
                 None => pasted.extend(["$", digits]),
             }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::{Form, Kind};
+use crate::{Form, FormKind};
 
 const WIDTH: usize = 100;
 
@@ -23,7 +23,8 @@ fn write_form(form: &Form, indent: usize, text: &mut String) {
     let mut room = None;
     for (index, item) in items.iter().enumerate() {
         let is_condition = index == 1 && matches!(form.head(), Some("if" | "while"));
-        room = room.filter(|_| item.list().is_none() || is_condition).and_then(|room| room_after(item, room));
+        let runs_on = item.list().is_none() || is_condition;
+        room = if runs_on { room.and_then(|room| room_after(item, room)) } else { None };
         if room.is_some() {
             text.push(' ');
         } else {
@@ -34,7 +35,7 @@ fn write_form(form: &Form, indent: usize, text: &mut String) {
             room = room_after(item, WIDTH.saturating_sub(indent + 2));
         }
         write_form(item, indent + 2, text);
-        room = room.filter(|_| item.list().is_none());
+        room = if item.list().is_none() { room } else { None };
     }
     text.push(')');
 }
@@ -42,8 +43,10 @@ fn write_form(form: &Form, indent: usize, text: &mut String) {
 /// What is left of `room` after the form and a space, if they fit on one line.
 fn room_after(form: &Form, room: usize) -> Option<usize> {
     match &form.kind {
-        Kind::Atom(name) => room.checked_sub(name.len() + 1),
-        Kind::Text(text) => room.checked_sub(text.len() + 3),
-        Kind::List(items) => items.iter().try_fold(room.checked_sub(2)?, |room, item| room_after(item, room)),
+        FormKind::Atom(name) => room.checked_sub(name.len() + 1),
+        FormKind::Text(text) => room.checked_sub(text.len() + 3),
+        FormKind::List(items) => {
+            items.iter().try_fold(room.checked_sub(2)?, |room, item| room_after(item, room))
+        }
     }
 }

@@ -6,10 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{Diagnostic, File, Files, Report, excerpt};
-
-/// Of more macro calls and includes than this, only the innermost and outermost are shown.
-const LONGEST_TRACE: usize = 6;
+use crate::files::{File, Files};
 
 /// The decoded text of one file.
 #[derive(Debug, PartialEq, Eq)]
@@ -163,31 +160,12 @@ impl SourceMap {
         }
     }
 
-    /// Attaches source text to a diagnostic, with the macro calls and includes that led to it.
-    pub fn report(&self, diagnostic: Diagnostic) -> Report {
-        let mut trace = Vec::new();
-        let mut span = diagnostic.span;
-        loop {
-            let (how, outer) = if let Some(call) = self.calls.get(span.call.0 as usize) {
-                (format!("in this call of `{}`", excerpt(&call.name)), call.span)
-            } else if let Some(include) = self.files[self.site(span).file.0 as usize].1 {
-                ("included here".to_owned(), include)
-            } else {
-                break;
-            };
-            let step = (how, self.locate(outer));
-            // A runaway macro would repeat its calls a hundred times.
-            if !trace.contains(&step) {
-                trace.push(step);
-            }
-            span = outer;
+    /// The call that a span came through, with the macro's name, or else the include.
+    pub(crate) fn origin(&self, span: Span) -> Option<(Option<&str>, Span)> {
+        match self.calls.get(span.call.0 as usize) {
+            Some(call) => Some((Some(&call.name), call.span)),
+            None => Some((None, self.files[self.site(span).file.0 as usize].1?)),
         }
-        if trace.len() > LONGEST_TRACE {
-            let left_out = trace.drain(LONGEST_TRACE / 2..trace.len() - LONGEST_TRACE / 2).count();
-            trace[LONGEST_TRACE / 2].0 += &format!(", by way of {left_out} more");
-        }
-        let Diagnostic { severity, message, span, hint } = diagnostic;
-        Report { severity, message, hint, location: Some(self.locate(span)), trace }
     }
 }
 

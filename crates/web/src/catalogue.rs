@@ -77,7 +77,8 @@ impl Catalogue {
 /// file, whose errors show when it is chosen.
 fn title(loader: &Loader, path: &Path) -> Option<String> {
     let name = || Some(path.file_stem()?.to_string_lossy().replace('_', " "));
-    let Some(file) = has_extension(path, "zrf").then(|| loader.read_rules(path).ok()).flatten() else {
+    let file = if has_extension(path, "zrf") { loader.read_rules(path).ok() } else { None };
+    let Some(file) = file else {
         return name();
     };
     let title = file.variants().get(file.default_variant())?.shown_title.trim();

@@ -97,7 +97,7 @@ impl From<Value> for Response {
 
 impl From<Error> for Response {
     fn from(error: Error) -> Response {
-        Response { status: 422, ..json!({"reports": crate::json::reports(&error.0)}).into() }
+        Response { status: 422, ..json!({"reports": crate::json::reports(&error.reports)}).into() }
     }
 }
 

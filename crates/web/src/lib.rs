@@ -6,9 +6,11 @@
 
 mod catalogue;
 mod guard;
-mod hall;
 mod http;
 mod json;
+mod lobby;
+mod lock;
+mod options;
 mod page;
 mod routes;
 mod table;
@@ -16,51 +18,39 @@ mod uploads;
 
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::thread;
 
-use zrf_game::{Error, Game, Loader};
+use zrf_game::{Error, Game};
 
-use crate::hall::Hall;
+use crate::lobby::Lobby;
+use crate::lock::lock;
+pub use crate::options::Options;
 
 /// Tried first, since a browser keeps a page's preferences by port.
 const USUAL_PORT: u16 = 7373;
 /// Reading and compiling rules recurses, and expects as much as a main thread has.
 const STACK_BYTES: usize = 16 << 20;
 
-pub struct Options {
-    /// With none, the usual one if it is free, and otherwise any.
-    pub port: Option<u16>,
-    /// Called for each opening of a game, since a loader remembers the archives that it has read.
-    pub loader: Box<dyn Fn() -> Result<Loader, Error> + Send + Sync>,
-    /// A file, package or folder of the user's, to list beside the built-in games.
-    pub shelf: Option<PathBuf>,
-    /// Image packs to lay over every game.
-    pub packs: Vec<PathBuf>,
-    pub seed: u64,
-    pub threads: usize,
-}
-
 /// It answers on threads of its own for as long as the process lives. Dropping it deletes the files
 /// that the page has handed over.
 pub struct Server {
     port: u16,
-    hall: Arc<Hall>,
+    lobby: Arc<Lobby>,
 }
 
 impl Server {
     /// The page opens on `first`, if there is one, with the piece set of that name or number.
     pub fn start(options: Options, first: Option<Game>, set: Option<&str>) -> Result<Server, Error> {
         let (listener, port) = listen(options.port)?;
-        let hall = Arc::new(Hall::new(options, first, set)?);
-        let server = Server { port, hall: hall.clone() };
+        let lobby = Arc::new(Lobby::new(options, first, set)?);
+        let server = Server { port, lobby: lobby.clone() };
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
-                let hall = hall.clone();
+                let lobby = lobby.clone();
                 let answer = move || {
                     http::converse(stream, |request| {
-                        guard::admit(request, port).and_then(|()| routes::answer(&hall, request))
+                        guard::admit(request, port).and_then(|()| routes::answer(&lobby, request))
                     })
                 };
                 // With no thread to be had the connection closes, and the page tries again.
@@ -77,7 +67,7 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.hall.uploads.clear();
+        self.lobby.uploads.clear();
     }
 }
 
@@ -94,9 +84,4 @@ fn listen(wanted: Option<u16>) -> Result<(TcpListener, u16), Error> {
             Error::new(format!("cannot listen on port {}: {cause}", wanted.unwrap_or(USUAL_PORT)), hint)
         },
     )
-}
-
-/// A panic in one request should not take every later one with it.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -6,8 +6,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use zrf_rules::keywords::Keyword;
 
-use crate::hall::{Hall, Opened, Sequel};
 use crate::http::{Answer, Request, Response};
+use crate::lobby::{Lobby, Opened, Sequel};
 use crate::table::{self, Question, SharedTable};
 use crate::{json, lock, page};
 
@@ -15,23 +15,23 @@ const COMMAND_MEGABYTES: usize = 1;
 const FILE_MEGABYTES: usize = 128;
 const SVG: &str = "image/svg+xml";
 
-pub fn answer(hall: &Hall, request: &mut Request) -> Answer {
+pub fn answer(lobby: &Lobby, request: &mut Request) -> Answer {
     let (method, path) = (request.method.clone(), request.path.clone());
     let steps: Vec<&str> = path.split('/').skip(1).collect();
     Ok(match (&*method, &steps[..]) {
-        ("GET", ["api", "first"]) => json!({"table": hall.first}).into(),
-        ("GET", ["api", "games"]) => json::library(hall)?.into(),
-        ("GET", ["api", "games", key, "picture"]) => Response::new(SVG, hall.thumbnail(key)?).lasting(),
-        ("POST", ["api", "games", key]) => opened(hall.open(&hall.catalogue.path(key)?)?),
+        ("GET", ["api", "first"]) => json!({"table": lobby.first}).into(),
+        ("GET", ["api", "games"]) => json::library(lobby)?.into(),
+        ("GET", ["api", "games", key, "picture"]) => Response::new(SVG, lobby.thumbnail(key)?).lasting(),
+        ("POST", ["api", "games", key]) => opened(lobby.open(&lobby.catalogue.path(key)?)?),
         ("POST", ["api", "files", name]) => {
             let name = percent_decode_str(name).decode_utf8_lossy();
-            let path = hall.uploads.keep(&name, &request.body(FILE_MEGABYTES, "a file")?)?;
-            json!({"key": hall.catalogue.register(path)}).into()
+            let path = lobby.uploads.keep(&name, &request.body(FILE_MEGABYTES, "a file")?)?;
+            json!({"key": lobby.catalogue.register(path)}).into()
         }
         (method, ["api", "tables", key, rest @ ..]) => {
             let table =
-                hall.table(key).ok_or_else(|| Response::refusal(410, "that game is no longer open"))?;
-            at_table(hall, &table, method, rest, request)?
+                lobby.table(key).ok_or_else(|| Response::refusal(410, "that game is no longer open"))?;
+            at_table(lobby, &table, method, rest, request)?
         }
         ("GET", _) => page::file(&steps.join("/")).ok_or_else(Response::not_found)?,
         _ => return Err(Response::not_found()),
@@ -39,7 +39,7 @@ pub fn answer(hall: &Hall, request: &mut Request) -> Answer {
 }
 
 fn at_table(
-    hall: &Hall,
+    lobby: &Lobby,
     shared: &SharedTable,
     method: &str,
     steps: &[&str],
@@ -51,7 +51,7 @@ fn at_table(
         ("GET", ["stage"]) => json::stage(&table()).into(),
         ("GET", ["pulse"]) => {
             let mut table = table();
-            table.reload_if_changed(&hall.options);
+            table.reload_if_changed(&lobby.options);
             json!({"revision": table.revision, "progress": *lock(&table.search.progress)}).into()
         }
         ("GET", ["saved"]) => Response::new("application/octet-stream", table().record.game().to_zsg(None)?),
@@ -60,14 +60,14 @@ fn at_table(
             artwork(shared, rest).ok_or_else(Response::not_found)?.lasting()
         }
         ("POST", []) => {
-            table::obey(shared, &hall.options, read(request)?)?;
+            table::obey(shared, &lobby.options, read(request)?)?;
             json::state(&mut table()).into()
         }
         ("POST", ["why"]) => {
             let game = table().record.game().clone();
             json::explanation(&read::<Question>(request)?.answer(&game)?).into()
         }
-        ("POST", ["open"]) => opened(hall.open_sequel(shared, read::<Sequel>(request)?)?),
+        ("POST", ["open"]) => opened(lobby.open_sequel(shared, read::<Sequel>(request)?)?),
         _ => return Err(Response::not_found()),
     })
 }

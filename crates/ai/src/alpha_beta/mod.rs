@@ -3,9 +3,9 @@
 
 mod chance;
 mod exchange;
-mod licence;
 mod node;
 mod ordering;
+mod pruning;
 mod quiescence;
 mod root;
 mod scale;
@@ -16,7 +16,7 @@ use self::ordering::Records;
 use self::searcher::Searcher;
 use self::table::Table;
 use crate::Thought;
-use crate::opponent::Task;
+use crate::task::Task;
 
 /// What is kept from one search to the next.
 #[derive(Default)]

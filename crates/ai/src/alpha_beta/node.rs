@@ -94,7 +94,7 @@ impl Searcher<'_> {
             }
         }
         // A position that has not been worth searching before is probably not worth much now.
-        node.depth -= i32::from(self.licence.reductions && depth >= 4 && remembered.is_none());
+        node.depth -= i32::from(self.pruning.reductions && depth >= 4 && remembered.is_none());
         self.frames[ply + 2].killers = [0; 2];
         self.with_moves(ply, |searcher, lists| searcher.search_moves(node, alpha, lists))
     }
@@ -102,14 +102,14 @@ impl Searcher<'_> {
     /// A score of at least beta, if the side to move is so far ahead that it need not look at its moves.
     fn holds_without_moving(&mut self, node: Node, estimate: i32) -> Option<i32> {
         let Node { depth, beta, ply, .. } = node;
-        if self.licence.futility
+        if self.pruning.futility
             && depth <= SHALLOW
             && estimate - LEAD_MARGIN * (depth - i32::from(node.is_improving)) - 20 >= beta
         {
             return Some((estimate + beta) / 2);
         }
         let follows_a_move = self.frames[ply].arrival != 0;
-        if !(self.licence.null_move
+        if !(self.pruning.null_move
             && depth >= 2
             && estimate >= beta
             && follows_a_move
@@ -148,10 +148,10 @@ impl Searcher<'_> {
     fn ranked(&mut self, node: Node, moves: &Moves, index: u32) -> Candidate {
         let mut candidate = self.candidate(moves, index as usize);
         if candidate.gain > 0 {
-            let is_sound = !self.licence.exchanges || gains_at_least(&mut self.position, &candidate, -30);
+            let is_sound = !self.pruning.exchanges || gains_at_least(&mut self.position, &candidate, -30);
             let worth = 16 * candidate.gain.min(20_000) - candidate.stake.min(1500) / 4;
             candidate.priority = worth + if is_sound { SHARP } else { -SHARP };
-        } else if self.licence.history {
+        } else if self.pruning.history {
             let killers = self.frames[node.ply].killers;
             candidate.priority += self.records.of(&candidate, self.context(node.ply));
             candidate.priority += KILLER
@@ -222,7 +222,7 @@ impl Searcher<'_> {
     #[inline(always)]
     fn is_hopeless(&mut self, node: Node, candidate: &Candidate, rank: usize) -> bool {
         let depth = node.depth;
-        if !self.licence.skips_quiet_moves || depth > SHALLOW {
+        if !self.pruning.skips_quiet_moves || depth > SHALLOW {
             return false;
         }
         let is_quiet = candidate.gain == 0;
@@ -230,7 +230,7 @@ impl Searcher<'_> {
             return true;
         }
         let loss = if is_quiet { 30 * depth * depth } else { 100 * depth };
-        self.licence.exchanges
+        self.pruning.exchanges
             && candidate.priority < KILLER
             && !gains_at_least(&mut self.position, candidate, -loss)
     }
@@ -244,7 +244,7 @@ impl Searcher<'_> {
         let (goes_on, has_ended) = (machine.partial().is_some(), machine.goal_outcome().is_some());
         let is_quiet = candidate.gain == 0 && !goes_on && !has_ended;
         let gives_check = self.position.is_my_turn() != was_my_turn && self.is_in_check(ply + 1);
-        let is_futile = self.licence.futility
+        let is_futile = self.pruning.futility
             && depth <= SHALLOW
             && node.evaluation + FUTILITY_MARGIN * (depth + 1) <= alpha;
         if may_dismiss && is_quiet && !gives_check && is_futile {
@@ -262,7 +262,7 @@ impl Searcher<'_> {
         if searched == 0 {
             return Some(search(self, beta, left));
         }
-        let is_late = self.licence.reductions && depth >= 3 && !goes_on && candidate.priority < SHARP / 2;
+        let is_late = self.pruning.reductions && depth >= 3 && !goes_on && candidate.priority < SHARP / 2;
         let reduction =
             if is_late { reduction(node, candidate, searched, gives_check).clamp(0, left - 1) } else { 0 };
         let mut score = search(self, alpha + 1, left - reduction);

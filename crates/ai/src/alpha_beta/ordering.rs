@@ -4,7 +4,7 @@ use zrf_rules::{Id, Pos};
 use zrf_vm::{Action, Moves, victims};
 
 use crate::eval::Position;
-use crate::kinds::Kind;
+use crate::kinds::PieceKind;
 use crate::study::movement::promotion;
 
 const SLOTS: usize = 1 << 15;
@@ -78,7 +78,7 @@ impl Candidate {
     fn of_step(
         position: &Position,
         index: usize,
-        kind: Kind,
+        kind: PieceKind,
         (from, to): (Option<Pos>, Pos),
         gain: i32,
         detail: usize,

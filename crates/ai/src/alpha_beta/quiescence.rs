@@ -30,10 +30,10 @@ impl Searcher<'_> {
         if let Some(score) = self.settled(ply) {
             return score;
         }
-        let is_outclassing = self.licence.futility && self.position.glance() - UNSEEN >= beta;
+        let is_outclassing = self.pruning.futility && self.position.glance() - UNSEEN >= beta;
         if is_outclassing
             && self.position.is_told_at_a_glance()
-            && !self.licence.minds_stalemate
+            && !self.pruning.minds_stalemate
             && !self.is_in_check(ply)
         {
             return beta;
@@ -41,19 +41,19 @@ impl Searcher<'_> {
         let key = self.key();
         let entry = self.recall(key, ply);
         if let Some(entry) = entry.filter(|entry| {
-            entry.decides(alpha, beta) && (entry.depth > 0 || turns > 0 || !self.licence.minds_stalemate)
+            entry.decides(alpha, beta) && (entry.depth > 0 || turns > 0 || !self.pruning.minds_stalemate)
         }) {
             return entry.score;
         }
         let evaluation = entry.map_or_else(|| self.evaluate(key), |entry| entry.evaluation);
-        let (licence, machine) = (self.licence, &self.position.machine);
+        let (pruning, machine) = (self.pruning, &self.position.machine);
         let in_chain = machine.partial().is_some();
-        if machine.is_up_to_dice() || !in_chain && (turns >= LONGEST || turns > 0 && !licence.quiescence) {
+        if machine.is_up_to_dice() || !in_chain && (turns >= LONGEST || turns > 0 && !pruning.quiescence) {
             return evaluation;
         }
         let may_stand = !in_chain && !self.is_in_check(ply);
-        let needs_moves = !may_stand || licence.has_forced_moves || licence.minds_stalemate && turns == 0;
-        let score = match !needs_moves && (evaluation >= beta || !licence.quiescence) {
+        let needs_moves = !may_stand || pruning.has_forced_moves || pruning.minds_stalemate && turns == 0;
+        let score = match !needs_moves && (evaluation >= beta || !pruning.quiescence) {
             true => evaluation,
             false => {
                 let leaf = Leaf { ply, turns, beta, evaluation, may_stand };
@@ -68,7 +68,7 @@ impl Searcher<'_> {
     fn follow_sharp_moves(&mut self, leaf: Leaf, mut alpha: i32, lists: &mut Lists) -> i32 {
         let (mut has_quiet, mut has_pass) = (false, false);
         for index in 0..lists.moves.len() {
-            if self.licence.skips_quiet_moves && leaf.may_stand && self.is_plainly_quiet(&lists.moves, index)
+            if self.pruning.skips_quiet_moves && leaf.may_stand && self.is_plainly_quiet(&lists.moves, index)
             {
                 has_quiet = true;
                 continue;
@@ -81,9 +81,9 @@ impl Searcher<'_> {
                 lists.candidates.push(candidate);
             }
         }
-        let is_free = leaf.may_stand && (has_quiet || !self.licence.has_forced_moves);
+        let is_free = leaf.may_stand && (has_quiet || !self.pruning.has_forced_moves);
         let mut best = if is_free || has_pass { leaf.evaluation } else { -INFINITE };
-        if is_free && !self.licence.quiescence {
+        if is_free && !self.pruning.quiescence {
             return best;
         }
         let (was_my_turn, mut searched) = (self.position.is_my_turn(), 0);
@@ -100,8 +100,8 @@ impl Searcher<'_> {
             let candidate = lists.candidates[next];
             let is_idle = match is_free {
                 true => {
-                    self.licence.skips_quiet_moves && leaf.evaluation + candidate.gain + WINDFALL <= alpha
-                        || self.licence.exchanges && !gains_at_least(&mut self.position, &candidate, 0)
+                    self.pruning.skips_quiet_moves && leaf.evaluation + candidate.gain + WINDFALL <= alpha
+                        || self.pruning.exchanges && !gains_at_least(&mut self.position, &candidate, 0)
                 }
                 // One way out of a check or a chain is enough.
                 false => is_safe && candidate.gain == 0,

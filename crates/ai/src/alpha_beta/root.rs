@@ -4,8 +4,8 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use zrf_vm::{Move, Moves};
 
-use super::licence::Licence;
 use super::ordering::Candidate;
+use super::pruning::Pruning;
 use super::scale::{BEST_LEAD, INFINITE, WIN, is_decisive, judgement};
 use super::searcher::Searcher;
 use crate::{Generator, Thought};
@@ -36,7 +36,7 @@ struct Choice {
 impl Searcher<'_> {
     /// Threads differ by their order of moves, and every other one starts a turn deeper.
     pub fn deepen(&mut self, thread: usize, report: &mut dyn FnMut(&Thought)) -> Thought {
-        let (task, licence) = (self.task, self.licence);
+        let (task, pruning) = (self.task, self.pruning);
         let mut candidates: Vec<Candidate> =
             (0..task.moves.len()).map(|index| self.candidate(task.moves, index)).collect();
         candidates.shuffle(&mut Generator::seed_from_u64(task.seed.wrapping_add(thread as u64)));
@@ -49,7 +49,7 @@ impl Searcher<'_> {
         for depth in
             1 + thread as i32 % 2..=task.watch.budget.depth.unwrap_or(DEEPEST).clamp(1, DEEPEST) as i32
         {
-            self.licence = if depth <= exact { licence.exact() } else { licence };
+            self.pruning = if depth <= exact { pruning.exact() } else { pruning };
             self.horizon = depth;
             let (last_score, last_move) = (choice.score, choice.line[0]);
             self.search_in_window(&mut candidates, &mut choice);
@@ -75,10 +75,16 @@ impl Searcher<'_> {
     /// Pruning can hide a win from any depth, as when it comes by zugzwang or a quiet sacrifice. So a share of the
     /// nodes goes to a search that prunes nothing, and asks only for a win that is quicker than the choice.
     fn find_short_win(&mut self, candidates: &[Candidate], proof: &mut Proof, choice: &mut Choice) -> bool {
-        let (horizon, licence) = (self.horizon, self.licence);
-        let has_dice =
-            self.task.knowledge.rules.turns.iter().any(|it| self.task.knowledge.rules.is_random(it.actor));
-        self.licence = Licence { quiescence: false, ..licence.exact() };
+        let (horizon, pruning) = (self.horizon, self.pruning);
+        let has_dice = self
+            .task
+            .knowledge
+            .study
+            .rules
+            .turns
+            .iter()
+            .any(|it| self.task.knowledge.study.rules.is_random(it.actor));
+        self.pruning = Pruning { quiescence: false, ..pruning.exact() };
         let (floor, mut is_found) = (choice.score.max(BEST_LEAD), false);
         // Each further move of the winner's multiplies the work by about the number of moves.
         while !has_dice
@@ -92,7 +98,7 @@ impl Searcher<'_> {
             is_found = self.search_root(&mut candidates.to_vec(), (floor, INFINITE), choice) > floor;
             *proof = Proof { depth: self.horizon, nodes: self.meter.total() - before };
         }
-        (self.horizon, self.licence) = (horizon, licence);
+        (self.horizon, self.pruning) = (horizon, pruning);
         is_found
     }
 
@@ -124,7 +130,7 @@ impl Searcher<'_> {
         let (moves, depth, mut best) = (self.task.moves, self.horizon, -INFINITE);
         for next in 0..candidates.len() {
             let candidate = candidates[next];
-            let is_late = self.licence.reductions && depth >= 3 && next >= 3 && candidate.gain == 0;
+            let is_late = self.pruning.reductions && depth >= 3 && next >= 3 && candidate.gain == 0;
             let score = self.after((moves, &candidate), 0, |searcher| {
                 let left = depth - i32::from(searcher.position.machine.partial().is_none());
                 let mut search = |beta: i32, left: i32| {
@@ -133,11 +139,19 @@ impl Searcher<'_> {
                     })
                 };
                 let reduction = 1 + i32::from(next >= 10 && depth >= 6);
-                let is_refuted = |score: &i32| *score <= alpha;
-                let refuted = is_late.then(|| search(alpha + 1, left - reduction)).filter(is_refuted);
-                let refuted = refuted
-                    .or_else(|| (best > -INFINITE).then(|| search(alpha + 1, left)).filter(is_refuted));
-                refuted.unwrap_or_else(|| search(beta, left))
+                if is_late
+                    && let score = search(alpha + 1, left - reduction)
+                    && score <= alpha
+                {
+                    return score;
+                }
+                if best > -INFINITE
+                    && let score = search(alpha + 1, left)
+                    && score <= alpha
+                {
+                    return score;
+                }
+                search(beta, left)
             });
             if self.meter.is_over {
                 break;

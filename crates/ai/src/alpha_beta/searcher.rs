@@ -3,13 +3,13 @@
 use zrf_rules::Id;
 use zrf_vm::{Action, Moves, Outcome, Verdict};
 
-use super::licence::Licence;
 use super::ordering::{Candidate, Context, Records};
+use super::pruning::Pruning;
 use super::scale::{PLIES, WIN};
 use super::table::{Entry, Table};
 use crate::budget::Meter;
 use crate::eval::Position;
-use crate::opponent::Task;
+use crate::task::Task;
 
 /// What the player thinks a draw costs, which keeps it playing in a level game.
 const CONTEMPT: i32 = 12;
@@ -47,7 +47,7 @@ pub(super) struct Searcher<'a> {
     pub task: &'a Task<'a>,
     pub position: Position<'a>,
     pub meter: Meter<'a>,
-    pub licence: Licence,
+    pub pruning: Pruning,
     pub records: &'a mut Records,
     table: &'a Table,
     pub frames: Vec<Frame>,
@@ -65,7 +65,7 @@ pub(super) struct Searcher<'a> {
 
 impl<'a> Searcher<'a> {
     pub fn new(task: &'a Task<'a>, table: &'a Table, records: &'a mut Records) -> Searcher<'a> {
-        let (player, is_puzzle) = (task.machine.turn().actor, task.knowledge.contestants.len() == 1);
+        let (player, is_puzzle) = (task.machine.turn().actor, task.knowledge.study.contestants.len() == 1);
         let mut trail = Vec::new();
         if is_puzzle || task.machine.partial().is_some() {
             let mut earlier = task.machine.clone();
@@ -81,7 +81,7 @@ impl<'a> Searcher<'a> {
             task,
             position: Position::new(task.machine.clone(), task.knowledge.model(player)),
             meter: Meter::new(task.watch, task.machine),
-            licence: Licence::new(task.knowledge, task.settings),
+            pruning: Pruning::new(&task.knowledge.study, task.settings),
             records,
             table,
             frames: std::iter::repeat_with(Frame::default).take(PLIES + 3).collect(),
@@ -98,16 +98,16 @@ impl<'a> Searcher<'a> {
     pub fn key(&self) -> u64 {
         let machine = &self.position.machine;
         // A clock tells positions apart once a line of the search could run it out.
-        let is_pressing = i32::from(machine.clock()) + CLOCK_MARGIN >= self.task.knowledge.clock_limit;
+        let is_pressing = i32::from(machine.clock()) + CLOCK_MARGIN >= self.task.knowledge.study.clock_limit;
         let clock = if is_pressing { u64::from(machine.clock()) } else { 0 };
         // An exact search must not trust what a pruned one found.
-        let context = 2 * clock + u64::from(self.licence.is_exact);
+        let context = 2 * clock + u64::from(self.pruning.is_exact);
         machine.state_key() ^ self.salt ^ context.wrapping_mul(0xd6e8_feb8_6659_fd93)
     }
 
     #[inline(always)]
     pub fn recall(&self, key: u64, ply: usize) -> Option<Entry> {
-        self.table.find(key, ply).filter(|_| self.licence.table)
+        if self.pruning.table { self.table.find(key, ply) } else { None }
     }
 
     #[inline(always)]
@@ -207,7 +207,7 @@ impl<'a> Searcher<'a> {
     #[inline(always)]
     pub fn is_in_check(&mut self, ply: usize) -> bool {
         let test = || self.position.machine.in_check().unwrap_or(false);
-        self.licence.has_check && *self.frames[ply].in_check.get_or_insert_with(test)
+        self.pruning.has_check && *self.frames[ply].in_check.get_or_insert_with(test)
     }
 
     #[inline(always)]

@@ -8,9 +8,9 @@ use zrf_vm::{Bits, Fault, Machine, Reach, Wide};
 
 use super::runners::{Runners, Structure, is_runner};
 use super::score::{Estimate, Score, score};
-use crate::kinds::Kind;
-use crate::study::Knowledge;
-use crate::study::geometry::Geometry;
+use crate::kinds::PieceKind;
+use crate::study::Study;
+use crate::study::topology::Topology;
 
 /// For the square root of a piece's number of safe moves.
 const FREEDOM: Estimate = score(19.0, 20.0);
@@ -76,20 +76,20 @@ struct Army<B> {
 }
 
 impl Activity {
-    pub fn new(knowledge: &Knowledge, player: Player) -> Option<Activity> {
-        let rules = &knowledge.rules;
-        if knowledge.contestants.len() != 2 || !knowledge.is_about_material() {
+    pub fn new(study: &Study, player: Player) -> Option<Activity> {
+        let rules = &study.rules;
+        if study.contestants.len() != 2 || !study.is_about_material() {
             return None;
         }
         let players = [player, rules.rival(player)];
-        let sides = players.map(|player| Ranks::new(knowledge, player));
+        let sides = players.map(|player| Ranks::new(study, player));
         sides.iter().any(|side| side.officers.len() + side.royals.len() > 0).then(|| Activity {
             rules: rules.clone(),
             sides,
-            runners: Runners::new(knowledge, players),
+            runners: Runners::new(study, players),
             steps: rules.board.positions.ids().map(|_| OnceLock::new()).collect(),
-            shelter: (SHELTER * knowledge.weight(Aspect::Safety)).rounded(),
-            danger: (100.0 * knowledge.weight(Aspect::Safety)) as i32,
+            shelter: (SHELTER * study.weight(Aspect::Safety)).rounded(),
+            danger: (100.0 * study.weight(Aspect::Safety)) as i32,
         })
     }
 
@@ -129,7 +129,7 @@ impl Activity {
     fn steps_from(&self, royal: Pos) -> &[u8] {
         let bounded = |steps: Option<u16>| steps.map_or(6, |steps| steps.min(12) as u8);
         self.steps[royal.index()]
-            .get_or_init(|| Geometry::steps_from(&self.rules, [royal]).into_iter().map(bounded).collect())
+            .get_or_init(|| Topology::steps_from(&self.rules, [royal]).into_iter().map(bounded).collect())
     }
 
     #[inline(always)]
@@ -155,7 +155,9 @@ impl Activity {
                 pressure += 11 + 5 * up_to(8, reach.attacks.clone() & enemy.ring.clone());
             }
         }
-        if let Some(royal) = own.royal.filter(|_| lead > WINNING) {
+        if let Some(royal) = own.royal
+            && lead > WINNING
+        {
             total.late -= 9 * remoteness(royal);
         }
         total += CHASED_BY_RUNNER * up_to(3, own.commoners.clone() & !runners.clone() & guarded.clone());
@@ -175,18 +177,17 @@ fn up_to(most: u32, set: impl Bits) -> i32 {
 }
 
 impl Ranks {
-    fn new(knowledge: &Knowledge, player: Player) -> Ranks {
-        let types =
-            || knowledge.rules.piece_types.ids().map(|piece| (piece, knowledge.kinds.of(player, piece)));
-        let mobile = || types().filter(|&(_, kind)| knowledge.movements[kind].is_mobile());
+    fn new(study: &Study, player: Player) -> Ranks {
+        let types = || study.rules.piece_types.ids().map(|piece| (piece, study.kinds.of(player, piece)));
+        let mobile = || types().filter(|&(_, kind)| study.movements[kind].is_mobile());
         let is_officer =
-            |&(_, kind): &(PieceType, Kind)| !knowledge.aims.is_royal[kind] && !is_runner(knowledge, kind);
-        let royals = mobile().filter(|&(_, kind)| knowledge.aims.is_royal[kind]);
+            |&(_, kind): &(PieceType, PieceKind)| !study.aims.is_royal[kind] && !is_runner(study, kind);
+        let royals = mobile().filter(|&(_, kind)| study.aims.is_royal[kind]);
         Ranks {
             player,
             officers: mobile().filter(is_officer).map(|(piece, _)| piece).collect(),
-            freedoms: types().map(|(_, kind)| freedoms(knowledge, kind)).collect(),
-            royals: royals.map(|(piece, kind)| (piece, courts(knowledge, kind))).collect(),
+            freedoms: types().map(|(_, kind)| freedoms(study, kind)).collect(),
+            royals: royals.map(|(piece, kind)| (piece, courts(study, kind))).collect(),
         }
     }
 
@@ -224,18 +225,18 @@ impl Ranks {
     }
 }
 
-fn freedoms(knowledge: &Knowledge, kind: Kind) -> [Score; 32] {
-    let usual = 0.75 * knowledge.movements[kind].strength().unwrap_or(0.0);
-    let weight = knowledge.weight(Aspect::Mobility) * (knowledge.values[kind] / 300.0).min(1.0);
+fn freedoms(study: &Study, kind: PieceKind) -> [Score; 32] {
+    let usual = 0.75 * study.movements[kind].strength().unwrap_or(0.0);
+    let weight = study.weight(Aspect::Mobility) * (study.values[kind] / 300.0).min(1.0);
     std::array::from_fn(|count| (FREEDOM * ((count as f32).sqrt() - usual.sqrt()) * weight).rounded())
 }
 
-fn courts(knowledge: &Knowledge, kind: Kind) -> Vec<Court> {
-    let spots = &knowledge.movements[kind].spots;
+fn courts(study: &Study, kind: PieceKind) -> Vec<Court> {
+    let spots = &study.movements[kind].spots;
     let palace: Vec<Pos> = if spots.len() <= PALACE { spots.keys().copied().collect() } else { Vec::new() };
     let court = |at: Pos| Court {
         attacks: spots.get(&at).map_or(Vec::new(), |spot| spot.contact.clone()),
         ring: palace.iter().copied().chain([at]).collect(),
     };
-    knowledge.rules.board.positions.ids().map(court).collect()
+    study.rules.board.positions.ids().map(court).collect()
 }

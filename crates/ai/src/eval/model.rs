@@ -8,10 +8,10 @@ use super::activity::Activity;
 use super::patterns::Patterns;
 use super::placement;
 use super::score::{Estimate, Score, score};
-use crate::kinds::{Kind, Kinds};
-use crate::study::Knowledge;
+use crate::kinds::{PieceKind, PieceKinds};
+use crate::study::Study;
 use crate::study::aims::{Interest, Quantity};
-use crate::study::geometry::Geometry;
+use crate::study::topology::Topology;
 use crate::study::values::UNIT;
 
 /// A piece in hand can go anywhere.
@@ -43,7 +43,7 @@ pub(crate) struct KindFacts {
 pub(crate) struct Model {
     pub player: Player,
     pub(super) rival: Player,
-    pub kinds: Kinds,
+    pub kinds: PieceKinds,
     pub facts: Vec<KindFacts>,
     /// Rows by position: all that a piece is worth there.
     squares: Vec<Score>,
@@ -62,47 +62,46 @@ pub(crate) struct Model {
 }
 
 impl Model {
-    pub fn new(knowledge: &Knowledge, player: Player) -> Model {
-        let (kinds, aims, contestants) = (knowledge.kinds, &knowledge.aims, &knowledge.contestants);
+    pub fn new(study: &Study, player: Player) -> Model {
+        let (kinds, aims, contestants) = (study.kinds, &study.aims, &study.contestants);
         let share = |owner: Player| match contestants.contains(&owner) {
             _ if owner == player => 1.0,
             true => -1.0 / (contestants.len() - 1).max(1) as f32,
             false => 0.0,
         };
-        let fills_up = aims.counts_pieces && knowledge.probe.flips > 0 && knowledge.probe.captures == 0;
-        let mut tables = Tables::new(knowledge, &share, fills_up);
+        let fills_up = aims.counts_pieces && study.probe.flips > 0 && study.probe.captures == 0;
+        let mut tables = Tables::new(study, &share, fills_up);
         tables.add_goals(&share);
         let each = |weight: f32| contestants.iter().map(move |&owner| (owner, weight * share(owner)));
-        let activity = Activity::new(knowledge, player);
-        let freedom =
-            if fills_up { 1.0 } else { aims.needs_moves * f32::from(!knowledge.is_about_material()) };
+        let activity = Activity::new(study, player);
+        let freedom = if fills_up { 1.0 } else { aims.needs_moves * f32::from(!study.is_about_material()) };
         let Tables { mut facts, rows, reserves, counters, .. } = tables;
-        let mut squares = vec![Score::default(); knowledge.start.board.len()];
+        let mut squares = vec![Score::default(); study.start.board.len()];
         for (facts, row) in facts.iter_mut().zip(rows).filter(|(_, row)| !row.is_empty()) {
             facts.row = squares.len() as u32;
             squares.extend(row.into_iter().map(Estimate::rounded));
         }
         let held = kinds.all().filter(|&kind| reserves[kind] != 0.0);
         let force =
-            knowledge.start.pieces().map(|(_, found)| facts[kinds.holding(Some(found))].force).sum::<i32>();
+            study.start.pieces().map(|(_, found)| facts[kinds.holding(Some(found))].force).sum::<i32>();
         Model {
             player,
-            rival: knowledge.rules.rival(player),
+            rival: study.rules.rival(player),
             kinds,
             squares,
             reserves: held
                 .map(|kind| (kinds.owner(kind), kinds.piece(kind), reserves[kind] as i32))
                 .collect(),
             counters,
-            patterns: Patterns::new(knowledge, share),
+            patterns: Patterns::new(study, share),
             activity,
-            freedoms: each(FREEDOM * freedom * knowledge.weight(Aspect::Mobility))
+            freedoms: each(FREEDOM * freedom * study.weight(Aspect::Mobility))
                 .filter(|(_, weight)| *weight != 0.0)
                 .collect(),
-            terms: (knowledge.hints.terms.iter())
+            terms: (study.hints.terms.iter())
                 .flat_map(|&term| each(1.0).map(move |(owner, weight)| (term, owner, weight)))
                 .collect(),
-            full_force: if fills_up { knowledge.start.board.len() as i32 } else { force },
+            full_force: if fills_up { study.start.board.len() as i32 } else { force },
             fills_up,
             needs_mating_force: aims.has_check
                 && aims.needs_moves == 0.0
@@ -115,7 +114,7 @@ impl Model {
     }
 
     #[inline(always)]
-    pub(super) fn square(&self, kind: Kind, at: Pos) -> Score {
+    pub(super) fn square(&self, kind: PieceKind, at: Pos) -> Score {
         self.squares[self.facts[kind].row as usize + at.index()]
     }
 
@@ -135,7 +134,7 @@ impl Model {
 
     /// What the player gains, early in the game, as a piece goes from one position to another.
     #[inline(always)]
-    pub fn gain_of_step(&self, kind: Kind, from: Option<Pos>, to: Pos) -> i32 {
+    pub fn gain_of_step(&self, kind: PieceKind, from: Option<Pos>, to: Pos) -> i32 {
         self.square(kind, to).early
             - from.map_or(self.facts[kind].material, |from| self.square(kind, from).early)
     }
@@ -143,7 +142,7 @@ impl Model {
 
 /// A model that is being added up. All of it is by kind.
 struct Tables<'a> {
-    knowledge: &'a Knowledge,
+    study: &'a Study,
     facts: Vec<KindFacts>,
     rows: Vec<Vec<Estimate>>,
     reserves: Vec<f32>,
@@ -151,37 +150,37 @@ struct Tables<'a> {
 }
 
 impl<'a> Tables<'a> {
-    fn new(knowledge: &'a Knowledge, share: &dyn Fn(Player) -> f32, fills_up: bool) -> Tables<'a> {
-        let (rules, kinds, aims) = (&knowledge.rules, knowledge.kinds, &knowledge.aims);
+    fn new(study: &'a Study, share: &dyn Fn(Player) -> f32, fills_up: bool) -> Tables<'a> {
+        let (rules, kinds, aims) = (&study.rules, study.kinds, &study.aims);
         let mut tables = Tables {
-            knowledge,
+            study,
             facts: kinds.table(KindFacts::default()),
             rows: kinds.table(Vec::new()),
             reserves: kinds.table(0.0),
             counters: Vec::new(),
         };
-        let permanence = if fills_up { placement::permanence(knowledge) } else { Vec::new() };
-        let supply = knowledge.start.reserves.values().map(|&count| u64::from(count)).sum::<u64>();
+        let permanence = if fills_up { placement::permanence(study) } else { Vec::new() };
+        let supply = study.start.reserves.values().map(|&count| u64::from(count)).sum::<u64>();
         // Stones from a bowl that never runs out are worth nothing until they are placed.
-        let hands_count = supply <= knowledge.start.board.len() as u64 && !aims.counts_pieces;
-        for &owner in &knowledge.contestants {
-            let advancement = Geometry::advancement(rules, &knowledge.start, owner);
+        let hands_count = supply <= study.start.board.len() as u64 && !aims.counts_pieces;
+        for &owner in &study.contestants {
+            let advancement = Topology::advancement(rules, &study.start, owner);
             for kind in rules.piece_types.ids().map(|piece| kinds.of(owner, piece)) {
                 let material = tables.describe(kind, share(owner), fills_up);
                 if hands_count && !rules.piece(kinds.piece(kind)).drops.is_empty() {
                     tables.reserves[kind] = material * if supply == 0 { IN_HAND } else { 1.0 };
                 }
-                if !knowledge.is_in_play(kind) {
+                if !study.is_in_play(kind) {
                     // Such a kind can still be set up by hand, but thousands of them on a huge board get no rows.
-                    if kinds.nothing() * knowledge.start.board.len() <= SPARE_ENTRIES {
+                    if kinds.nothing() * study.start.board.len() <= SPARE_ENTRIES {
                         tables.add(kind, |_| Estimate::flat(material));
                     }
                     continue;
                 }
-                let places = placement::of_piece(knowledge, kind, &advancement);
+                let places = placement::of_piece(study, kind, &advancement);
                 let counted = |at: usize| match permanence.get(at) {
                     Some(&lasting) => {
-                        COUNTED_FOR_NOW + score(lasting, lasting / 3.0) * knowledge.weight(Aspect::Placement)
+                        COUNTED_FOR_NOW + score(lasting, lasting / 3.0) * study.weight(Aspect::Placement)
                     }
                     None => Estimate::flat(COUNTED * f32::from(aims.counts_pieces)),
                 };
@@ -192,14 +191,14 @@ impl<'a> Tables<'a> {
     }
 
     /// Returns the kind's material worth to the player.
-    fn describe(&mut self, kind: Kind, share: f32, fills_up: bool) -> f32 {
-        let knowledge = self.knowledge;
-        let (value, is_royal) = (knowledge.values[kind], knowledge.aims.is_royal[kind]);
-        let can_promote = knowledge.is_in_play(kind)
-            && knowledge.movements[kind].is_one_way()
-            && placement::promotion_prospects(knowledge, kind).iter().any(|&gain| gain > 0.0);
-        let sense = if knowledge.aims.is_misere { -1.0 } else { f32::from(!fills_up && !is_royal) };
-        let material = value * sense * share * knowledge.weight(Aspect::Material);
+    fn describe(&mut self, kind: PieceKind, share: f32, fills_up: bool) -> f32 {
+        let study = self.study;
+        let (value, is_royal) = (study.values[kind], study.aims.is_royal[kind]);
+        let can_promote = study.is_in_play(kind)
+            && study.movements[kind].is_one_way()
+            && placement::promotion_prospects(study, kind).iter().any(|&gain| gain > 0.0);
+        let sense = if study.aims.is_misere { -1.0 } else { f32::from(!fills_up && !is_royal) };
+        let material = value * sense * share * study.weight(Aspect::Material);
         self.facts[kind] = KindFacts {
             row: 0,
             value: if is_royal { 30.0 * UNIT } else { value } as i32,
@@ -211,19 +210,19 @@ impl<'a> Tables<'a> {
         material
     }
 
-    fn add(&mut self, kind: Kind, worth: impl Fn(usize) -> Estimate) {
-        self.rows[kind].resize(self.knowledge.start.board.len(), Estimate::default());
+    fn add(&mut self, kind: PieceKind, worth: impl Fn(usize) -> Estimate) {
+        self.rows[kind].resize(self.study.start.board.len(), Estimate::default());
         self.rows[kind].iter_mut().enumerate().for_each(|(at, entry)| *entry += worth(at));
     }
 
     fn add_goals(&mut self, share: &dyn Fn(Player) -> f32) {
-        let (knowledge, aims) = (self.knowledge, &self.knowledge.aims);
-        let weight = knowledge.weight(Aspect::Goals);
+        let (study, aims) = (self.study, &self.study.aims);
+        let weight = study.weight(Aspect::Goals);
         for &(interest, quantity) in &aims.quantities {
             let worth = COUNTED * weight * interest.sense * share(interest.player);
             // Being rid of a piece must outweigh having it.
-            let outweighing = |kind: Kind| {
-                worth + if interest.sense < 0.0 { worth.signum() * knowledge.values[kind] } else { 0.0 }
+            let outweighing = |kind: PieceKind| {
+                worth + if interest.sense < 0.0 { worth.signum() * study.values[kind] } else { 0.0 }
             };
             match quantity {
                 Quantity::OnBoard(kind) => self.add(kind, |_| Estimate::flat(outweighing(kind))),
@@ -232,11 +231,11 @@ impl<'a> Tables<'a> {
             }
         }
         // Of several ways for one kind to meet a goal, the nearest counts.
-        let mut best: Vec<(Kind, Interest, Vec<f32>)> = Vec::new();
+        let mut best: Vec<(PieceKind, Interest, Vec<f32>)> = Vec::new();
         let pairs =
             aims.destinations.iter().flat_map(|goal| goal.kinds.iter().map(move |&kind| (goal, kind)));
-        for (goal, kind) in pairs.filter(|&(_, kind)| knowledge.is_in_play(kind)).take(DESTINATIONS) {
-            let progress = placement::progress(knowledge, goal, kind);
+        for (goal, kind) in pairs.filter(|&(_, kind)| study.is_in_play(kind)).take(DESTINATIONS) {
+            let progress = placement::progress(study, goal, kind);
             match best.iter_mut().find(|known| (known.0, known.1) == (kind, goal.interest)) {
                 Some(known) => {
                     known.2.iter_mut().zip(progress).for_each(|(known, new)| *known = known.max(new))

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use zrf_rules::hints::Aspect;
 use zrf_rules::{Id, Player, Pos};
 
-use crate::kinds::Kind;
-use crate::study::Knowledge;
+use crate::kinds::PieceKind;
+use crate::study::Study;
 use crate::study::aims::names;
 
 /// By the number of pieces that it lacks.
@@ -35,14 +35,14 @@ pub(super) struct Patterns {
 
 impl Patterns {
     /// `share` is how much a player's gain counts.
-    pub fn new(knowledge: &Knowledge, share: impl Fn(Player) -> f32) -> Patterns {
-        let (rules, kinds) = (&knowledge.rules, knowledge.kinds);
+    pub fn new(study: &Study, share: impl Fn(Player) -> f32) -> Patterns {
+        let (rules, kinds) = (&study.rules, study.kinds);
         let mut all =
             Patterns { touches: vec![Vec::new(); rules.board.positions.len()], ..Patterns::default() };
         let (mut effect_rows, mut worth_rows) = (FxHashMap::default(), FxHashMap::default());
-        for pattern in &knowledge.aims.patterns {
+        for pattern in &study.aims.patterns {
             let player = pattern.interest.player;
-            let weight = share(player) * pattern.interest.sense * knowledge.weight(Aspect::Goals);
+            let weight = share(player) * pattern.interest.sense * study.weight(Aspect::Goals);
             let length = pattern.cells.iter().filter(|(_, wanted)| !wanted.negated).count();
             let worths = *worth_rows.entry((length, weight.to_bits())).or_insert_with(|| {
                 let worth = |held: usize| match length.checked_sub(held).filter(|_| held > 0) {
@@ -52,7 +52,7 @@ impl Patterns {
                 append(&mut all.worths, (0..=BLOCKED as usize).map(worth))
             });
             for &(at, wanted) in &pattern.cells {
-                let effect = |kind: Kind| match (names(wanted, kinds, kind, player), wanted.negated) {
+                let effect = |kind: PieceKind| match (names(wanted, kinds, kind, player), wanted.negated) {
                     (true, false) => 1,
                     (true, true) => BLOCKED,
                     // A neutral piece often just marks a free place.
@@ -73,7 +73,7 @@ impl Patterns {
 
     /// Updates the counts for a change on one position, and returns what that gains.
     #[inline(always)]
-    pub fn change(&self, counts: &mut [i16], at: Pos, old: Kind, new: Kind) -> i32 {
+    pub fn change(&self, counts: &mut [i16], at: Pos, old: PieceKind, new: PieceKind) -> i32 {
         let mut gain = 0;
         for touch in &self.touches[at.index()] {
             let count = &mut counts[touch.pattern as usize];

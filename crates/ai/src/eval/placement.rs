@@ -4,11 +4,11 @@ use zrf_rules::hints::Aspect;
 use zrf_rules::{Id, Pos};
 
 use super::score::{Estimate, score};
-use crate::kinds::Kind;
-use crate::study::Knowledge;
+use crate::kinds::PieceKind;
+use crate::study::Study;
 use crate::study::aims::{Destination, Interest};
-use crate::study::geometry::Geometry;
 use crate::study::movement::Spot;
+use crate::study::topology::Topology;
 
 /// The share of a piece's value that follows its freedom on an empty board, up to that of a minor piece.
 const FREEDOM: Estimate = score(0.13, 0.13);
@@ -31,22 +31,22 @@ const SHUNNING: f32 = 0.5;
 /// Where pieces change hands: for one that never does, and the cost of offering such a place.
 const PERMANENCE: (f32, f32) = (900.0, 280.0);
 
-/// By position, the worth to its owner. `advancement` is [`Geometry::advancement`].
-pub(super) fn of_piece(knowledge: &Knowledge, kind: Kind, advancement: &[f32]) -> Vec<Estimate> {
+/// By position, the worth to its owner. `advancement` is [`Topology::advancement`].
+pub(super) fn of_piece(study: &Study, kind: PieceKind, advancement: &[f32]) -> Vec<Estimate> {
     let mut table = vec![Estimate::default(); advancement.len()];
-    let (movement, centrality) = (&knowledge.movements[kind], &knowledge.geometry.centrality);
-    if !movement.is_mobile() || knowledge.aims.is_misere {
+    let (movement, centrality) = (&study.movements[kind], &study.topology.centrality);
+    if !movement.is_mobile() || study.aims.is_misere {
         return table;
     }
-    let (value, weight) = (knowledge.values[kind].min(MINOR_PIECE), knowledge.weight(Aspect::Placement));
+    let (value, weight) = (study.values[kind].min(MINOR_PIECE), study.weight(Aspect::Placement));
     let (freedom, contact) =
-        (deviation(knowledge, kind, Spot::open), deviation(knowledge, kind, |spot| &spot.contact));
+        (deviation(study, kind, Spot::open), deviation(study, kind, |spot| &spot.contact));
     let is_one_way = movement.is_one_way();
     for (&at, spot) in &movement.spots {
         let (entry, advance) = (&mut table[at.index()], advancement[at.index()]);
-        if knowledge.aims.is_royal[kind] {
+        if study.aims.is_royal[kind] {
             *entry += (ROYAL_ADVANCE * advance.min(0.5) + ROYAL_IN_CENTRE * centrality[at.index()])
-                * knowledge.weight(Aspect::Safety);
+                * study.weight(Aspect::Safety);
             continue;
         }
         if is_one_way {
@@ -56,20 +56,20 @@ pub(super) fn of_piece(knowledge: &Knowledge, kind: Kind, advancement: &[f32]) -
         } else {
             *entry += FREEDOM * value * freedom(spot);
         }
-        if knowledge.is_about_material() {
+        if study.is_about_material() {
             *entry += ADVANCE * advance.min(0.8);
         }
         *entry = *entry * weight;
     }
-    for (entry, prospect) in table.iter_mut().zip(promotion_prospects(knowledge, kind)) {
-        *entry += PROMOTION * prospect * knowledge.weight(Aspect::Promotion);
+    for (entry, prospect) in table.iter_mut().zip(promotion_prospects(study, kind)) {
+        *entry += PROMOTION * prospect * study.weight(Aspect::Promotion);
     }
     table
 }
 
 /// How far a measure of a spot lies above its mean, as a share of that.
-fn deviation(knowledge: &Knowledge, kind: Kind, measure: fn(&Spot) -> &[Pos]) -> impl Fn(&Spot) -> f32 {
-    let tried = || knowledge.movements[kind].spots.values().filter(|spot| spot.open.is_some());
+fn deviation(study: &Study, kind: PieceKind, measure: fn(&Spot) -> &[Pos]) -> impl Fn(&Spot) -> f32 {
+    let tried = || study.movements[kind].spots.values().filter(|spot| spot.open.is_some());
     let mean = tried().map(|spot| measure(spot).len() as f32).sum::<f32>() / tried().count().max(1) as f32;
     move |spot| match spot.open.is_some() && mean > 0.0 {
         true => (measure(spot).len() as f32 / mean - 1.0).clamp(-0.8, 0.6),
@@ -78,32 +78,30 @@ fn deviation(knowledge: &Knowledge, kind: Kind, measure: fn(&Spot) -> &[Pos]) ->
 }
 
 /// By position: what promoting would gain, less for each move that it is away.
-pub(super) fn promotion_prospects(knowledge: &Knowledge, kind: Kind) -> Vec<f32> {
-    let (kinds, movement) = (knowledge.kinds, &knowledge.movements[kind]);
+pub(super) fn promotion_prospects(study: &Study, kind: PieceKind) -> Vec<f32> {
+    let (kinds, movement) = (study.kinds, &study.movements[kind]);
     let gain = |spot: &Spot| {
-        let values =
-            spot.promotions.iter().map(|&piece| knowledge.values[kinds.of(kinds.owner(kind), piece)]);
-        values.fold(0.0, f32::max) - knowledge.values[kind]
+        let values = spot.promotions.iter().map(|&piece| study.values[kinds.of(kinds.owner(kind), piece)]);
+        values.fold(0.0, f32::max) - study.values[kind]
     };
     let best = movement.spots.values().map(gain).fold(0.0, f32::max);
     let thresholds: Vec<Pos> =
         movement.spots.iter().filter(|(_, spot)| gain(spot) > best / 2.0).map(|(at, _)| *at).collect();
-    let steps = movement.steps_to(&knowledge.rules, &thresholds);
+    let steps = movement.steps_to(&study.rules, &thresholds);
     steps.into_iter().map(|steps| steps.map_or(0.0, |steps| best / f32::from(steps + 1).powf(1.5))).collect()
 }
 
 /// By position: how far a piece of the kind has come towards meeting the goal.
-pub(super) fn progress(knowledge: &Knowledge, destination: &Destination, kind: Kind) -> Vec<f32> {
-    let (rules, targets) = (&knowledge.rules, destination.areas.concat());
-    let movement = &knowledge.movements[kind];
+pub(super) fn progress(study: &Study, destination: &Destination, kind: PieceKind) -> Vec<f32> {
+    let (rules, targets) = (&study.rules, destination.areas.concat());
+    let movement = &study.movements[kind];
     let steps = match movement.spots.values().any(|spot| spot.open.is_some()) {
-        false if movement.is_mobile() => Geometry::steps_from(rules, targets),
+        false if movement.is_mobile() => Topology::steps_from(rules, targets),
         _ => movement.steps_to(rules, &targets),
     };
     let farthest = steps.iter().flatten().max().map_or(0.0, |&steps| f32::from(steps));
     let is_alone =
-        knowledge.start.pieces().filter(|(_, found)| knowledge.kinds.holding(Some(*found)) == kind).count()
-            <= 1;
+        study.start.pieces().filter(|(_, found)| study.kinds.holding(Some(*found)) == kind).count() <= 1;
     let of_steps = |steps: f32| match destination.parts {
         1 if is_alone => 2.0 * ARRIVAL.0 / (steps + 0.5) + 3.0 * ARRIVAL.1 * (farthest - steps),
         1 => ARRIVAL.0 / (steps * steps).max(0.5) + ARRIVAL.1 * (farthest - steps),
@@ -116,19 +114,18 @@ pub(super) fn progress(knowledge: &Knowledge, destination: &Destination, kind: K
     let mut progress: Vec<f32> =
         steps.into_iter().map(|steps| steps.map_or(0.0, |steps| of_steps(steps.into()))).collect();
     let Interest { player, sense } = destination.interest;
-    if destination.parts == 1 && (player == knowledge.kinds.owner(kind)) == (sense < 0.0) {
+    if destination.parts == 1 && (player == study.kinds.owner(kind)) == (sense < 0.0) {
         let most = progress.iter().copied().fold(1.0, f32::max);
-        let scale = (SHUNNING * knowledge.values[kind] / most).min(1.0);
+        let scale = (SHUNNING * study.values[kind] / most).min(1.0);
         progress.iter_mut().for_each(|progress| *progress *= scale);
     }
     progress
 }
 
 /// By position, where pieces change hands: the worth of having one that will not.
-pub(super) fn permanence(knowledge: &Knowledge) -> Vec<f32> {
-    let (board, tenure) = (&knowledge.rules.board, &knowledge.probe.tenure);
-    let usual =
-        knowledge.probe.flips as f32 / tenure.iter().map(|(held, _)| *held as f32).sum::<f32>().max(1.0);
+pub(super) fn permanence(study: &Study) -> Vec<f32> {
+    let (board, tenure) = (&study.rules.board, &study.probe.tenure);
+    let usual = study.probe.flips as f32 / tenure.iter().map(|(held, _)| *held as f32).sum::<f32>().max(1.0);
     // A place that was seldom held is taken to be like the others.
     let safety = |at: Pos| {
         let (held, lost) = tenure[at.index()];

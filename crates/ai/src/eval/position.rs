@@ -6,7 +6,7 @@ use zrf_vm::{Fault, Machine, Moves};
 use super::activity::Scratch;
 use super::model::Model;
 use super::score::{OPENING, Score};
-use crate::kinds::Kind;
+use crate::kinds::PieceKind;
 
 /// No evaluation goes past this, so that none is taken for a win.
 const LARGEST: i32 = 20_000;
@@ -91,8 +91,8 @@ impl<'a> Position<'a> {
     }
 
     #[inline(always)]
-    pub fn kind_at(&self, at: Pos) -> Kind {
-        self.board[at.index()] as Kind
+    pub fn kind_at(&self, at: Pos) -> PieceKind {
+        self.board[at.index()] as PieceKind
     }
 
     #[inline(always)]
@@ -125,9 +125,9 @@ impl<'a> Position<'a> {
         for at in self.machine.last_changes() {
             let new = self.model.kinds.holding(self.machine.at(at));
             let old = std::mem::replace(&mut self.board[at.index()], new as u32);
-            if old as Kind != new {
+            if old as PieceKind != new {
                 self.trail.push((at, old));
-                self.totals.change(self.model, &mut self.pattern_counts, at, old as Kind, new);
+                self.totals.change(self.model, &mut self.pattern_counts, at, old as PieceKind, new);
             }
         }
         if self.machine.last_changed_numbers() {
@@ -148,7 +148,7 @@ impl<'a> Position<'a> {
         self.totals = totals;
         for (at, old) in self.trail.drain(length..) {
             let new = std::mem::replace(&mut self.board[at.index()], old);
-            self.model.patterns.change(&mut self.pattern_counts, at, new as Kind, old as Kind);
+            self.model.patterns.change(&mut self.pattern_counts, at, new as PieceKind, old as PieceKind);
         }
     }
 
@@ -205,7 +205,7 @@ impl<'a> Position<'a> {
     /// For the model's player.
     pub fn terms(&mut self) -> Result<Terms, Fault> {
         let terms = self.terms_but_material()?;
-        let material = self.board.iter().map(|&kind| self.model.facts[kind as Kind].material).sum();
+        let material = self.board.iter().map(|&kind| self.model.facts[kind as PieceKind].material).sum();
         Ok(Terms { material, placement: terms.placement - material, ..terms })
     }
 
@@ -252,7 +252,7 @@ fn bounded(value: i64) -> i32 {
 
 impl Totals {
     #[inline(always)]
-    fn change(&mut self, model: &Model, pattern_counts: &mut [i16], at: Pos, old: Kind, new: Kind) {
+    fn change(&mut self, model: &Model, pattern_counts: &mut [i16], at: Pos, old: PieceKind, new: PieceKind) {
         self.squares += model.square(new, at) - model.square(old, at);
         self.patterns += model.patterns.change(pattern_counts, at, old, new);
         for (facts, sign) in [(&model.facts[old], -1), (&model.facts[new], 1)] {

@@ -10,8 +10,8 @@ use zrf_vm::{Bits, Machine};
 
 use super::placement::promotion_prospects;
 use super::score::{Estimate, Score, score};
-use crate::kinds::Kind;
-use crate::study::Knowledge;
+use crate::kinds::PieceKind;
+use crate::study::Study;
 use crate::study::movement::Movement;
 
 const SUPPORTED: Score = score(7, 9);
@@ -50,35 +50,34 @@ pub(super) struct Structure<B> {
     key: u64,
 }
 
-pub(super) fn is_runner(knowledge: &Knowledge, kind: Kind) -> bool {
-    let movement = &knowledge.movements[kind];
-    !knowledge.aims.is_royal[kind]
+pub(super) fn is_runner(study: &Study, kind: PieceKind) -> bool {
+    let movement = &study.movements[kind];
+    !study.aims.is_royal[kind]
         && movement.is_one_way()
         && movement.strength().is_some_and(|strength| strength < 3.0)
 }
 
 impl Runners {
-    pub fn new(knowledge: &Knowledge, players: [Player; 2]) -> Runners {
-        let rules = &knowledge.rules;
-        let courses = |kind: Kind| {
-            let prospects = promotion_prospects(knowledge, kind);
-            let enemy =
-                knowledge.kinds.of(rules.rival(knowledge.kinds.owner(kind)), knowledge.kinds.piece(kind));
+    pub fn new(study: &Study, players: [Player; 2]) -> Runners {
+        let rules = &study.rules;
+        let courses = |kind: PieceKind| {
+            let prospects = promotion_prospects(study, kind);
+            let enemy = study.kinds.of(rules.rival(study.kinds.owner(kind)), study.kinds.piece(kind));
             let mut attackers = vec![Vec::new(); rules.board.positions.len()];
-            for (&from, spot) in &knowledge.movements[enemy].spots {
+            for (&from, spot) in &study.movements[enemy].spots {
                 spot.contact.iter().for_each(|to| attackers[to.index()].push(from));
             }
             rules
                 .board
                 .positions
                 .ids()
-                .map(|at| Course::new(knowledge, kind, at, prospects[at.index()], &attackers))
+                .map(|at| Course::new(study, kind, at, prospects[at.index()], &attackers))
                 .collect()
         };
         let types = players.map(|player| {
-            let kinds = rules.piece_types.ids().map(|piece| (piece, knowledge.kinds.of(player, piece)));
+            let kinds = rules.piece_types.ids().map(|piece| (piece, study.kinds.of(player, piece)));
             kinds
-                .filter(|&(_, kind)| is_runner(knowledge, kind))
+                .filter(|&(_, kind)| is_runner(study, kind))
                 .map(|(piece, kind)| (piece, courses(kind)))
                 .collect()
         });
@@ -161,7 +160,9 @@ impl Runners {
 /// The positions that a piece can walk to from `from` on an empty board, unless its way fans out.
 fn path(movement: &Movement, from: Pos) -> Option<Vec<Pos>> {
     let (mut path, mut open) = (Vec::new(), vec![from]);
-    while let Some(at) = open.pop().filter(|_| path.len() <= WIDEST_PATH) {
+    while let Some(at) = open.pop()
+        && path.len() <= WIDEST_PATH
+    {
         for &to in movement.spots.get(&at).map_or(&[][..], |spot| spot.open()) {
             if !path.contains(&to) {
                 path.push(to);
@@ -174,8 +175,8 @@ fn path(movement: &Movement, from: Pos) -> Option<Vec<Pos>> {
 
 impl Course {
     /// `attackers` has, for each position, those from which the enemy's runners attack it.
-    fn new(knowledge: &Knowledge, kind: Kind, at: Pos, prospect: f32, attackers: &[Vec<Pos>]) -> Course {
-        let movement = &knowledge.movements[kind];
+    fn new(study: &Study, kind: PieceKind, at: Pos, prospect: f32, attackers: &[Vec<Pos>]) -> Course {
+        let movement = &study.movements[kind];
         let Some(spot) = movement.spots.get(&at) else { return Course::default() };
         let course =
             Course { attacks: spot.contact.clone(), steps: spot.open().to_vec(), ..Course::default() };
@@ -184,7 +185,7 @@ impl Course {
         Course {
             stoppers: path.iter().chain(attacking).copied().collect(),
             path,
-            if_free: (FREE * prospect * knowledge.weight(Aspect::Promotion)).rounded(),
+            if_free: (FREE * prospect * study.weight(Aspect::Promotion)).rounded(),
             ..course
         }
     }

@@ -12,7 +12,7 @@ use zrf_vm::{Machine, Move, Verdict};
 
 use self::simulation::Simulator;
 use self::tree::{NodeId, Proof, ROOT, Tree};
-use crate::opponent::Task;
+use crate::task::Task;
 use crate::{Feature, Judgement, Thought};
 
 const REPORT_EVERY: Duration = Duration::from_millis(400);
@@ -34,7 +34,7 @@ pub(crate) struct Mcts {
 
 impl Mcts {
     pub fn think(&mut self, task: &Task, report: &mut dyn FnMut(&Thought)) -> Thought {
-        let way = way_from(self.root, task.machine).filter(|_| task.settings.uses(Feature::Reuse));
+        let way = if task.settings.uses(Feature::Reuse) { way_from(self.root, task.machine) } else { None };
         for tree in &mut self.trees {
             // Copying a tree must leave time to search it.
             let is_affordable =

@@ -6,7 +6,8 @@ use rand::RngExt;
 use zrf_rules::{Board, Id, PieceType, Player, Pos};
 use zrf_vm::{Fault, Machine, MoveId, Origin};
 
-use crate::{Generator, Knowledge};
+use crate::Generator;
+use crate::study::Study;
 
 pub(super) struct Placing {
     surroundings: Vec<Surroundings>,
@@ -53,13 +54,13 @@ impl Surroundings {
 }
 
 impl Placing {
-    pub fn new(knowledge: &Knowledge) -> Option<Placing> {
-        let board = &knowledge.rules.board;
-        let is_dropped = |&piece: &PieceType| !knowledge.rules.piece(piece).drops.is_empty();
-        let [piece] = knowledge.rules.piece_types.ids().filter(is_dropped).collect::<Vec<_>>()[..] else {
+    pub fn new(study: &Study) -> Option<Placing> {
+        let board = &study.rules.board;
+        let is_dropped = |&piece: &PieceType| !study.rules.piece(piece).drops.is_empty();
+        let [piece] = study.rules.piece_types.ids().filter(is_dropped).collect::<Vec<_>>()[..] else {
             return None;
         };
-        (knowledge.ends_by_passing() && knowledge.probe.captures > 0).then(|| Placing {
+        (study.ends_by_passing() && study.probe.captures > 0).then(|| Placing {
             surroundings: board.positions.ids().map(|at| Surroundings::new(board, at)).collect(),
             empty: Vec::new(),
             places: vec![None; board.positions.len()],

@@ -44,8 +44,8 @@ impl<'a> Playout<'a> {
     pub fn new(knowledge: &'a Knowledge, root: &Machine) -> Playout<'a> {
         Playout {
             moves: Vec::new(),
-            cap: knowledge.playout_cap,
-            placing: Placing::new(knowledge),
+            cap: knowledge.study.playout_cap,
+            placing: Placing::new(&knowledge.study),
             judge: Position::new(root.clone(), knowledge.model(root.turn().actor)),
         }
     }

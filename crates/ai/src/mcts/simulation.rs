@@ -7,7 +7,7 @@ use zrf_vm::{Machine, Moves};
 use super::playout::{Ending, Playout};
 use super::tree::{Node, NodeId, Proof, ROOT, SLOTS, Tree, slot_of};
 use crate::budget::Meter;
-use crate::opponent::Task;
+use crate::task::Task;
 use crate::{Feature, Generator};
 
 /// Every move begins as if it had been played later on so often, with an even result; a pass, with a poor one.
@@ -49,7 +49,7 @@ pub(super) struct Simulator<'a> {
 impl<'a> Simulator<'a> {
     pub fn new(task: &'a Task<'a>, tree: &'a mut Tree, thread: usize) -> Simulator<'a> {
         let style = match task.settings.uses(Feature::Rave) {
-            true if task.knowledge.only_places() => PLACING,
+            true if task.knowledge.study.only_places() => PLACING,
             true => MOVING,
             false => WITHOUT_RAVE,
         };
@@ -60,7 +60,7 @@ impl<'a> Simulator<'a> {
             playout: Playout::new(task.knowledge, task.machine),
             generator: Generator::seed_from_u64(task.seed.wrapping_add(thread as u64)),
             style,
-            ripe_at: 2 + (task.knowledge.probe.branching() / 12.0) as u32,
+            ripe_at: 2 + (task.knowledge.study.probe.branching() / 12.0) as u32,
             // A vector may hold twice what is in it.
             room: task.settings.memory / task.settings.threads.max(1) / 2,
             moves: Moves::default(),
@@ -213,10 +213,12 @@ impl<'a> Simulator<'a> {
             // When to pass is the whole question, so a later pass says nothing.
             self.played[0].0 = 0;
             let siblings = self.tree.children(parent);
-            for sibling in self.tree.nodes[siblings].iter_mut().filter(|_| self.style.trust > 0.0) {
-                if self.played[usize::from(sibling.slot)] == (self.count, player) {
-                    sibling.later_visits += 1.0;
-                    sibling.later_wins += reward;
+            if self.style.trust > 0.0 {
+                for sibling in self.tree.nodes[siblings].iter_mut() {
+                    if self.played[usize::from(sibling.slot)] == (self.count, player) {
+                        sibling.later_visits += 1.0;
+                        sibling.later_wins += reward;
+                    }
                 }
             }
         }

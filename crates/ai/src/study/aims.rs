@@ -5,7 +5,7 @@ use zrf_rules::goal::{Area, Award, Goal, Occupant, PatternItem, Whose, trace_pat
 use zrf_rules::{Holder, Id, PieceType, Player, Pos, Rules};
 use zrf_vm::Setup;
 
-use crate::kinds::{Kind, Kinds};
+use crate::kinds::{PieceKind, PieceKinds};
 
 /// Patterns past this many are not followed.
 const PATTERNS: usize = 20_000;
@@ -21,7 +21,7 @@ pub(crate) struct Interest {
 /// Pieces of some kinds are to stand in each of the areas.
 pub(crate) struct Destination {
     pub interest: Interest,
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<PieceKind>,
     pub areas: Vec<Vec<Pos>>,
     /// How many areas must be filled at once, with those of the goals that it is joined to.
     pub parts: usize,
@@ -36,8 +36,8 @@ pub(crate) struct Pattern {
 /// A number of which a goal wants more.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Quantity {
-    OnBoard(Kind),
-    InReserve(Kind),
+    OnBoard(PieceKind),
+    InReserve(PieceKind),
     Counter(usize),
 }
 
@@ -60,7 +60,7 @@ pub(crate) struct Aims {
 struct Reading<'a> {
     rules: &'a Rules,
     start: &'a Setup,
-    kinds: Kinds,
+    kinds: PieceKinds,
     aims: Aims,
 }
 
@@ -72,7 +72,7 @@ impl Interest {
 
 impl Aims {
     pub fn new(rules: &Rules, start: &Setup) -> Aims {
-        let kinds = Kinds::new(rules);
+        let kinds = PieceKinds::new(rules);
         let aims = Aims { is_royal: kinds.table(false), ..Aims::default() };
         let mut reading = Reading { rules, start, kinds, aims };
         for condition in &rules.end_conditions {
@@ -197,11 +197,11 @@ impl Reading<'_> {
             return self.aims.patterns.push(Pattern { interest, cells });
         }
         for (negated, interest) in [(false, interest), (true, interest.reversed())] {
-            let is_meant = |&kind: &Kind| {
+            let is_meant = |&kind: &PieceKind| {
                 let is_named = |wanted: &Occupant| names(*wanted, kinds, kind, interest.player);
                 occupants.iter().any(|wanted| wanted.negated == negated && is_named(wanted))
             };
-            let meant: Vec<Kind> = kinds.all().filter(is_meant).collect();
+            let meant: Vec<PieceKind> = kinds.all().filter(is_meant).collect();
             let parts = parts * areas.len() + usize::from(negated);
             if !meant.is_empty() && self.aims.destinations.len() < PATTERNS {
                 self.aims.destinations.push(Destination {
@@ -284,7 +284,7 @@ impl Reading<'_> {
 }
 
 /// Whether a goal's occupant, less any `not`, stands for the kind.
-pub(crate) fn names(wanted: Occupant, kinds: Kinds, kind: Kind, player: Player) -> bool {
+pub(crate) fn names(wanted: Occupant, kinds: PieceKinds, kind: PieceKind, player: Player) -> bool {
     kind != kinds.nothing()
         && kinds.piece(kind) == wanted.piece
         && (wanted.whose == Whose::Anyone || (kinds.owner(kind) == player) == (wanted.whose == Whose::Own))

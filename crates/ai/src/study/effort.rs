@@ -4,7 +4,7 @@
 
 use std::time::Instant;
 
-pub(super) struct Effort {
+pub(crate) struct Effort {
     left: i64,
     deadline: Option<Instant>,
 }

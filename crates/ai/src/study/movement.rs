@@ -6,14 +6,14 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 use rand::seq::SliceRandom;
 use rustc_hash::FxBuildHasher;
+use zrf_rules::graph::steps_from;
 use zrf_rules::{Id, PieceType, Player, Pos, Rules};
 use zrf_vm::{Action, Fault, Machine, Moves, Occupant, Setup, victims};
 
 use super::effort::Effort;
 use super::probe::Probe;
 use crate::Generator;
-use crate::kinds::{Kind, Kinds};
-use crate::steps::steps_from;
+use crate::kinds::{PieceKind, PieceKinds};
 
 const CROWDED_BOARDS: usize = 20;
 /// Taking counts for twice as much as moving.
@@ -60,14 +60,14 @@ pub(super) fn survey(
     generator: &mut Generator,
     effort: &mut Effort,
 ) -> Vec<Movement> {
-    let (rules, kinds, setup) = (start.rules(), Kinds::new(start.rules()), start.setup());
-    let can_move = |&kind: &Kind| {
+    let (rules, kinds, setup) = (start.rules(), PieceKinds::new(start.rules()), start.setup());
+    let can_move = |&kind: &PieceKind| {
         let piece = rules.piece(kinds.piece(kind));
         (piece.appears || probe.is_seen[kind])
             && !piece.moves.is_empty()
             && rules.turns.iter().any(|turn| turn.side == kinds.owner(kind) && !rules.is_random(turn.actor))
     };
-    let mut movers: Vec<Kind> = kinds.all().filter(can_move).collect();
+    let mut movers: Vec<PieceKind> = kinds.all().filter(can_move).collect();
     movers.sort_by_key(|&kind| Reverse(probe.is_seen[kind]));
     let mut movements = kinds.table(Movement::default());
     if movers.is_empty() {
@@ -182,7 +182,9 @@ impl Movement {
                 let before = taken.len();
                 taken.extend(victims(actions).filter(is_enemy));
                 let Some(to) = destination(actions, at) else { continue };
-                quiet.extend((taken.len() == before).then_some(to));
+                if taken.len() == before {
+                    quiet.push(to);
+                }
                 match promotion(actions, to).filter(|&piece| piece != occupant.piece) {
                     Some(piece) => insert(&mut spot.promotions, piece),
                     None => arrivals.push(to),

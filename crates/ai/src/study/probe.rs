@@ -8,7 +8,7 @@ use zrf_vm::{Action, Fault, Machine, Moves, Setup, Verdict, victims};
 
 use super::effort::Effort;
 use crate::Generator;
-use crate::kinds::{Kind, Kinds};
+use crate::kinds::{PieceKind, PieceKinds};
 
 const GAMES: u32 = 24;
 /// A game is stopped after this many moves and two for each position, or more where dice or several moves make a turn.
@@ -35,13 +35,13 @@ pub(crate) struct Probe {
     pub is_taken: Vec<bool>,
     /// By position: how many moves it was occupied for, and how often its piece changed hands.
     pub tenure: Vec<(u32, u32)>,
-    pub steps: FxHashSet<(Kind, Pos, Pos)>,
+    pub steps: FxHashSet<(PieceKind, Pos, Pos)>,
     pub samples: Vec<Setup>,
 }
 
 impl Probe {
     pub(super) fn run(start: &Machine, generator: &mut Generator, effort: &mut Effort) -> Probe {
-        let kinds = Kinds::new(start.rules());
+        let kinds = PieceKinds::new(start.rules());
         let mut probe = Probe {
             is_seen: kinds.table(false),
             is_taken: kinds.table(false),
@@ -57,7 +57,9 @@ impl Probe {
             _ = probe.play(&mut machine, generator, effort);
             machine.undo_to(0);
         }
-        probe.samples.extend(probe.samples.is_empty().then_some(setup));
+        if probe.samples.is_empty() {
+            probe.samples.push(setup);
+        }
         probe
     }
 
@@ -96,7 +98,7 @@ impl Probe {
             self.moves += 1;
             self.choices += moves.len() as u64;
             self.work += effort.spend(2, moves.len(), machine.work().saturating_sub(before));
-            let kinds = Kinds::new(machine.rules());
+            let kinds = PieceKinds::new(machine.rules());
             machine.last_changes().for_each(|at| self.is_seen[kinds.holding(machine.at(at))] = true);
             if self.flips > 0 {
                 self.note_tenure(machine);
@@ -110,7 +112,7 @@ impl Probe {
 
     fn observe(&mut self, machine: &Machine, actions: &[Action]) {
         let (rules, actor) = (machine.rules(), machine.turn().actor);
-        let kinds = Kinds::new(rules);
+        let kinds = PieceKinds::new(rules);
         for victim in victims(actions).filter_map(|at| machine.at(at)) {
             if victim.owner != actor && !rules.is_random(actor) && !rules.is_random(victim.owner) {
                 self.is_taken[kinds.holding(Some(victim))] = true;

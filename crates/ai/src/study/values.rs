@@ -6,7 +6,7 @@ use zrf_vm::Setup;
 use super::aims::Aims;
 use super::movement::Movement;
 use super::probe::Probe;
-use crate::kinds::{Kind, Kinds};
+use crate::kinds::{PieceKind, PieceKinds};
 
 /// The worth of the commonest piece, and of one that never moves.
 pub(crate) const UNIT: f32 = 100.0;
@@ -26,7 +26,7 @@ pub(super) fn values(
     probe: &Probe,
     aims: &Aims,
 ) -> Vec<f32> {
-    let kinds = Kinds::new(rules);
+    let kinds = PieceKinds::new(rules);
     let mut values = kinds.table(0.0);
     let mut is_estimated = kinds.table(false);
     for kind in kinds.all() {
@@ -51,7 +51,7 @@ pub(super) fn values(
 }
 
 /// Owners whose pieces of a type are about as strong share the mean, which keeps chance from favouring one.
-fn pooled_strength(kinds: Kinds, movements: &[Movement], kind: Kind) -> Option<f32> {
+fn pooled_strength(kinds: PieceKinds, movements: &[Movement], kind: PieceKind) -> Option<f32> {
     let alike = kinds.all().filter(|&other| kinds.piece(other) == kinds.piece(kind));
     let strengths: Vec<f32> = alike.filter_map(|other| movements[other].strength()).collect();
     let mean = (!strengths.is_empty()).then(|| strengths.iter().sum::<f32>() / strengths.len() as f32)?;

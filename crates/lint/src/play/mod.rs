@@ -103,7 +103,7 @@ impl Games<'_> {
             turns.had += 1;
             turns.with_moves += usize::from(!moves.is_empty());
         }
-        self.suspects.watch(setup, &moves, self.evidence);
+        self.suspects.watch(&mut self.machine, setup, &moves, self.evidence)?;
         while !moves.is_empty() {
             let chosen = moves.swap_remove(self.chance.random_range(0..moves.len() as u32) as usize);
             if self.machine.passes_check(&chosen)? {

@@ -2,9 +2,10 @@
 
 use zrf_rules::code::{Condition, Instruction, Place, Query, Test};
 use zrf_rules::{Id, Pos};
-use zrf_vm::{Action, Move, Setup};
+use zrf_syntax::Span;
+use zrf_vm::inspect::{Detour, Event};
+use zrf_vm::{Action, Fault, Machine, Move, Setup};
 
-use crate::dry_run::{DryRun, Ending};
 use crate::evidence::Evidence;
 use crate::tree::{Owned, has_condition, has_instruction};
 use crate::{Lint, Variant};
@@ -26,17 +27,38 @@ impl<'a> Suspects<'a> {
         let is_plain = |owned: &Owned| {
             !variant.rules.piece(owned.piece).is_dummy
                 && !has_instruction(&owned.block.body, |instruction| {
-                    matches!(instruction, Instruction::Queue(..))
+                    use Instruction::{Add, Go, If, Mark, SetAttribute, SetPositionFlag, Verify, While};
+                    !matches!(
+                        instruction,
+                        Go(_)
+                            | Mark(_)
+                            | Verify(_)
+                            | If { .. }
+                            | While { .. }
+                            | Add { .. }
+                            | SetAttribute(..)
+                            | SetPositionFlag(..)
+                    )
                 })
+                && !has_condition(&owned.block.body, asks_about_pieces)
         };
         let of_type = |piece| variant.blocks_of(piece).filter(is_plain).collect();
         Suspects { variant, blocks: variant.rules.piece_types.ids().map(of_type).collect(), traced: 0 }
     }
 
-    pub fn watch(&mut self, setup: &Setup, moves: &[Move], evidence: &mut Evidence) {
+    pub fn watch(
+        &mut self,
+        machine: &mut Machine,
+        setup: &Setup,
+        moves: &[Move],
+        evidence: &mut Evidence,
+    ) -> Result<(), Fault> {
         let rules = self.variant.rules;
         let turn = rules.turns[setup.turn];
-        for chosen in moves.iter().filter(|_| !rules.is_random(turn.actor) && setup.partial.is_none()) {
+        if rules.is_random(turn.actor) || setup.partial.is_some() {
+            return Ok(());
+        }
+        for chosen in moves {
             let (piece, from, to) = match *chosen.actions() {
                 [Action::Shift { from, to }] => (setup.at(from).map(|mover| mover.piece), Some(from), to),
                 [Action::Drop { piece, to }] => (Some(piece), None, to),
@@ -47,26 +69,31 @@ impl<'a> Suspects<'a> {
             let is_marker = rules.board.is_dummy(to)
                 || rules.piece(victim.piece).is_dummy
                 || self.variant.blocks_of(victim.piece).next().is_none();
-            if victim.owner == turn.side && !is_marker && self.traced < TRACED {
-                self.traced += 1;
-                for &owned in
-                    self.blocks[piece.index()].iter().filter(|owned| owned.is_drop == from.is_none())
+            if victim.owner != turn.side || is_marker || self.traced == TRACED {
+                continue;
+            }
+            self.traced += 1;
+            for run in machine.runs_of(turn.side, |mover| mover == piece)? {
+                let is_allowed = turn.move_type.is_none_or(|kind| run.move_type == Some(kind));
+                let suspect = self.blocks[piece.index()].iter().find(|owned| owned.block.span == run.span);
+                if let Some(&owned) = suspect
+                    && is_allowed
+                    && run.moves.contains(chosen)
                 {
-                    self.trace(owned, setup, from, to, evidence);
+                    let trace = machine.trace(&run, Detour { names_attackers: false, ..Detour::NONE })?;
+                    let adds_it =
+                        |event: &Event| matches!(event, Event::Added(moves) if moves.contains(chosen));
+                    if let Some(add) = trace.steps.iter().find(|step| adds_it(&step.event)) {
+                        self.report(owned, add.span, from, to, evidence);
+                    }
                 }
             }
         }
+        Ok(())
     }
 
-    fn trace(&self, owned: Owned, setup: &Setup, from: Option<Pos>, to: Pos, evidence: &mut Evidence) {
+    fn report(&self, owned: Owned, add: Span, from: Option<Pos>, to: Pos, evidence: &mut Evidence) {
         let rules = self.variant.rules;
-        let turn = rules.turns[setup.turn];
-        let can_start = !owned.is_drop || DryRun::starts(rules, owned, turn.side).any(|start| start == to);
-        if !can_start || turn.move_type.is_some_and(|kind| owned.block.move_type != Some(kind)) {
-            return;
-        }
-        let mut run = DryRun::towards(rules, setup, from.unwrap_or(to), to);
-        let Ending::Adds(add) = run.until_add(&owned.block.body) else { return };
         let (piece, place) = (&rules.piece_types[owned.piece], &rules.board.positions[to]);
         let asks_whose = |condition: &Condition| {
             matches!(condition, Condition::Test(Test::State(Query::Friend | Query::Enemy), _))
@@ -79,7 +106,7 @@ impl<'a> Suspects<'a> {
                     Condition::Test(Test::State(Query::Empty | Query::Enemy | Query::Friend), Place::Step(_))
                 )
             });
-            evidence.judge(Lint::GoesNowhere, add.span, asks_ahead, || {
+            evidence.judge(Lint::GoesNowhere, add, asks_ahead, || {
                 let hint = "a test such as (empty? n) only looks: step there with `n` before the `add`";
                 (
                     format!("this adds a move of the {piece} from {place} to {place}, which changes nothing"),
@@ -92,7 +119,21 @@ impl<'a> Suspects<'a> {
                 format!("this lets a {piece} {verb} on a piece of its own side, as on {place}, and take it");
             let test = if owned.is_drop { "empty?" } else { "not-friend?" };
             let hint = format!("`add` takes whatever is there: put (verify {test}) before it");
-            evidence.warn(Lint::LandsOnFriend, add.span, message, hint);
+            evidence.warn(Lint::LandsOnFriend, add, message, hint);
         }
+    }
+}
+
+/// Whether it asks more about a piece than whose it is.
+fn asks_about_pieces(condition: &Condition) -> bool {
+    match condition {
+        Condition::Test(Test::State(query), _) => {
+            !matches!(query, Query::Empty | Query::Friend | Query::Enemy)
+        }
+        Condition::Test(test, _) => matches!(test, Test::PositionFlag(_) | Test::GoalPosition),
+        _ => !matches!(
+            condition,
+            Condition::Constant(_) | Condition::Not(_) | Condition::All(_) | Condition::Any(_)
+        ),
     }
 }

@@ -86,18 +86,21 @@ impl Games<'_> {
     /// Counts in goals are exact, so a turn that takes two pieces can jump over one.
     pub(super) fn skipped_counts(&mut self, before: &Setup, after: &Setup) {
         let rules = self.variant.rules;
-        for condition in rules.end_conditions.iter().filter(|_| self.machine.goal_outcome().is_none()) {
-            let Goal::PiecesRemaining(wanted @ 1.., piece) = condition.goal else { continue };
-            for &player in condition.players.iter().flatten() {
-                let [was, is] = [before, after]
-                    .map(|setup| self.count(setup, Some(player), piece, rules.options.include_off_pieces));
-                if was > wanted.into() && is < wanted.into() {
-                    let message = format!(
-                        "in a random game {} went from {was} pieces to {is} in one turn, and so missed this goal",
-                        &rules.players[player]
-                    );
-                    let hint = "the count has to be exact: join a goal for each lower count with `or`";
-                    self.evidence.warn(Lint::CountSkipped, condition.span, message, hint);
+        if self.machine.goal_outcome().is_none() {
+            for condition in rules.end_conditions.iter() {
+                let Goal::PiecesRemaining(wanted @ 1.., piece) = condition.goal else { continue };
+                for &player in condition.players.iter().flatten() {
+                    let [was, is] = [before, after].map(|setup| {
+                        self.count(setup, Some(player), piece, rules.options.include_off_pieces)
+                    });
+                    if was > wanted.into() && is < wanted.into() {
+                        let message = format!(
+                            "in a random game {} went from {was} pieces to {is} in one turn, and so missed this goal",
+                            &rules.players[player]
+                        );
+                        let hint = "the count has to be exact: join a goal for each lower count with `or`";
+                        self.evidence.warn(Lint::CountSkipped, condition.span, message, hint);
+                    }
                 }
             }
         }

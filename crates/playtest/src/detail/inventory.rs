@@ -76,7 +76,9 @@ impl Inventory {
         let piece = rules.piece(id);
         let is_listed = piece.appears && !piece.is_dummy;
         self.index.pieces.push(is_listed.then_some(own));
-        self.pieces.extend(is_listed.then(|| rules.piece_types[id].to_owned()));
+        if is_listed {
+            self.pieces.push(rules.piece_types[id].to_owned());
+        }
         let mut entries = HashMap::new();
         let blocks = piece.moves.iter().chain(&piece.drops).filter(|_| is_listed).map(|block| {
             let location = as_in_section(sources, block.span, piece.span);

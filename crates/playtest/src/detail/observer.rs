@@ -9,7 +9,7 @@ use zrf_vm::{Action, Fault, Machine, Move, Moves, victims};
 
 use super::inventory::Index;
 use super::{Counts, Inventory};
-use crate::referee::{End, Record};
+use crate::record::{End, Record};
 
 pub(crate) struct Observer<'a> {
     index: &'a Index,
@@ -62,8 +62,12 @@ impl<'a> Observer<'a> {
             hasher.write(&chosen.key().to_le_bytes());
         }
         counts.count_game(hasher.finish());
-        let seen =
-            self.index.pieces.iter().zip(is_seen).filter_map(|(piece, is_seen)| piece.filter(|_| is_seen));
+        let seen = self
+            .index
+            .pieces
+            .iter()
+            .zip(is_seen)
+            .filter_map(|(&piece, is_seen)| if is_seen { piece } else { None });
         seen.for_each(|piece| counts.pieces[piece].games += 1);
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! Bars, columns and curves.
 
+use maud::{Markup, html};
 use zrf_game::words::counted;
 
-use super::markup::{Html, html, rounded};
 use crate::words::{interval, percent};
 use crate::{Estimate, Histogram};
 
@@ -15,7 +15,7 @@ const MOST_COLUMNS: u64 = 40;
 const MOST_POINTS: usize = 80;
 
 pub(super) struct Bar {
-    pub label: Html,
+    pub label: Markup,
     pub share: Estimate,
     pub colour: &'static str,
     /// A share to compare it with.
@@ -24,26 +24,31 @@ pub(super) struct Bar {
 }
 
 /// Each with its interval as a whisker.
-pub(super) fn bars(bars: impl IntoIterator<Item = Bar>) -> Html {
-    let row = |Bar { label, share, colour, mark, note }| {
-        let [value, low, span] =
-            [share.value, share.low, share.high - share.low].map(|it| rounded(100.0 * it));
-        let mark = mark.map(|mark| html!(r#"<i class="mark" style="left:{}%"></i>"#, rounded(100.0 * mark)));
-        html!(
-            r#"<div class="bar"><div>{}</div><div class="track"><i class="fill" style="width:{}%;background:{}"></i>{}<i class="whisker" style="left:{}%;width:{}%"></i></div><div><b>{}</b> <small>{}<br>{}</small></div></div>
-"#,
-            label,
-            value,
-            colour,
-            mark.unwrap_or_default(),
-            low,
-            span,
-            percent(share.value),
-            interval(share),
-            note
-        )
-    };
-    bars.into_iter().map(row).collect()
+pub(super) fn bars(bars: impl IntoIterator<Item = Bar>) -> Markup {
+    let of_track = |share: f64| format!("{}%", rounded(100.0 * share));
+    html! {
+        @for Bar { label, share, colour, mark, note } in bars {
+            .bar {
+                div { (label) }
+                .track {
+                    i.fill style={ "width:" (of_track(share.value)) ";background:" (colour) } {}
+                    @if let Some(mark) = mark { i.mark style={ "left:" (of_track(mark)) } {} }
+                    i.whisker style={ "left:" (of_track(share.low)) ";width:" (of_track(share.high - share.low)) } {}
+                }
+                div { b { (percent(share.value)) } " " small { (interval(share)) br; (note) } }
+            }
+        }
+    }
+}
+
+/// To one decimal, which is enough for a coordinate and for a reader.
+pub(super) fn rounded(number: impl Into<f64>) -> f64 {
+    (number.into() * 10.0).round() / 10.0
+}
+
+/// An even number of moves keeps a game that ends on one side's move from looking like a comb.
+fn even_or_one(moves: u64) -> u64 {
+    if moves <= 1 { 1 } else { moves.next_multiple_of(2) }
 }
 
 /// From `low` to `high`, with ticks at round numbers.
@@ -85,74 +90,51 @@ impl Axis {
     }
 }
 
-fn plot(across: &Axis, up: &Axis, [across_name, up_name]: [&str; 2], marks: Html) -> Html {
-    let rows = up.ticks().map(|tick| {
-        let y = rounded(up.y(tick));
-        html!(
-            r#"<path class="grid" d="M{} {}h{}"/><text x="{}" y="{}" text-anchor="end">{}</text>"#,
-            LEFT,
-            y,
-            WIDTH,
-            LEFT - 6.0,
-            y + 4.0,
-            tick
-        )
-    });
-    let columns = across.ticks().map(|tick| {
-        html!(
-            r#"<text x="{}" y="{}" text-anchor="middle">{}</text>"#,
-            rounded(across.x(tick)),
-            BOTTOM + 16.0,
-            tick
-        )
-    });
-    html!(
-        r#"<svg class="plot" viewBox="0 0 440 230" role="img" aria-label="{} by {}">{}{}<text x="237" y="225" text-anchor="middle">{}</text><text transform="translate(12 102) rotate(-90)" text-anchor="middle">{}</text></svg>"#,
-        up_name,
-        across_name,
-        rows.chain(columns).collect::<Html>(),
-        marks,
-        across_name,
-        up_name
-    )
+fn plot(across: &Axis, up: &Axis, [across_name, up_name]: [&str; 2], marks: Markup) -> Markup {
+    html! {
+        svg.plot viewBox="0 0 440 230" role="img" aria-label={ (up_name) " by " (across_name) } {
+            @for tick in up.ticks() {
+                @let y = rounded(up.y(tick));
+                path.grid d={ "M" (LEFT) " " (y) "h" (WIDTH) } {}
+                text x=(LEFT - 6.0) y=(y + 4.0) text-anchor="end" { (tick) }
+            }
+            @for tick in across.ticks() {
+                text x=(rounded(across.x(tick))) y=(BOTTOM + 16.0) text-anchor="middle" { (tick) }
+            }
+            (marks)
+            text x="237" y="225" text-anchor="middle" { (across_name) }
+            text transform="translate(12 102) rotate(-90)" text-anchor="middle" { (up_name) }
+        }
+    }
 }
 
-pub(super) fn lengths(histogram: &Histogram) -> Html {
+pub(super) fn lengths(histogram: &Histogram) -> Markup {
     let (least, most) = (histogram.quantile(0.0), histogram.quantile(1.0));
-    // An even width keeps a game that ends on one side's move from looking like a comb.
-    let width =
-        Some((most - least) / MOST_COLUMNS + 1).filter(|&width| width > 1).map_or(1, |it| it + it % 2);
+    let width = even_or_one((most - least) / MOST_COLUMNS + 1);
     let mut columns = vec![0; ((most - least) / width + 1) as usize];
     histogram.entries().for_each(|(length, count)| columns[((length - least) / width) as usize] += count);
     let share = |count: u64| 100.0 * count as f64 / histogram.total().max(1) as f64;
     let edge = |index: usize| least as f64 + index as f64 * width as f64 - 0.5;
     let across = Axis::new(edge(0) - width as f64 / 2.0, edge(columns.len()) + width as f64 / 2.0);
     let up = Axis::up_to(share(columns.iter().copied().max().unwrap_or(0)));
-    let marks = columns.iter().enumerate().filter(|(_, count)| **count > 0).map(|(index, &count)| {
-        let (left, right, top) =
-            (across.x(edge(index)), across.x(edge(index + 1)), up.y(share(count)).min(BOTTOM - 1.0));
-        let first = edge(index) + 0.5;
-        let range =
-            if width == 1 { first.to_string() } else { format!("{first} to {}", edge(index + 1) - 0.5) };
-        html!(
-            r#"<rect class="column" x="{}" y="{}" width="{}" height="{}"><title>{} moves: {}</title></rect>"#,
-            rounded(left + 0.5),
-            rounded(top),
-            rounded(right - left - 1.0),
-            rounded(BOTTOM - top),
-            range,
-            counted(count, "game")
-        )
-    });
-    plot(&across, &up, ["moves in the game", "% of finished games"], marks.collect())
+    let marks = html! {
+        @for (index, &count) in columns.iter().enumerate().filter(|(_, count)| **count > 0) {
+            @let (left, right) = (across.x(edge(index)), across.x(edge(index + 1)));
+            @let top = up.y(share(count)).min(BOTTOM - 1.0);
+            rect.column x=(rounded(left + 0.5)) y=(rounded(top)) width=(rounded(right - left - 1.0)) height=(rounded(BOTTOM - top)) {
+                title { (edge(index) + 0.5) @if width > 1 { " to " (edge(index + 1) - 0.5) } " moves: " (counted(count, "game")) }
+            }
+        }
+    };
+    plot(&across, &up, ["moves in the game", "% of finished games"], marks)
 }
 
 /// `decisions` and `options` are by the move's number.
-pub(super) fn choice(decisions: &[u64], options: &[u64]) -> Html {
+pub(super) fn choice(decisions: &[u64], options: &[u64]) -> Markup {
     // The few longest games would make a ragged tail.
     let enough = decisions.iter().max().map_or(0, |most| most / 10);
     let moves = decisions.iter().rposition(|&count| count > enough).map_or(0, |last| last + 1);
-    let stride = Some(moves.div_ceil(MOST_POINTS)).filter(|&stride| stride > 1).map_or(1, |it| it + it % 2);
+    let stride = even_or_one(moves.div_ceil(MOST_POINTS) as u64) as usize;
     let stretches = decisions[..moves].chunks(stride).zip(options[..moves].chunks(stride)).enumerate();
     let points = stretches.filter_map(|(index, (decisions, options))| {
         let [count, sum] = [decisions, options].map(|part| part.iter().sum::<u64>() as f64);
@@ -161,7 +143,8 @@ pub(super) fn choice(decisions: &[u64], options: &[u64]) -> Html {
     let points: Vec<(f64, f64)> = points.collect();
     let across = Axis::new(0.0, moves as f64);
     let up = Axis::up_to(points.iter().map(|point| point.1).fold(0.0, f64::max));
-    let line = points.iter().map(|&(x, y)| html!("{},{} ", rounded(across.x(x)), rounded(up.y(y))));
-    let marks = html!(r#"<polyline class="curve" points="{}"/>"#, line.collect::<Html>());
+    let marks = html! {
+        polyline.curve points={ @for &(x, y) in &points { (rounded(across.x(x))) "," (rounded(up.y(y))) " " } } {}
+    };
     plot(&across, &up, ["move number", "legal moves"], marks)
 }

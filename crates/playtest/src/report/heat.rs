@@ -2,7 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::markup::{Html, html, rounded};
+use maud::{Markup, html};
+use zrf_rules::geometry::{Point, Rect};
+
+use super::charts::rounded;
 use crate::detail::Place;
 
 /// From seldom to often.
@@ -15,138 +18,95 @@ const SMALLEST_NAME: f32 = 8.0;
 /// Larger boards are not searched for positions that overlap.
 const MOST_COMPARED: usize = 4000;
 
-#[derive(Clone, Copy)]
-struct Bounds {
-    low: [f32; 2],
-    high: [f32; 2],
-}
-
-impl Bounds {
-    fn of<'a>(corners: impl Iterator<Item = &'a [f32; 2]> + Clone) -> Bounds {
-        let fold = |pick: fn(f32, f32) -> f32| {
-            [0, 1].map(|axis| corners.clone().map(|it| it[axis]).reduce(pick).unwrap_or(0.0))
-        };
-        Bounds { low: fold(f32::min), high: fold(f32::max) }
-    }
-
-    fn size(self) -> [f32; 2] {
-        [0, 1].map(|axis| (self.high[axis] - self.low[axis]).max(1.0))
-    }
-
-    fn area(self) -> f32 {
-        self.size().iter().product()
-    }
-
-    fn centre(self) -> [f32; 2] {
-        [0, 1].map(|axis| self.low[axis].midpoint(self.high[axis]))
-    }
-
-    fn overlap(self, other: Bounds) -> f32 {
-        let along = |axis: usize| self.high[axis].min(other.high[axis]) - self.low[axis].max(other.low[axis]);
-        along(0).max(0.0) * along(1).max(0.0)
-    }
-
-    fn distance(self, other: Bounds) -> f32 {
-        let ([x, y], [other_x, other_y]) = (self.centre(), other.centre());
-        (x - other_x).hypot(y - other_y)
-    }
-}
-
 pub(super) struct Board<'a> {
     places: &'a [Place],
-    frame: Bounds,
+    frame: Rect,
     /// Both by place. Rectangles that overlap their like, as those of hexagons do, are drawn as discs.
-    bounds: Vec<Bounds>,
+    bounds: Vec<Rect>,
     radii: Vec<Option<f32>>,
+}
+
+fn corners(place: &Place) -> impl Iterator<Item = Point> {
+    place.corners.iter().map(|&[x, y]| Point { x, y })
 }
 
 impl<'a> Board<'a> {
     pub fn new(places: &'a [Place]) -> Board<'a> {
-        let bounds: Vec<Bounds> = places.iter().map(|place| Bounds::of(place.corners.iter())).collect();
-        let radius = |(place, &own): (&Place, &Bounds)| {
-            let is_on_edge =
-                |corner: &[f32; 2]| (0..2).all(|it| [own.low[it], own.high[it]].contains(&corner[it]));
-            if !place.corners.iter().all(is_on_edge) || places.len() > MOST_COMPARED {
+        let bounds: Vec<Rect> =
+            places.iter().map(|it| Rect::bounding(corners(it)).unwrap_or_default()).collect();
+        let radius = |(place, &own): (&Place, &Rect)| {
+            if places.len() > MOST_COMPARED || !corners(place).all(|corner| own.corners().contains(&corner)) {
                 return None;
             }
-            let alike =
-                bounds.iter().filter(|other| other.size() == own.size() && own.distance(**other) > 0.0);
-            let nearest = alike.clone().map(|&other| own.distance(other)).reduce(f32::min)?;
-            alike.into_iter().any(|&other| own.overlap(other) > 0.1 * own.area()).then_some(nearest / 2.0)
+            let distance = |other: &Rect| own.centre().distance(other.centre());
+            let is_alike = |other: &&Rect| {
+                (other.width, other.height) == (own.width, own.height) && distance(other) > 0.0
+            };
+            let nearest = bounds.iter().filter(is_alike).map(distance).reduce(f32::min)?;
+            bounds
+                .iter()
+                .filter(is_alike)
+                .any(|&other| own.overlap(other) > 0.1 * own.area())
+                .then_some(nearest / 2.0)
         };
         let radii = places.iter().zip(&bounds).map(radius).collect();
-        Board { places, frame: Bounds::of(places.iter().flat_map(|place| &place.corners)), bounds, radii }
+        Board {
+            places,
+            frame: Rect::bounding(places.iter().flat_map(corners)).unwrap_or_default(),
+            bounds,
+            radii,
+        }
     }
 
     /// `counts` are by place, and `most` is the greatest of all maps that are to be compared. The scale
     /// starts at 0, lest chance look like a pattern, and follows the square root, to show the seldom used.
-    pub fn map(&self, caption: &str, counts: &[u64], most: u64, games: u64) -> Html {
+    pub fn map(&self, caption: &str, counts: &[u64], most: u64, games: u64) -> Markup {
         let per_game = |count: u64| count as f64 / games.max(1) as f64;
         let mut order: Vec<usize> = (0..self.places.len()).collect();
         // Where positions overlap, the used lie on the unused, and the small on the large.
         order.sort_by_key(|&index| {
             (counts[index] > 0, Reverse(self.bounds[index].area() as u64), counts[index])
         });
-        let cells = order.into_iter().map(|index| {
-            let heat = (counts[index] > 0).then(|| (counts[index] as f64 / most as f64).sqrt());
-            self.cell(index, heat, per_game(counts[index]))
-        });
-        let ([left, top], [width, height]) = (self.frame.low, self.frame.size());
-        let never = counts
-            .contains(&0)
-            .then(|| html!(r#"<i class="swatch" style="background:{}"></i> never"#, NEVER));
-        html!(
-            r#"<figure><figcaption>{}</figcaption><svg class="map" viewBox="{} {} {} {}" role="img" aria-label="{}">{}</svg>
-<div class="legend">0 <i class="ramp" style="background:linear-gradient(90deg,{})"></i> {} a game {}</div></figure>
-"#,
-            caption,
-            left,
-            top,
-            width,
-            height,
-            caption,
-            cells.collect::<Html>(),
-            [0.0, 1.0, 2.0, 3.0]
-                .map(|step| format!("{} {:.0}%", colour(step / 3.0), step * step / 0.09))
-                .join(","),
-            rate(per_game(most)),
-            never.unwrap_or_default()
-        )
+        let heat = |count: u64| (count > 0).then(|| (count as f64 / most as f64).sqrt());
+        let ramp =
+            [0.0, 1.0, 2.0, 3.0].map(|step| format!("{} {:.0}%", colour(step / 3.0), step * step / 0.09));
+        let Rect { x, y, width, height } = self.frame;
+        html! {
+            figure {
+                figcaption { (caption) }
+                svg.map viewBox=(format!("{x} {y} {width} {height}")) role="img" aria-label=(caption) {
+                    @for index in order { (self.cell(index, heat(counts[index]), per_game(counts[index]))) }
+                }
+                .legend {
+                    "0 " i.ramp style={ "background:linear-gradient(90deg," (ramp.join(",")) ")" } {}
+                    " " (rate(per_game(most))) " a game "
+                    @if counts.contains(&0) { i.swatch style={ "background:" (NEVER) } {} " never" }
+                }
+            }
+        }
     }
 
-    fn cell(&self, index: usize, heat: Option<f64>, per_game: f64) -> Html {
-        let (Place { name, corners }, bounds) = (&self.places[index], self.bounds[index]);
-        let ([x, y], fill) = (bounds.centre(), heat.map_or(NEVER.to_owned(), colour));
-        let (shape, [width, height]) = match self.radii[index] {
-            Some(radius) => {
-                (html!(r#"<circle cx="{}" cy="{}" r="{}"/>"#, x, y, rounded(radius)), [2.0 * radius; 2])
-            }
-            None => {
-                let points: Html = corners.iter().map(|[x, y]| html!("{},{} ", x, y)).collect();
-                (html!(r#"<polygon points="{}"/>"#, points), bounds.size())
-            }
-        };
-        let pixel = self.frame.size().into_iter().fold(0.0, f32::max) / SHOWN_WIDTH;
+    fn cell(&self, index: usize, heat: Option<f64>, per_game: f64) -> Markup {
+        let (Place { name, corners }, bounds, radius) =
+            (&self.places[index], self.bounds[index], self.radii[index]);
+        let Point { x, y } = bounds.centre();
+        let (width, height) =
+            radius.map_or((bounds.width, bounds.height), |radius| (2.0 * radius, 2.0 * radius));
+        let pixel = self.frame.width.max(self.frame.height) / SHOWN_WIDTH;
         let size = (0.45 * height).min(1.3 * width / name.chars().count().max(3) as f32).min(12.0 * pixel);
-        let label = (size >= SMALLEST_NAME * pixel).then(|| {
-            let ink = if heat.is_some_and(|heat| heat > 0.62) { "#fff" } else { "#4a4038" };
-            html!(
-                r#"<text x="{}" y="{}" font-size="{}" fill="{}">{}</text>"#,
-                x,
-                rounded(y + 0.35 * size),
-                rounded(size),
-                ink,
-                name
-            )
-        });
-        html!(
-            r#"<g fill="{}"><title>{}: {} a game</title>{}{}</g>"#,
-            fill,
-            name,
-            rate(per_game),
-            shape,
-            label.unwrap_or_default()
-        )
+        let ink = if heat.is_some_and(|heat| heat > 0.62) { "#fff" } else { "#4a4038" };
+        html! {
+            g fill=(heat.map_or(NEVER.to_owned(), colour)) {
+                title { (name) ": " (rate(per_game)) " a game" }
+                @match radius {
+                    Some(radius) => circle cx=(x) cy=(y) r=(rounded(radius)) {},
+                    None => polygon points={ @for [x, y] in corners { (x) "," (y) " " } } {},
+                }
+                @if size >= SMALLEST_NAME * pixel {
+                    text x=(x) y=(rounded(y + 0.35 * size)) font-size=(rounded(size)) fill=(ink) { (name) }
+                }
+            }
+        }
     }
 }
 

@@ -2,13 +2,12 @@
 
 mod charts;
 mod heat;
-mod markup;
 
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 use zrf_game::words::{counted, listed};
 
 use self::charts::{Bar, bars};
 use self::heat::{Board, rate};
-use self::markup::{Html, html};
 use crate::detail::Quote;
 use crate::words::{elo, percent};
 use crate::{Detail, Ending, Estimate, Results, Score};
@@ -18,49 +17,40 @@ const SEAT_COLOURS: [&str; 6] = ["#4d8fc4", "#e69f00", "#2fae8a", "#cc79a7", "#d
 const NEUTRAL: &str = "#aab3bf";
 const PLAIN: &str = "#86a8cb";
 const MOST_SEEDS: usize = 6;
+const HOW_TO_READ: &str = "A move is one player's move, not a round. A score counts a win as one point, and a drawn \
+    or stopped game as a half. Ranges in brackets, and the black whiskers on bars, are 95% confidence intervals: \
+    more games narrow them.";
 
 impl Results {
     pub fn to_page(&self) -> String {
-        let findings =
-            self.findings().into_iter().map(|it| html!("<dt>{}</dt><dd>{}</dd>\n", it.topic, it.text));
-        let detail = self.detail.as_ref();
-        let sections = [
-            Some(self.seats_section()),
-            self.players_section(),
-            self.ladder_section(),
-            self.course_section(),
-            Some(self.endings_section()),
-            detail.and_then(|detail| self.board_section(detail)),
-            detail.and_then(|detail| self.pieces_section(detail)),
-            detail.and_then(unused_section),
-        ];
-        let page = html!(
-            r#"<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{}: playtest</title>
-<style>{}</style>
-<main>
-<h1>{}</h1>
-<p class="note">{}</p>
-<dl>{}</dl>
-<p class="note">A move is one player's move, not a round. A score counts a win as one point, and a drawn or stopped game
-as a half. Ranges in brackets, and the black whiskers on bars, are 95% confidence intervals: more games narrow them.</p>
-{}<footer>{}</footer>
-</main>
-</html>
-"#,
-            self.title,
-            Html(include_str!("style.css").to_owned()),
-            self.title,
-            self.setting(),
-            findings.collect::<Html>(),
-            sections.into_iter().flatten().filter(|_| self.tally.games() > 0).collect::<Html>(),
-            self.provenance()
-        );
-        page.0
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                title { (self.title) ": playtest" }
+                style { (PreEscaped(include_str!("style.css"))) }
+                main {
+                    h1 { (self.title) }
+                    p.note { (self.setting()) }
+                    dl { @for finding in self.findings() { dt { (finding.topic) } dd { (finding.text) } } }
+                    p.note { (HOW_TO_READ) }
+                    @if self.tally.games() > 0 {
+                        (self.seats_section())
+                        @if self.conditions.is_match() || !self.tally.forfeits.is_empty() { (self.players_section()) }
+                        @if !self.ladder.is_empty() { (self.ladder_section()) }
+                        (self.course_section())
+                        (self.endings_section())
+                        @if let Some(detail) = &self.detail {
+                            (self.board_section(detail)) (self.pieces_section(detail)) (unused_section(detail))
+                        }
+                    }
+                    footer { (self.provenance()) }
+                }
+            }
+        };
+        page.into_string() + "\n"
     }
 
     fn setting(&self) -> String {
@@ -77,16 +67,17 @@ as a half. Ranges in brackets, and the black whiskers on bars, are 95% confidenc
                 format!("with {}", listed(seated, usize::MAX))
             }
         };
-        let sentences = [
-            Some(format!("A playtest of {}, {who}.", counted(self.tally.games(), "game"))),
-            (conditions.opening > 0)
-                .then(|| format!("Each began with {}.", counted(conditions.opening, "random turn"))),
-            conditions.clock.as_ref().map(|clock| format!("The clock was {clock}.")),
-            conditions
-                .is_all_random()
-                .then(|| "Players who think may fare differently: try --player ai.".to_owned()),
-        ];
-        sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        let mut text = format!("A playtest of {}, {who}.", counted(self.tally.games(), "game"));
+        if conditions.opening > 0 {
+            text += &format!(" Each began with {}.", counted(conditions.opening, "random turn"));
+        }
+        if let Some(clock) = &conditions.clock {
+            text += &format!(" The clock was {clock}.");
+        }
+        if conditions.is_all_random() {
+            text += " Players who think may fare differently: try --player ai.";
+        }
+        text
     }
 
     fn provenance(&self) -> String {
@@ -103,50 +94,42 @@ as a half. Ranges in brackets, and the black whiskers on bars, are 95% confidenc
         )
     }
 
-    fn games_bar(&self, label: Html, count: u64, colour: &'static str) -> Bar {
+    fn games_bar(&self, label: Markup, count: u64, colour: &'static str) -> Bar {
         let share = Estimate::of_share(count, self.tally.games());
         Bar { label, share, colour, mark: None, note: counted(count, "game") }
     }
 
-    fn seats_section(&self) -> Html {
-        let colours = SEAT_COLOURS.into_iter().cycle();
-        let wins = self.seats.iter().enumerate().zip(colours).map(|((seat, name), colour)| {
-            let first = if seat == 0 && self.seats.len() > 1 { "moves first" } else { "" };
-            self.games_bar(
-                html!("{} wins <small>{}</small>", name, first),
-                self.tally.of_seat(seat).wins,
-                colour,
-            )
-        });
-        let lost = (self.seats.len() == 1)
-            .then(|| self.games_bar(html!("Lost"), self.tally.of_seat(0).losses, NEUTRAL));
-        let drawn = self.games_bar(html!("Drawn"), self.tally.drawn, NEUTRAL);
-        let stopped = Some(self.tally.ended_by(Ending::Stopped)).filter(|&count| count > 0).map(|count| {
-            self.games_bar(
-                html!("Stopped after {}", counted(self.conditions.max_moves, "move")),
-                count,
-                NEUTRAL,
-            )
-        });
-        section("Who wins", "", bars(wins.chain(lost).chain([drawn]).chain(stopped)))
+    fn seats_section(&self) -> Markup {
+        let mut shown = Vec::new();
+        for ((seat, name), colour) in self.seats.iter().enumerate().zip(SEAT_COLOURS.into_iter().cycle()) {
+            let label =
+                html! { (name) " wins " small { @if seat == 0 && self.seats.len() > 1 { "moves first" } } };
+            shown.push(self.games_bar(label, self.tally.of_seat(seat).wins, colour));
+        }
+        if self.seats.len() == 1 {
+            shown.push(self.games_bar(html! { "Lost" }, self.tally.of_seat(0).losses, NEUTRAL));
+        }
+        shown.push(self.games_bar(html! { "Drawn" }, self.tally.drawn, NEUTRAL));
+        if let stopped @ 1.. = self.tally.ended_by(Ending::Stopped) {
+            let label = html! { "Stopped after " (counted(self.conditions.max_moves, "move")) };
+            shown.push(self.games_bar(label, stopped, NEUTRAL));
+        }
+        section("Who wins", "", bars(shown))
     }
 
-    fn players_section(&self) -> Option<Html> {
+    fn players_section(&self) -> Markup {
+        let is_duel = self.seats.len() == 2;
         let players = self.conditions.players.iter().enumerate().map(|(index, name)| {
             let score = self.tally.of_contender(index);
-            let rating = if self.seats.len() == 2 { elo(score.points()) } else { String::new() };
-            let mark = (self.seats.len() == 2).then_some(0.5);
-            score_bar(html!("{} <small>{}</small>", name, rating), score, mark)
+            let label = html! { (name) " " small { @if is_duel { (elo(score.points())) } } };
+            score_bar(label, score, is_duel.then_some(0.5))
         });
-        let forfeits: Html =
-            self.tally.forfeits.iter().map(|forfeit| html!("<li>{}</li>", forfeit)).collect();
-        let body = html!("{}<ul>{}</ul>", bars(players), forfeits);
-        (self.conditions.is_match() || !self.tally.forfeits.is_empty())
-            .then(|| section("The players", "Each one's share of the points, in whichever seat.", body))
+        let body = html! { (bars(players)) ul { @for forfeit in &self.tally.forfeits { li { (forfeit) } } } };
+        section("The players", "Each one's share of the points, in whichever seat.", body)
     }
 
-    fn ladder_section(&self) -> Option<Html> {
-        let note = match self.ladder.first()?.rival {
+    fn ladder_section(&self) -> Markup {
+        let note = match self.ladder[0].rival {
             Some(_) => {
                 "Separate games, in which each level of the computer plays a weaker one, changing seats. The further \
                  its score lies beyond the dotted line, the more the game rewards thinking."
@@ -155,97 +138,95 @@ as a half. Ranges in brackets, and the black whiskers on bars, are 95% confidenc
         };
         let rungs = self.ladder.iter().rev().map(|rung| match &rung.rival {
             Some(rival) => {
-                score_bar(html!("{} against {}", rung.player, rival), rung.score, Some(rung.par()))
+                score_bar(html! { (rung.player) " against " (rival) }, rung.score, Some(rung.par()))
             }
             None => {
-                Bar { share: rung.score.win_rate(), ..score_bar(html!("{}", rung.player), rung.score, None) }
+                Bar { share: rung.score.win_rate(), ..score_bar(html! { (rung.player) }, rung.score, None) }
             }
         });
-        Some(section("Does skill matter?", note, bars(rungs)))
+        section("Does skill matter?", note, bars(rungs))
     }
 
-    fn course_section(&self) -> Option<Html> {
-        let figure = |caption: &str, chart: Html| {
-            html!("<figure><figcaption>{}</figcaption>{}</figure>\n", caption, chart)
+    fn course_section(&self) -> Markup {
+        let figures = html! {
+            @if self.tally.lengths.total() > 0 {
+                figure { figcaption { "How long games last" } (charts::lengths(&self.tally.lengths)) }
+            }
+            @if let Some(Detail { counts, .. }) = self.detail.as_ref().filter(|it| it.choices().total() > 0) {
+                figure { figcaption { "How much choice a player has" } (charts::choice(&counts.decisions, &counts.options)) }
+            }
         };
-        let lengths = (self.tally.lengths.total() > 0)
-            .then(|| figure("How long games last", charts::lengths(&self.tally.lengths)));
-        let counts =
-            self.detail.as_ref().map(|detail| &detail.counts).filter(|counts| counts.choices.total() > 0);
-        let choice = counts
-            .map(|it| figure("How much choice a player has", charts::choice(&it.decisions, &it.options)));
-        let figures: Html = lengths.into_iter().chain(choice).collect();
-        (!figures.0.is_empty())
-            .then(|| section("The course of a game", "", html!(r#"<div class="figures">{}</div>"#, figures)))
+        html! { @if !figures.0.is_empty() { (section("The course of a game", "", html! { .figures { (figures) } })) } }
     }
 
-    fn endings_section(&self) -> Html {
+    fn endings_section(&self) -> Markup {
         let endings = self.tally.endings.iter().map(|(&ending, &count)| {
             self.games_bar(
-                html!("By {}", ending),
+                html! { "By " (ending) },
                 count,
                 if ending == Ending::Stopped { NEUTRAL } else { PLAIN },
             )
         });
-        let goals = self.detail.iter().flat_map(Detail::goals).map(|(quote, games)| {
-            let count = if games == 0 { html!("<mark>never</mark>") } else { html!("{}", games) };
-            html!("<tr><td>{}<td>{}\n", quoted(quote), count)
-        });
-        let table = table(&["End condition", "Games it ended"], goals.collect());
-        section("How games end", "", html!("{}{}", bars(endings), table.unwrap_or_default()))
+        let rows = html! {
+            @for (quote, games) in self.detail.iter().flat_map(Detail::goals) {
+                tr { td { (quoted(quote)) } td { @if games == 0 { mark { "never" } } @else { (games) } } }
+            }
+        };
+        section(
+            "How games end",
+            "",
+            html! { (bars(endings)) (table(&["End condition", "Games it ended"], rows)) },
+        )
     }
 
-    fn board_section(&self, detail: &Detail) -> Option<Html> {
-        let (board, counts, games) =
-            (Board::new(&detail.inventory.places), &detail.counts, self.tally.games());
-        let shared = counts.arrivals.iter().flatten().copied().max().filter(|&most| most > 0)?;
-        let seats = self.seats.iter().zip(&counts.arrivals);
-        let arrivals =
-            seats.map(|(seat, counts)| board.map(&format!("Where {seat} plays"), counts, shared, games));
-        let captures = (counts.captures.iter().copied().max().filter(|&most| most > 0))
-            .map(|own| board.map("Where pieces are taken", &counts.captures, own, games));
-        let note = "How often a move ends on each position. Point at one for its name and figure.";
-        Some(section(
+    fn board_section(&self, Detail { inventory, counts }: &Detail) -> Markup {
+        let (board, games) = (Board::new(&inventory.places), self.tally.games());
+        let Some(&shared @ 1..) = counts.arrivals.iter().flatten().max() else { return html! {} };
+        let maps = html! {
+            .figures {
+                @for (seat, arrivals) in self.seats.iter().zip(&counts.arrivals) {
+                    (board.map(&format!("Where {seat} plays"), arrivals, shared, games))
+                }
+                @if let Some(&most @ 1..) = counts.captures.iter().max() {
+                    (board.map("Where pieces are taken", &counts.captures, most, games))
+                }
+            }
+        };
+        section(
             "The board",
-            note,
-            html!(r#"<div class="figures">{}</div>"#, arrivals.chain(captures).collect::<Html>()),
-        ))
+            "How often a move ends on each position. Point at one for its name and figure.",
+            maps,
+        )
     }
 
-    fn pieces_section(&self, detail: &Detail) -> Option<Html> {
+    fn pieces_section(&self, Detail { inventory, counts }: &Detail) -> Markup {
         let games = self.tally.games().max(1) as f64;
-        let has_captures = detail.counts.pieces.iter().any(|used| used.is_taken > 0);
-        let headings =
-            &["Piece", "Games it is in", "Moves", "Takes", "Is taken"][..if has_captures { 5 } else { 3 }];
-        let rows = detail.inventory.pieces.iter().zip(&detail.counts.pieces).map(|(name, used)| {
-            let rates =
-                [used.moves, used.takes, used.is_taken].map(|it| html!("<td>{}", rate(it as f64 / games)));
-            let seen = match used.games {
-                0 => html!("<mark>never</mark>"),
-                count => html!("{}", percent(count as f64 / games)),
-            };
-            html!(
-                "<tr><td>{}<td>{}{}\n",
-                name,
-                seen,
-                rates.into_iter().take(headings.len() - 2).collect::<Html>()
-            )
-        });
-        let table = table(headings, rows.collect())?;
-        Some(section("The pieces", "The counts are for an average game, all sides together.", table))
+        let rates = if counts.pieces.iter().any(|used| used.is_taken > 0) { 3 } else { 1 };
+        let rows = html! {
+            @for (name, used) in inventory.pieces.iter().zip(&counts.pieces) {
+                tr {
+                    td { (name) }
+                    td { @if used.games == 0 { mark { "never" } } @else { (percent(used.games as f64 / games)) } }
+                    @for &count in &[used.moves, used.takes, used.is_taken][..rates] { td { (rate(count as f64 / games)) } }
+                }
+            }
+        };
+        let headings = &["Piece", "Games it is in", "Moves", "Takes", "Is taken"][..2 + rates];
+        section(
+            "The pieces",
+            "The counts are for an average game, all sides together.",
+            table(headings, rows),
+        )
     }
 }
 
-fn unused_section(detail: &Detail) -> Option<Html> {
-    let rows = detail
-        .unused_moves()
-        .into_iter()
-        .map(|(piece, quote)| html!("<tr><td>{}<td>{}\n", quoted(quote), piece));
+fn unused_section(detail: &Detail) -> Markup {
+    let rows = html! { @for (piece, quote) in detail.unused_moves() { tr { td { (quoted(quote)) } td { (piece) } } } };
     let note = "No move that was played came from these. Each may be rare, unattractive or impossible, or be meant for another variant.";
-    Some(section("Move rules that nobody used", note, table(&["Rule", "Piece"], rows.collect())?))
+    section("Move rules that nobody used", note, table(&["Rule", "Piece"], rows))
 }
 
-fn score_bar(label: Html, score: Score, mark: Option<f64>) -> Bar {
+fn score_bar(label: Markup, score: Score, mark: Option<f64>) -> Bar {
     let parts =
         [(score.wins, "won"), (score.losses, "lost"), (score.draws, "drawn"), (score.stopped, "stopped")];
     let parts: Vec<String> =
@@ -253,16 +234,16 @@ fn score_bar(label: Html, score: Score, mark: Option<f64>) -> Bar {
     Bar { label, share: score.points(), colour: PLAIN, mark, note: parts.join(", ") }
 }
 
-fn section(heading: &str, note: &str, body: Html) -> Html {
-    let note = if note.is_empty() { Html::default() } else { html!(r#"<p class="note">{}</p>"#, note) };
-    html!("<section>\n<h2>{}</h2>{}\n{}</section>\n", heading, note, body)
+/// With no body, there is no section.
+fn section(heading: &str, note: &str, body: Markup) -> Markup {
+    html! { @if !body.0.is_empty() { section { h2 { (heading) } @if !note.is_empty() { p.note { (note) } } (body) } } }
 }
 
-fn table(headings: &[&str], rows: Html) -> Option<Html> {
-    let headings: Html = headings.iter().map(|heading| html!("<th>{}", heading)).collect();
-    (!rows.0.is_empty()).then(|| html!("<table><tr>{}\n{}</table>\n", headings, rows))
+/// With no rows, there is no table.
+fn table(headings: &[&str], rows: Markup) -> Markup {
+    html! { @if !rows.0.is_empty() { table { tr { @for heading in headings { th { (heading) } } } (rows) } } }
 }
 
-fn quoted(quote: &Quote) -> Html {
-    html!("<code>{}</code> <small>{}</small>", quote.text, quote.place())
+fn quoted(quote: &Quote) -> Markup {
+    html! { code { (quote.text) } " " small { (quote.place()) } }
 }

@@ -3,6 +3,7 @@
 mod features;
 mod regression;
 mod self_play;
+mod tuning;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -10,16 +11,16 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use zrf_ai::{Budget, Knowledge};
 use zrf_game::{Error, Game};
-use zrf_rules::PieceType;
 use zrf_rules::hints::{Aspect, Hints, Method};
 
 use self::features::{Features, UNREPORTED};
 use self::regression::{Fit, Sample};
 use self::self_play::SelfPlay;
+pub use self::tuning::{Quantity, Tuning};
 use crate::chance::{Purpose, derived};
-use crate::contender::{Ai, Kind};
+use crate::contender::{Agent, Ai};
 use crate::statistics::Z;
-use crate::venue::Venue;
+use crate::tournament::Tournament;
 use crate::{Contender, Estimate, Harness, Notice, Playtest, Score};
 
 /// A quantity must favour one side in this many games to be measured.
@@ -27,25 +28,6 @@ const FEWEST_GAMES: usize = 20;
 /// Hints stay within these, whatever a small sample says.
 const LARGEST_VALUE: f64 = 10_000.0;
 const LARGEST_WEIGHT: f64 = 400.0;
-
-#[derive(Clone, Debug)]
-pub struct Tuning {
-    /// What self-play goes by, and what the new hints are tried against.
-    pub hints: Hints,
-    pub games: u64,
-    /// For each move.
-    pub nodes: u64,
-    pub max_moves: u64,
-    /// Games in the match that tries the new hints.
-    pub trial_games: u64,
-    pub seed: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quantity {
-    Value(PieceType),
-    Weight(Aspect),
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Measure {
@@ -86,7 +68,7 @@ impl Tuning {
             self.gather(game, &SelfPlay { tuning: self, start, knowledge, features: &features, harness })?;
         let (unit, measures) = self.measure(game, &features, &games);
         let hints = self.corrected(&measures);
-        let trial = hints.as_ref().filter(|_| self.trial_games > 0 && !harness.is_stopped());
+        let trial = if self.trial_games > 0 && !harness.is_stopped() { hints.as_ref() } else { None };
         Ok(Tuned {
             games: games.len(),
             positions: games.iter().map(Vec::len).sum(),
@@ -194,7 +176,7 @@ impl Tuning {
     fn try_out(&self, hints: &Hints, game: &Game, harness: Harness) -> Result<Score, Error> {
         let contender = |(name, hints): (&str, &Hints)| Contender {
             name: name.to_owned(),
-            kind: Kind::Ai(Ai {
+            agent: Agent::Ai(Ai {
                 limit: Some(Budget::of_nodes(self.nodes)),
                 hints: Some(hints.clone()),
                 ..Ai::default()
@@ -208,6 +190,6 @@ impl Tuning {
             seed: derived(self.seed, Purpose::Trial),
             ..Playtest::default()
         };
-        Ok(Venue::new(&playtest, game, harness)?.play("Trying the new hints", None)?.0.of_contender(0))
+        Ok(Tournament::new(&playtest, game, harness)?.play("Trying the new hints", None)?.0.of_contender(0))
     }
 }

@@ -2,10 +2,10 @@
 
 use zrf_syntax::{Diagnostic, Form, Span, did_you_mean, excerpt};
 
-use super::Result;
-use crate::grammar::home_of;
-use crate::keywords::Keyword;
+use crate::keywords::{Keyword, home_of};
 use crate::{Id, Names};
+
+pub(super) type Result<T> = std::result::Result<T, Diagnostic>;
 
 /// Names that a hint lists.
 const LISTED: usize = 12;

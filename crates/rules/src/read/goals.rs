@@ -6,20 +6,8 @@ use super::args::{Args, count, expected_instead, head_of, keyword_of, lookup, on
 use super::{Reader, Result};
 use crate::PieceType;
 use crate::goal::{Area, Award, Chase, EndCondition, Goal, Occupant, PatternItem, Whose};
-use crate::grammar::home_of;
-use crate::keywords::{GoalWord, InstructionWord, Keyword, OccupantWord, Section};
-
-/// What a section awards, if it is an end condition.
-pub(crate) fn award(section: Section) -> Option<Award> {
-    match section {
-        Section::WinCondition => Some(Award::Win),
-        Section::LossCondition => Some(Award::Loss),
-        Section::DrawCondition => Some(Award::Draw),
-        Section::CountCondition => Some(Award::Count),
-        Section::EliminationCondition => Some(Award::Elimination),
-        _ => None,
-    }
-}
+use crate::keywords::home_of;
+use crate::keywords::{GoalWord, InstructionWord, Keyword, OccupantWord};
 
 impl Reader<'_> {
     pub(super) fn end_condition(&mut self, result: Award, form: &Form) -> Result<()> {

@@ -19,8 +19,8 @@ impl Reader<'_> {
         let named_place = head.word().and_then(|name| self.named_place(name));
         let word = head.atom().and_then(Word::parse);
         // A direction or position may bear a keyword's name; alone, it means the file's own.
-        if let Some(place) =
-            named_place.filter(|_| form.list().is_none() || word.is_none() && form.tail().is_empty())
+        if let Some(place) = named_place
+            && (form.list().is_none() || word.is_none() && form.tail().is_empty())
         {
             return Ok(Instruction::Go(place));
         }

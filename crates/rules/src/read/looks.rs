@@ -1,6 +1,6 @@
 //! `looks`, in a game, a board or a piece. Each is inherited with what it stands in.
 
-use zrf_syntax::{Diagnostic, Form, Kind};
+use zrf_syntax::{Diagnostic, Form, FormKind};
 
 use super::args::{Args, expected_instead, keyword_of, unknown, word};
 use super::{Reader, Result};
@@ -50,7 +50,7 @@ impl Reader<'_> {
             items = rest;
         }
         let parts = self.each(items, |reader, part| match &part.kind {
-            Kind::Text(text) => Ok(StatusPart::Text(text.to_string())),
+            FormKind::Text(text) => Ok(StatusPart::Text(text.to_string())),
             _ => reader.number_formula(part).map(StatusPart::Number),
         });
         Ok(StatusLine { when, parts })
@@ -153,8 +153,8 @@ fn symbol(args: &mut Args) -> Result<String> {
     let form = args.next("the symbol")?;
     let symbol = word(form)?;
     let fits = symbol.chars().count() <= LONGEST_SYMBOL && !symbol.contains(['\n', '\t']);
-    fits.then(|| symbol.to_owned())
-        .ok_or_else(|| expected_instead(form, &format!("a symbol of at most {LONGEST_SYMBOL} characters")))
+    let expected = format!("a symbol of at most {LONGEST_SYMBOL} characters");
+    if fits { Ok(symbol.to_owned()) } else { Err(expected_instead(form, &expected)) }
 }
 
 fn colour(args: &mut Args) -> Result<Colour> {

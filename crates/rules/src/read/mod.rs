@@ -23,22 +23,14 @@ use std::collections::HashMap;
 use rustc_hash::FxHashSet;
 use zrf_syntax::{Diagnostic, Form, Severity, SourceMap, Span, excerpt};
 
+use self::args::Result;
 pub(crate) use self::args::{keyword_of, text_of};
-pub(crate) use self::goals::award;
+
+use crate::goal::Award;
 use crate::keywords::{Keyword, Section};
 use crate::{About, PieceType, Rules, Written, limits};
 
-type Result<T> = std::result::Result<T, Diagnostic>;
-
 impl Written {
-    pub fn all(&self, wanted: Section) -> impl DoubleEndedIterator<Item = &Form> {
-        self.forms.iter().filter(move |(section, _)| *section == wanted).map(|(_, form)| form)
-    }
-
-    pub fn get(&self, wanted: Section) -> Option<&Form> {
-        self.all(wanted).next_back()
-    }
-
     fn require(&self, wanted: Section) -> Result<&Form> {
         self.get(wanted).ok_or_else(|| {
             Diagnostic::error(self.span, format!("this game has no `{}` section", wanted.word()))
@@ -127,7 +119,7 @@ impl Reader<'_> {
             if section.is_extension() {
                 self.extension(form, *section);
             }
-            let outcome = match (award(*section), section) {
+            let outcome = match (Award::of(*section), section) {
                 (Some(award), _) => self.end_condition(award, form),
                 (_, Section::Fen) => self.fen(form),
                 (_, Section::Repetition) => self.repetition(form),

@@ -1,6 +1,6 @@
 //! `piece`.
 
-use zrf_syntax::{Diagnostic, Form, Kind, Severity, did_you_mean};
+use zrf_syntax::{Diagnostic, Form, FormKind, Severity, did_you_mean};
 
 use super::args::{Args, boolean, declare, expected_instead, head_of, keyword_of, text_of, unknown};
 use super::{Reader, Result};
@@ -100,10 +100,14 @@ impl Reader<'_> {
             }
             pending.extend(piece.captured_as);
             for block in piece.moves.iter().chain(&piece.drops) {
-                code::walk(&block.body, &mut |instruction| match instruction {
-                    Instruction::Add { promotions, .. } => pending.extend(promotions),
-                    Instruction::Queue(Effect::ChangeType(new) | Effect::Create(_, new), _)
-                    | Instruction::AddToReserve(new, _) => pending.push(*new),
+                code::walk(&block.body, &mut |part, _| match part {
+                    code::Part::Instruction(Instruction::Add { promotions, .. }) => {
+                        pending.extend(promotions)
+                    }
+                    code::Part::Instruction(
+                        Instruction::Queue(Effect::ChangeType(new) | Effect::Create(_, new), _)
+                        | Instruction::AddToReserve(new, _),
+                    ) => pending.push(*new),
                     _ => {}
                 });
             }
@@ -146,7 +150,7 @@ impl Reader<'_> {
             if let Some(owner) = item.word().and_then(|name| self.rules.players.find(name)) {
                 piece.images.push((owner, Vec::new()));
                 is_known = true;
-            } else if let (Kind::Text(file), true, Some((_, files))) =
+            } else if let (FormKind::Text(file), true, Some((_, files))) =
                 (&item.kind, is_known, piece.images.last_mut())
             {
                 files.push(file.to_string());
@@ -180,7 +184,8 @@ impl Reader<'_> {
             if let Some(hint) = reader.misspelt_macro(item) {
                 return Err(unknown(head_of(item), "macro", []).with_hint(hint));
             }
-            let starts = code.first().filter(|_| are_drops).and_then(|first| reader.drop_starts(first));
+            let starts =
+                if are_drops { code.first().and_then(|first| reader.drop_starts(first)) } else { None };
             code = &code[usize::from(starts.is_some())..];
             let body = reader.statements(code);
             Ok(Some(Block { move_type, starts: starts.unwrap_or(Starts::Anywhere), body, span: item.span }))
@@ -194,7 +199,7 @@ impl Reader<'_> {
             .head()
             .filter(|name| self.named_place(name).is_none() && InstructionWord::parse(name).is_none())?;
         let is_zone = self.rules.board.zones.find(name).is_some();
-        did_you_mean(name, self.macros.iter().copied()).filter(|_| !is_zone)
+        if is_zone { None } else { did_you_mean(name, self.macros.iter().copied()) }
     }
 
     /// The position or zone with which a drop block begins.

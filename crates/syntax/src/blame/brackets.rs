@@ -5,7 +5,8 @@
 use std::cell::Cell;
 use std::iter::once;
 
-use super::layout::{FILE, Item, Layout};
+use super::layout::{Item, Layout};
+use crate::ROOT;
 
 /// Items looked at, after which the best repair so far has to do.
 const EFFORT: usize = 30_000_000;
@@ -27,7 +28,7 @@ pub(super) enum Repair {
 
 pub(super) fn best_repair(layout: &Layout) -> Option<Repair> {
     let mut search = Search { layout, effort: Cell::new(0), best: None };
-    let outermost = layout.items[FILE].children.iter().rev();
+    let outermost = layout.items[ROOT].children.iter().rev();
     for &top in outermost.take(if layout.stray.is_some() { usize::MAX } else { 1 }) {
         if layout.stray.is_some() {
             search.try_opening(top, 0);
@@ -90,7 +91,7 @@ impl<'a> Search<'a> {
     }
 
     fn oddity<'i>(&self, list: usize, items: impl Iterator<Item = &'i Item>, closer: Option<usize>) -> i64 {
-        self.layout.oddity((list != FILE).then(|| &self.layout.items[list]), items, closer)
+        self.layout.oddity((list != ROOT).then(|| &self.layout.items[list]), items, closer)
     }
 
     fn as_read(&self, list: usize) -> i64 {
@@ -158,8 +159,8 @@ impl<'a> Search<'a> {
     where
         'a: 'i,
     {
-        if list == FILE {
-            return self.oddity(FILE, items, None) - self.as_read(FILE);
+        if list == ROOT {
+            return self.oddity(ROOT, items, None) - self.as_read(ROOT);
         }
         let later = self.items(self.split(list).1).map(|item| -> &'i Item { item });
         self.oddity(list, items.chain(later), self.end_of(self.layout.items[list].parent))
@@ -171,7 +172,7 @@ impl<'a> Search<'a> {
     }
 
     fn end_of(&self, list: usize) -> Option<usize> {
-        if list == FILE { self.layout.stray } else { self.layout.items[list].closer }
+        if list == ROOT { self.layout.stray } else { self.layout.items[list].closer }
     }
 
     fn try_opening(&mut self, first: usize, outside: i64) {
@@ -180,7 +181,7 @@ impl<'a> Search<'a> {
         }
         let layout = self.layout;
         let item = &layout.items[first];
-        let word = item.word.clone().filter(|_| !item.is_list);
+        let word = if !item.is_list { item.word.clone() } else { None };
         let is_call = word.as_deref().is_some_and(|word| layout.is_macro(word));
         let shape = layout.list_shape(word.as_deref());
         let list = Item { is_list: true, shape, word, children: Vec::new(), ..*item };

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::lexer::Token;
-use crate::{Location, SourceMap, Span};
+use crate::{Location, ROOT, SourceMap, Span, Tree};
 
 const TAB_WIDTH: usize = 8;
 
@@ -67,10 +67,8 @@ pub(super) struct Item {
     pub closer: Option<usize>,
 }
 
-/// The item that stands for the whole file.
-pub(super) const FILE: usize = 0;
-
 pub(super) struct Layout<'a> {
+    /// By node.
     pub items: Vec<Item>,
     /// The closing bracket that closes nothing, at which reading stopped.
     pub stray: Option<usize>,
@@ -83,6 +81,7 @@ pub(super) struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub fn new(
+        tree: &Tree,
         tokens: &[(Token, Span)],
         grammar: &'a dyn Grammar,
         sources: &SourceMap,
@@ -91,44 +90,35 @@ impl<'a> Layout<'a> {
         let locations: Vec<Location> = tokens.iter().map(|&(_, span)| sources.locate(span)).collect();
         let text = |token: usize| &locations[token].source.text[locations[token].bytes.clone()];
         let atom = |token: usize| matches!(tokens.get(token), Some((Token::Atom, _))).then(|| text(token));
-        let file = Item {
-            token: 0,
-            word: None,
-            is_list: true,
-            shape: grammar.file(),
-            parent: FILE,
-            children: Vec::new(),
-            closer: None,
-        };
+        let stray = if stops_at_stray { tree.stray() } else { None };
         let mut layout = Layout {
-            items: vec![file.clone()],
-            stray: None,
+            items: Vec::new(),
+            stray: stray.map(|node| tree.token(node)),
             tokens: tokens.len(),
             places: places(&locations),
             grammar,
             macros: macros(tokens, text),
         };
-        let mut open = FILE;
-        for (token, &(kind, _)) in tokens.iter().enumerate() {
-            let (word, shape) = match kind {
-                Token::Close if open != FILE => {
-                    layout.items[open].closer = Some(token);
-                    open = layout.items[open].parent;
-                    continue;
-                }
-                Token::Close if stops_at_stray => {
-                    layout.stray = Some(token);
-                    break;
-                }
-                Token::Close => continue,
-                Token::Atom if token > 0 && tokens[token - 1].0 == Token::Open => continue,
-                Token::Open => (atom(token + 1), layout.list_shape(atom(token + 1))),
-                Token::Atom | Token::Text => (atom(token), layout.word_shape(atom(token))),
+        let end = stray.unwrap_or(tree.nodes().end);
+        for node in ROOT..end {
+            let (token, is_list) = (tree.token(node), tree.kind(node) == Token::Open);
+            let (word, shape) = match node {
+                ROOT => (None, grammar.file()),
+                _ if is_list => (atom(token + 1), layout.list_shape(atom(token + 1))),
+                _ => (atom(token), layout.word_shape(atom(token))),
             };
-            let (index, is_list, word) = (layout.items.len(), kind == Token::Open, word.map(str::to_owned));
-            layout.items.push(Item { token, word, is_list, shape, parent: open, ..file.clone() });
-            layout.items[open].children.push(index);
-            open = if is_list { index } else { open };
+            let children =
+                tree.items(node).skip(usize::from(word.is_some())).take_while(|&child| child < end);
+            let (word, parent, closer) = (word.map(str::to_owned), tree.parent(node), tree.closer(node));
+            layout.items.push(Item {
+                token,
+                word,
+                is_list,
+                shape,
+                parent,
+                children: children.collect(),
+                closer,
+            });
         }
         layout
     }
@@ -168,7 +158,7 @@ impl<'a> Layout<'a> {
         items: impl Iterator<Item = &'i Item>,
         closer: Option<usize>,
     ) -> i64 {
-        let shape = list.map_or(self.items[FILE].shape, |list| list.shape);
+        let shape = list.map_or(self.items[ROOT].shape, |list| list.shape);
         let opener = list.map(|list| self.places[list.token]);
         let (mut cost, mut count, mut aligned) = (0, 0, None);
         for item in items {

@@ -11,17 +11,18 @@ pub use strings::unclosed_string;
 use self::brackets::Repair;
 use self::layout::Layout;
 use crate::lexer::Token;
-use crate::{Diagnostic, Severity, SourceMap, Span, excerpt};
+use crate::{Diagnostic, Severity, SourceMap, Span, Tree, excerpt};
 
 /// The complaint about tokens whose brackets do not balance. Surplus closing brackets are only a
 /// warning, since real files have them. `None` if no likely place was found.
 pub(crate) fn unbalanced(
+    tree: &Tree,
     tokens: &[(Token, Span)],
     severity: Severity,
     grammar: &dyn Grammar,
     sources: &SourceMap,
 ) -> Option<Diagnostic> {
-    let layout = Layout::new(tokens, grammar, sources, severity == Severity::Warning);
+    let layout = Layout::new(tree, tokens, grammar, sources, severity == Severity::Warning);
     let span = |item: usize| tokens[layout.items[item].token].1;
     let line = |span: Span| sources.locate(span).line_and_column().0;
     let name = |item: usize| match (&layout.items[item].word, tokens[layout.items[item].token].0) {

@@ -3,16 +3,12 @@
 
 use std::ops::Range;
 
-use logos::Logos;
-
-use crate::lexer::Token;
+use crate::lexer::{Token, tokens};
 
 /// The quotation mark that seems to lack its partner, with a message and a hint.
 pub fn unclosed_string(text: &str) -> Option<(Range<usize>, &'static str, &'static str)> {
-    let (_, bytes) = Token::lexer(text).spanned().find(|(token, bytes)| match token {
-        Ok(token) => *token == Token::Text && holds_code(text, bytes),
-        // Anything else is a token, so a failure can only be a lone quotation mark.
-        Err(()) => true,
+    let (_, bytes) = tokens(text).find(|(token, bytes)| {
+        *token == Token::LoneQuote || *token == Token::Text && holds_code(text, bytes)
     })?;
     let (before, after) = (&text[..bytes.start], &text[bytes.start + 1..]);
     let mark = bytes.start..bytes.start + 1;

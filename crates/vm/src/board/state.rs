@@ -456,9 +456,13 @@ impl State {
         if reads_last_move {
             key ^= self.last_move_key();
         }
-        for cell in self.captured_this_turn().iter().filter(|_| reads_captures) {
-            key = key
-                .wrapping_add(key_of(CAPTURED, (cell.owner().index() << 16 | cell.piece().index()) as u64));
+        if reads_captures {
+            for cell in self.captured_this_turn().iter() {
+                key = key.wrapping_add(key_of(
+                    CAPTURED,
+                    (cell.owner().index() << 16 | cell.piece().index()) as u64,
+                ));
+            }
         }
         key
     }

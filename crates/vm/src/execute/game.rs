@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use zrf_rules::code::Who;
-use zrf_rules::code::{Condition, FormulaBody, Instruction, Number, Part, Query, Starts, Test};
+use zrf_rules::code::{Condition, Instruction, Number, Part, Query, Starts, Test};
 use zrf_rules::goal::{Award, Goal};
 use zrf_rules::{Id, PassTurn, PieceType, Player, Pos, Rules, Zone};
 
@@ -151,7 +151,7 @@ impl Uses {
             for block in piece.moves.iter().chain(&piece.drops) {
                 let mut has_cascaded = false;
                 for statement in &block.body {
-                    Part::Instruction(&statement.instruction).walk(&mut |part| {
+                    Part::Instruction(&statement.instruction).walk(statement.span, &mut |part, _| {
                         uses.note(part);
                         uses.other_pieces |=
                             !has_cascaded && matches!(part, Part::Instruction(Instruction::From));
@@ -162,11 +162,7 @@ impl Uses {
             }
         }
         for formula in &rules.formulas {
-            match &formula.body {
-                FormulaBody::Condition(condition) => Part::Condition(condition),
-                FormulaBody::Number(number) => Part::Number(number),
-            }
-            .walk(&mut |part| uses.note(part));
+            formula.walk(&mut |part, _| uses.note(part));
         }
         uses
     }

@@ -7,7 +7,7 @@ use super::game::{Game, Turn};
 use crate::board::{Cell, Checkpoint, General, Portable, Shape, State, bit_on, members};
 use crate::fault::Result;
 use crate::limits;
-use crate::moves::{Action, Content, Handle, Lots, MoveList, MoveTypes, Mover, Templates};
+use crate::moves::{Action, Content, Handle, MoveList, MoveTypes, Mover, Templates, Tickets};
 
 /// Runs the code of a game. It knows nothing of turns, priorities or results.
 pub(crate) trait Executor: Sized + 'static {
@@ -24,8 +24,8 @@ pub(crate) trait Executor: Sized + 'static {
     /// Adds the moves of a request to an empty list.
     fn generate(vm: &mut Vm<Self>, request: &Request, list: &mut MoveList) -> Result<Found>;
 
-    /// Adds the moves for which some lots stood, less any for which other lots stand.
-    fn redeem(vm: &mut Vm<Self>, request: &Request, lots: Lots, list: &mut MoveList) -> Result<()>;
+    /// Adds the moves for which some tickets stood, less any for which other tickets stand.
+    fn redeem(vm: &mut Vm<Self>, request: &Request, tickets: Tickets, list: &mut MoveList) -> Result<()>;
 
     /// Adds the moves of one mover, spelt out. Given a destination, it may leave out those that go elsewhere.
     fn moves_of(
@@ -52,7 +52,7 @@ pub(crate) enum Purpose {
     List,
     /// Moves may be left out of the list and only counted, if they are not partial.
     Count,
-    /// Lots may stand in for moves.
+    /// Tickets may stand in for moves.
     Draw,
 }
 
@@ -104,7 +104,7 @@ impl Request {
     }
 }
 
-/// What generation found, besides the handles and lots in its list.
+/// What generation found, besides the handles and tickets in its list.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Found {
     /// The moves that are in batches, or were only counted.

@@ -60,10 +60,9 @@ pub(crate) fn compile(game: &Game, passes: Passes) -> Compiled {
                     reading: passes.has(Pass::ReadSets).then(|| entry(Mode::Reading)),
                 });
             }
-            sides
-                .iter()
-                .filter(|_| !list.is_empty())
-                .for_each(|&side| builder.add(module, side, &list, &mut outlines));
+            if !list.is_empty() {
+                sides.iter().for_each(|&side| builder.add(module, side, &list, &mut outlines));
+            }
             blocks[first..]
                 .iter_mut()
                 .zip(outlines)
@@ -113,7 +112,7 @@ fn assemble(
         guard,
         block_type: block.block_type,
         starts: block.starts,
-        gate: gate(module, block),
+        start_cells: start_cells(module, block),
         shares_flags: !block.shared_flags.is_empty(),
         lands_on_start: findings.lands_on_anchor,
         bound,
@@ -125,7 +124,7 @@ fn assemble(
     (compiled, Outline { index, has_bound, leaves_start, reads_last_move, treatment: Treatment::default() })
 }
 
-fn gate(module: &mut Module, block: &Block) -> SetId {
+fn start_cells(module: &mut Module, block: &Block) -> SetId {
     let mut ops =
         block.body.iter().map(|it| &it.op).filter(|op| !matches!(op, Op::To | Op::Mark(_) | Op::Forget(_)));
     let tests: Vec<&Condition> = match (ops.next(), ops.next()) {

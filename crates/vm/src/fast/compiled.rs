@@ -32,7 +32,7 @@ pub(crate) struct CompiledBlock {
     pub block_type: BlockType,
     pub starts: Starts,
     /// What a start must hold for its run not to stop at once.
-    pub gate: SetId,
+    pub start_cells: SetId,
     pub shares_flags: bool,
     /// For a drop: whether its moves all go to its start.
     pub lands_on_start: bool,

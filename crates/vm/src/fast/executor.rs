@@ -11,7 +11,7 @@ use super::{attacks, generate};
 use crate::board::{Cell, General, Shape, State};
 use crate::execute::{Executor, Found, Met, Request, Vm};
 use crate::fault::Result;
-use crate::moves::{Lots, MoveList, Mover, Templates};
+use crate::moves::{MoveList, Mover, Templates, Tickets};
 
 impl<S: Shape> Executor for Fast<S> {
     type Shape = S;
@@ -30,8 +30,8 @@ impl<S: Shape> Executor for Fast<S> {
     }
 
     #[inline(always)]
-    fn redeem(vm: &mut Vm<Self>, request: &Request, lots: Lots, list: &mut MoveList) -> Result<()> {
-        MoverRuns { request, mover: lots.mover, list }.redeem(&mut vm.general(), lots)
+    fn redeem(vm: &mut Vm<Self>, request: &Request, tickets: Tickets, list: &mut MoveList) -> Result<()> {
+        MoverRuns { request, mover: tickets.mover, list }.redeem(&mut vm.general(), tickets)
     }
 
     #[inline(always)]
@@ -68,7 +68,8 @@ impl<S: Shape> Executor for Fast<S> {
             }
             let first = watched.first.at_a_glance::<S>(vm.game, &code.sets, vm.state, player);
             if first != Some(false) && !vm.has_left(player) {
-                let rest = first.is_none().then_some(&watched.first).into_iter().chain(&watched.rest);
+                let undecided = if first.is_none() { Some(&watched.first) } else { None };
+                let rest = undecided.into_iter().chain(&watched.rest);
                 if all_hold(&mut vm.general(), rest, player)? {
                     met = if met == Met::None { Met::One(watched.claim) } else { Met::Perhaps };
                 }

@@ -11,7 +11,7 @@ use super::tables::{Content, Group, List, Nature, Plan, Plane, Planes, Side, Swe
 use crate::board::{Shape, State, bit_of, members, page_of};
 use crate::execute::{Found, Purpose, Request, Stage, Vm};
 use crate::fault::Result;
-use crate::moves::{Batch, Lots, MoveList, Mover, Runs, Source};
+use crate::moves::{Batch, MoveList, Mover, Runs, Source, Tickets};
 
 /// With more types that move, it is quicker to go through the pieces.
 const FEW_TYPES: usize = 12;
@@ -302,7 +302,7 @@ fn examine<S: Shape>(
                         .map_or(0, |it| it.in_position(vm.state, request.side)),
                 };
                 let index = vm.code.tables.groups.element_offset(group).expect("it is one of them");
-                list.lots.push(Lots { mover, runs: Runs::Group(index as u32), keys, each });
+                list.tickets.push(Tickets { mover, runs: Runs::Group(index as u32), keys, each });
                 return Ok(());
             }
             let (mut safe, mut listed) = search.safety.screen(vm, mover, group, keys);

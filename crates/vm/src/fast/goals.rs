@@ -197,8 +197,11 @@ impl Goals {
             .iter_mut()
             .filter(|masks| (1..most).contains(&masks.len()))
             .for_each(|masks| masks.resize(most, masks[0]));
-        let own = sole_occupant(alike[0]).filter(|it| it.whose == Whose::Own && !it.negated);
-        pattern.masks = own.filter(|_| module.game.pages <= 2).map(|occupant| (occupant.piece, masks));
+        if let Some(Occupant { piece, whose: Whose::Own, negated: false }) = sole_occupant(alike[0])
+            && module.game.pages <= 2
+        {
+            pattern.masks = Some((piece, masks));
+        }
         self.patterns.push(pattern);
         Some(self.patterns.len() as u32 - 1)
     }

@@ -13,7 +13,7 @@ use crate::execute::{Game, Limit, Meter, Vm, answer, stand_in};
 use crate::fault::Result;
 use crate::ir::InvariantId;
 use crate::limits;
-use crate::moves::{Action, Add, Lots, MoveList, Mover, Runs, Site};
+use crate::moves::{Action, Add, MoveList, Mover, Runs, Site, Tickets};
 
 /// The address of an instruction that ends a run.
 pub(super) const RETURN: usize = 0;
@@ -518,15 +518,20 @@ fn run_rare(
             frame.numbers[usize::from(slot)] = count as i32;
         }
         Instruction::Aim { slot, bound } => {
-            let bound =
-                bound.filter(|_| frame.output == Output::Lots).map(|it| &bytecode.bounds[usize::from(it)]);
-            let each = bound.map(|bound| bound.in_position(state, frame.side));
+            let each = match (bound, frame.output) {
+                (Some(bound), Output::Tickets) => {
+                    Some(bytecode.bounds[usize::from(bound)].in_position(state, frame.side))
+                }
+                _ => None,
+            };
             for (page, members) in frame.sets[pages_of(slot)].iter_mut().enumerate() {
                 *members &=
                     frame.aim.map_or(u64::MAX, |aim| if aim.page == page { aim.positions } else { 0 });
-                if let Some(each) = each.filter(|_| *members != 0) {
+                if let Some(each) = each
+                    && *members != 0
+                {
                     let runs = Runs::Aimed { site: frame.site, page: page as u16, may_repeat: true };
-                    list.lots.push(Lots {
+                    list.tickets.push(Tickets {
                         mover: frame.builder.draft.mover,
                         runs,
                         keys: std::mem::take(members),

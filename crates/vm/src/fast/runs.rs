@@ -10,7 +10,7 @@ use super::tables::{Check, Content, Group, Plan};
 use crate::board::{General, bit_of, members, page_of};
 use crate::execute::{Found, Purpose, Request, drop_starts};
 use crate::fault::Result;
-use crate::moves::{Handle, Lots, MoveList, Mover, Runs, Site};
+use crate::moves::{Handle, MoveList, Mover, Runs, Site, Tickets};
 
 /// The runs of one mover.
 pub(super) struct MoverRuns<'r> {
@@ -42,7 +42,7 @@ impl MoverRuns<'_> {
         let entry = vm.code.blocks[site.block as usize].guard;
         frame.begin(entry.address, self.request.side, self.mover, site);
         (frame.aim, frame.output) =
-            (aim, if self.request.purpose == Purpose::Draw { Output::Lots } else { Output::Keys });
+            (aim, if self.request.purpose == Purpose::Draw { Output::Tickets } else { Output::Keys });
         run(vm, frame, entry, Some(self.mover.piece), self.list).map(drop)
     }
 
@@ -57,13 +57,14 @@ impl MoverRuns<'_> {
     ) -> Result<()> {
         let (game, code, side) = (vm.game, vm.code, self.request.side);
         let compiled = &code.blocks[block as usize];
-        match (self.mover.at, to.filter(|_| compiled.lands_on_start), compiled.starts) {
+        let wanted_start = if compiled.lands_on_start { to } else { None };
+        match (self.mover.at, wanted_start, compiled.starts) {
             (Some(start), ..) | (None, Some(start), Starts::Anywhere) => {
                 task(self, vm, Site { block, start })
             }
             (None, None, Starts::Anywhere) => (0..game.pages).try_for_each(|page| {
-                let open =
-                    code.sets.board[page] & code.sets.cells::<General>(vm.state, side, compiled.gate, page);
+                let open = code.sets.board[page]
+                    & code.sets.cells::<General>(vm.state, side, compiled.start_cells, page);
                 members(page, open).try_for_each(|start| task(self, vm, Site { block, start }))
             }),
             (None, to, starts) => drop_starts(&game.rules, starts, side)
@@ -91,7 +92,7 @@ impl MoverRuns<'_> {
                 if block.shares_flags && !std::mem::replace(&mut has_shared, true) {
                     frame.flags.fill(false);
                 }
-                self.each_site(vm, index, to.filter(|_| !block.shares_flags), |this, vm, site| {
+                self.each_site(vm, index, if block.shares_flags { None } else { to }, |this, vm, site| {
                     this.list(vm, frame, site, to.map(Aim::at), usize::MAX)
                 })?;
                 if !self.request.wanted.contains(block.block_type) {
@@ -105,29 +106,37 @@ impl MoverRuns<'_> {
     /// For a count or a draw: finds the moves of a plan's open blocks by their guards. Returns false if one turns out
     /// to stray, so that all the side's moves have to be listed.
     pub fn guard_blocks(&mut self, vm: &mut GeneralVm, plan: Plan, found: &mut Found) -> Result<bool> {
-        let (code, lots) = (vm.code, self.list.lots.len());
+        let (code, tickets) = (vm.code, self.list.tickets.len());
         with_frame(vm, |vm, frame| {
             for &index in &code.tables.open[plan.open.range()] {
                 let block = &code.blocks[index as usize];
                 if !self.request.wanted.contains(block.block_type) {
                     continue;
                 }
-                let bound =
-                    block.bound.as_ref().filter(|_| block.is_slow && self.request.purpose == Purpose::Draw);
+                let bound = if block.is_slow && self.request.purpose == Purpose::Draw {
+                    block.bound.as_ref()
+                } else {
+                    None
+                };
                 let each = bound.map(|bound| bound.in_position(vm.state, self.request.side));
                 self.each_site(vm, index, None, |this, vm, site| {
                     let Some(each) = each else { return this.guard(vm, frame, site, None) };
                     let runs = Runs::Whole { block: index, page: page_of(site.start) as u16 };
-                    this.list.add_lots(Lots { mover: this.mover, runs, keys: bit_of(site.start), each });
+                    this.list.add_tickets(Tickets {
+                        mover: this.mover,
+                        runs,
+                        keys: bit_of(site.start),
+                        each,
+                    });
                     Ok(())
                 })?;
             }
-            let is_alone = plan.groups.is_empty() && self.list.lots.len() == lots;
+            let is_alone = plan.groups.is_empty() && self.list.tickets.len() == tickets;
             self.settle_keys(vm, frame, is_alone, found)
         })
     }
 
-    /// Counts the frame's keys, or makes lots of them. Moves with one destination may be the same, and are listed
+    /// Counts the frame's keys, or makes tickets of them. Moves with one destination may be the same, and are listed
     /// for a count. `is_alone` says that the mover has no others that could be.
     fn settle_keys(
         &mut self,
@@ -140,29 +149,34 @@ impl MoverRuns<'_> {
         let has_strayed = std::mem::take(&mut frame.has_strayed);
         keys.sort_unstable();
         found.any |= !keys.is_empty();
-        for alike in keys.chunk_by(|a, b| a.to == b.to).filter(|_| !has_strayed) {
-            let (to, is_one_site) = (alike[0].to, alike[0].site == alike[alike.len() - 1].site);
-            if self.request.purpose == Purpose::Count && is_alone && alike.len() == 1 && !alike[0].is_partial
-            {
-                found.unlisted += 1;
-                continue;
-            }
-            for own in alike.chunk_by(|a, b| a.site == b.site) {
-                if self.request.purpose == Purpose::Draw {
-                    let runs = Runs::Aimed {
-                        site: own[0].site,
-                        page: page_of(to) as u16,
-                        may_repeat: !is_alone || !is_one_site,
-                    };
-                    self.list.add_lots(Lots {
-                        mover: self.mover,
-                        runs,
-                        keys: bit_of(to),
-                        each: own.len() as u32,
-                    });
-                } else {
-                    found.may_repeat = true;
-                    self.list(vm, frame, own[0].site, Some(Aim::at(to)), own.len())?;
+        if !has_strayed {
+            for alike in keys.chunk_by(|a, b| a.to == b.to) {
+                let (to, is_one_site) = (alike[0].to, alike[0].site == alike[alike.len() - 1].site);
+                if self.request.purpose == Purpose::Count
+                    && is_alone
+                    && alike.len() == 1
+                    && !alike[0].is_partial
+                {
+                    found.unlisted += 1;
+                    continue;
+                }
+                for own in alike.chunk_by(|a, b| a.site == b.site) {
+                    if self.request.purpose == Purpose::Draw {
+                        let runs = Runs::Aimed {
+                            site: own[0].site,
+                            page: page_of(to) as u16,
+                            may_repeat: !is_alone || !is_one_site,
+                        };
+                        self.list.add_tickets(Tickets {
+                            mover: self.mover,
+                            runs,
+                            keys: bit_of(to),
+                            each: own.len() as u32,
+                        });
+                    } else {
+                        found.may_repeat = true;
+                        self.list(vm, frame, own[0].site, Some(Aim::at(to)), own.len())?;
+                    }
                 }
             }
         }
@@ -208,32 +222,32 @@ impl MoverRuns<'_> {
         })
     }
 
-    /// Lists the moves for which the lots of one key stood, less any that an earlier run makes too.
-    pub fn redeem(&mut self, vm: &mut GeneralVm, lots: Lots) -> Result<()> {
+    /// Lists the moves for which the tickets of one key stood, less any that an earlier run makes too.
+    pub fn redeem(&mut self, vm: &mut GeneralVm, tickets: Tickets) -> Result<()> {
         let (code, first) = (vm.code, self.list.len());
-        let (site, to, may_repeat, content) = match lots.runs {
+        let (site, to, may_repeat, content) = match tickets.runs {
             Runs::Group(index) => {
                 let group = &code.tables.groups[index as usize];
-                if narrow(vm, self.request.side, self.mover, group, lots.keys, Check::is_dear)? == 0 {
+                if narrow(vm, self.request.side, self.mover, group, tickets.keys, Check::is_dear)? == 0 {
                     return Ok(());
                 }
-                let template = group.batch(0).template(lots.keys);
-                self.list
-                    .handles
-                    .extend((group.content == Content::Ready).then(|| Handle::template(template)));
+                let template = group.batch(0).template(tickets.keys);
+                if group.content == Content::Ready {
+                    self.list.handles.push(Handle::template(template));
+                }
                 let (site, to) = code.tables.sites[template];
                 (site, Some(to), group.may_repeat, group.content)
             }
             Runs::Aimed { site, page, may_repeat } => {
-                (site, members(page.into(), lots.keys).next(), may_repeat, Content::Doubtful(lots.each))
+                (site, members(page.into(), tickets.keys).next(), may_repeat, Content::Doubtful(tickets.each))
             }
             Runs::Whole { block, page } => {
-                let start = members(page.into(), lots.keys).next().unwrap_or_default();
-                (Site { block, start }, None, true, Content::Doubtful(lots.each))
+                let start = members(page.into(), tickets.keys).next().unwrap_or_default();
+                (Site { block, start }, None, true, Content::Doubtful(tickets.each))
             }
         };
         if content != Content::Ready {
-            with_frame(vm, |vm, frame| self.list(vm, frame, site, to.map(Aim::at), lots.each as usize))?;
+            with_frame(vm, |vm, frame| self.list(vm, frame, site, to.map(Aim::at), tickets.each as usize))?;
         }
         // A random player's duplicates weight its dice.
         let end = self.list.len();

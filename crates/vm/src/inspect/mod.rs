@@ -1,6 +1,7 @@
 //! Questions that tools ask and play never does. They run on the plain tier.
 
 mod attacks;
+mod dead_ends;
 mod runs;
 
 pub use self::runs::Run;

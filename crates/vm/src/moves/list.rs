@@ -87,16 +87,16 @@ pub(crate) enum Runs {
     Whole { block: u32, page: u16 },
 }
 
-/// Lots that stand in for moves which a playout has not worked out. Each key has at least as many as it has moves.
+/// Tickets that stand in for moves which a playout has not worked out. Each key has at least as many as it has moves.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Lots {
+pub(crate) struct Tickets {
     pub mover: Mover,
     pub runs: Runs,
     pub keys: u64,
     pub each: u32,
 }
 
-impl Lots {
+impl Tickets {
     #[inline(always)]
     pub fn count(&self) -> usize {
         self.keys.count_ones() as usize * self.each as usize
@@ -109,7 +109,7 @@ pub(crate) struct MoveList {
     pub actions: Vec<Action>,
     /// Further moves, which have no handles until they are spelt out. No other move is the same as one of them.
     batches: Vec<Batch>,
-    pub lots: Vec<Lots>,
+    pub tickets: Vec<Tickets>,
 }
 
 impl MoveList {
@@ -128,7 +128,7 @@ impl MoveList {
         self.handles.clear();
         self.actions.clear();
         self.batches.clear();
-        self.lots.clear();
+        self.tickets.clear();
     }
 
     #[inline(always)]
@@ -140,16 +140,16 @@ impl MoveList {
         self.batches.truncate(length);
     }
 
-    /// They join the last lots if they differ from those only in their keys.
-    pub fn add_lots(&mut self, lots: Lots) {
-        match self.lots.last_mut() {
+    /// They join the last tickets if they differ from those only in their keys.
+    pub fn add_tickets(&mut self, tickets: Tickets) {
+        match self.tickets.last_mut() {
             Some(last)
-                if (last.mover, last.runs, last.each) == (lots.mover, lots.runs, lots.each)
-                    && last.keys & lots.keys == 0 =>
+                if (last.mover, last.runs, last.each) == (tickets.mover, tickets.runs, tickets.each)
+                    && last.keys & tickets.keys == 0 =>
             {
-                last.keys |= lots.keys
+                last.keys |= tickets.keys
             }
-            _ => self.lots.push(lots),
+            _ => self.tickets.push(tickets),
         }
     }
 
@@ -179,22 +179,22 @@ impl MoveList {
         None
     }
 
-    /// Removes the lots of the key that has a certain lot, and returns them with its number among them.
+    /// Removes the tickets of the key that has a certain ticket, and returns them with its number among them.
     #[inline(always)]
-    pub fn remove_lots(&mut self, mut index: usize) -> Option<(Lots, usize)> {
-        for (place, lots) in self.lots.iter_mut().enumerate() {
-            if index < lots.count() {
-                let each = lots.each as usize;
+    pub fn remove_tickets(&mut self, mut index: usize) -> Option<(Tickets, usize)> {
+        for (place, tickets) in self.tickets.iter_mut().enumerate() {
+            if index < tickets.count() {
+                let each = tickets.each as usize;
                 let (key, number) = if each == 1 { (index, 0) } else { (index / each, index % each) };
-                let keys = nth_bit(lots.keys, key);
-                lots.keys ^= keys;
-                let drawn = Lots { keys, ..*lots };
-                if lots.keys == 0 {
-                    self.lots.swap_remove(place);
+                let keys = nth_bit(tickets.keys, key);
+                tickets.keys ^= keys;
+                let drawn = Tickets { keys, ..*tickets };
+                if tickets.keys == 0 {
+                    self.tickets.swap_remove(place);
                 }
                 return Some((drawn, number));
             }
-            index -= lots.count();
+            index -= tickets.count();
         }
         None
     }

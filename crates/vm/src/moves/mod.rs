@@ -11,6 +11,6 @@ pub use action::{Action, Move, victims};
 pub(crate) use action::{is_partial, key, key_segment, takes};
 pub(crate) use draft::{Add, Draft, Mover, Savepoint, Source};
 pub use id::{MoveId, Origin};
-pub(crate) use list::{Batch, Content, Handle, Lots, MoveList, Runs, Site};
+pub(crate) use list::{Batch, Content, Handle, MoveList, Runs, Site, Tickets};
 pub(crate) use templates::{Slice, Templates};
 pub(crate) use types::{BlockType, MoveTypes};

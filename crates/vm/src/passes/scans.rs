@@ -54,7 +54,7 @@ fn find(module: &mut Module, condition: &Condition, body: &[Statement]) -> Optio
     {
         return None;
     }
-    let unflagged = flag_needed(module, &conditions).filter(|_| idle == SetId::ALL);
+    let unflagged = if idle == SetId::ALL { flag_needed(module, &conditions) } else { None };
     for condition in conditions {
         let busy = cells_needed(module, condition);
         idle = module.sets.without(idle, busy);

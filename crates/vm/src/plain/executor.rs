@@ -8,7 +8,7 @@ use super::interpret::{Interpreter, Plain, blocks_of};
 use crate::board::{Cell, General};
 use crate::execute::{Executor, Found, Met, Request, Vm, drop_starts, takes_on, with_victim};
 use crate::fault::Result;
-use crate::moves::{BlockType, Lots, MoveList, Mover, Templates};
+use crate::moves::{BlockType, MoveList, Mover, Templates, Tickets};
 
 impl Executor for Plain {
     type Shape = General;
@@ -28,8 +28,8 @@ impl Executor for Plain {
         Ok(Found::listed(list))
     }
 
-    fn redeem(_: &mut Vm<Plain>, _: &Request, _: Lots, _: &mut MoveList) -> Result<()> {
-        unreachable!("the plain tier makes no lots")
+    fn redeem(_: &mut Vm<Plain>, _: &Request, _: Tickets, _: &mut MoveList) -> Result<()> {
+        unreachable!("the plain tier makes no tickets")
     }
 
     fn moves_of(

@@ -55,9 +55,9 @@ fn exist<E: Executor>(vm: &mut Vm<E>) -> Result<bool> {
         let is_sure = E::generate(vm, &request, list)?.any;
         while !is_sure
             && list.is_empty()
-            && let Some((lots, _)) = list.remove_lots(0)
+            && let Some((tickets, _)) = list.remove_tickets(0)
         {
-            E::redeem(vm, &request, lots, list)?;
+            E::redeem(vm, &request, tickets, list)?;
         }
         Ok(is_sure || !list.is_empty())
     })

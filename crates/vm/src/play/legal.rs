@@ -240,8 +240,8 @@ pub(super) fn has_move<E: Executor>(vm: &mut Vm<E>) -> Result<bool> {
                         return Ok(true);
                     }
                 }
-                let Some((lots, _)) = list.remove_lots(0) else { break };
-                E::redeem(vm, &request, lots, list)?;
+                let Some((tickets, _)) = list.remove_tickets(0) else { break };
+                E::redeem(vm, &request, tickets, list)?;
             }
             if any {
                 break;

@@ -2,7 +2,7 @@
 //! circle, so the search cuts at a state that it is already in.
 
 use smallvec::SmallVec;
-use zrf_rules::code::{Instruction, Then, walk};
+use zrf_rules::code::{Instruction, Part, Then, walk};
 use zrf_rules::{Id, MaximalCaptures, PieceType, Pos};
 
 use super::candidates::{begin_step, prioritised};
@@ -162,12 +162,15 @@ pub(super) fn check_length<E: Executor>(vm: &Vm<E>, length: usize) -> Result<()>
 fn blame<E: Executor>(vm: &Vm<E>, message: String) -> Result<()> {
     let moving = vm.state.header.partial.and_then(|partial| vm.state.cell(partial.at).occupant());
     let blocks = moving.map_or(&[][..], |moving| &vm.game.rules.piece(moving.piece).moves);
-    let mut bodies: Vec<_> = blocks.iter().map(|block| &block.body[..]).collect();
-    blocks.iter().for_each(|block| walk(&block.body, &mut |instruction| bodies.extend(instruction.bodies())));
-    let mut statements = bodies.into_iter().flatten();
-    let first =
-        statements.find(|it| matches!(it.instruction, Instruction::Add { then: Then::Continue(_), .. }));
-    fault(first.map(|statement| statement.span), message)
+    let mut first = None;
+    for block in blocks {
+        walk(&block.body, &mut |part, span| {
+            if matches!(part, Part::Instruction(Instruction::Add { then: Then::Continue(_), .. })) {
+                first.get_or_insert(span);
+            }
+        });
+    }
+    fault(first, message)
 }
 
 /// A type's worth for breaking ties between captures: its moves on an otherwise empty board, which `vm` has.

@@ -1,8 +1,8 @@
 //! Random play, which works out only the moves that it draws.
 //!
-//! Each move that is not worked out has at least one *lot*. When a lot is drawn, the moves behind it take the
-//! place of their lots, and a lot that is left without a move is a blank. A move that turns out to be illegal, or the
-//! same as another, is a blank too. At each draw every legal move has just one winning lot, so all are equally likely.
+//! Each move that is not worked out has at least one *ticket*. When a ticket is drawn, the moves behind it take the
+//! place of their tickets, and a ticket that is left without a move is a blank. A move that turns out to be illegal, or the
+//! same as another, is a blank too. At each draw every legal move has just one winning ticket, so all are equally likely.
 
 use zrf_rules::MaximalCaptures;
 
@@ -15,7 +15,7 @@ use super::turn::{play_if_legal, play_one};
 use crate::board::{Outcome, Shape};
 use crate::execute::{Executor, Found, Purpose, Request, Vm};
 use crate::fault::Result;
-use crate::moves::{Handle, Lots, MoveList};
+use crate::moves::{Handle, MoveList, Tickets};
 
 /// How a game of chosen moves went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +72,7 @@ fn draw_and_play<E: Executor>(
         list.clear();
         let found = if game.rules.options.maximal_captures == MaximalCaptures::Off {
             (request.wanted, ranks) = left.split_top_rank(game.rules.priorities);
-            // The pass competes only with a rank that has moves, and lots do not tell whether it has.
+            // The pass competes only with a rank that has moves, and tickets do not tell whether it has.
             request.purpose =
                 if game.has_free_passes && ranks.is_some() { Purpose::List } else { Purpose::Draw };
             E::generate(vm, &request, list)?
@@ -99,7 +99,7 @@ enum Drawn {
     NoMoves,
 }
 
-/// The lots are numbered through the list's handles, its batches, its lots and the pass.
+/// The tickets are numbered through the list's handles, its batches, its tickets and the pass.
 #[inline(always)]
 fn draw_among<E: Executor>(
     vm: &mut Vm<E>,
@@ -108,14 +108,14 @@ fn draw_among<E: Executor>(
     list: &mut MoveList,
     choose: Chooser,
 ) -> Result<Drawn> {
-    let mut lots: usize = list.lots.iter().map(Lots::count).sum();
+    let mut tickets: usize = list.tickets.iter().map(Tickets::count).sum();
     let mut passes = usize::from(vm.game.has_free_passes);
     // A random player's duplicates weight its dice.
     let merges = found.may_repeat && !vm.turn().is_random;
-    while list.len() + found.unlisted + lots > 0 {
+    while list.len() + found.unlisted + tickets > 0 {
         let known = list.len() + found.unlisted;
-        let mut index = choose(known + lots + passes);
-        if index >= known + lots {
+        let mut index = choose(known + tickets + passes);
+        if index >= known + tickets {
             if may_pass_now(&mut vm.general())? {
                 return pass(vm, list).map(|_| Drawn::Played(Handle::PASS));
             }
@@ -123,11 +123,14 @@ fn draw_among<E: Executor>(
             continue;
         }
         if index >= known
-            && let Some((drawn, number)) = list.remove_lots(index - known)
+            && let Some((drawn, number)) = list.remove_tickets(index - known)
         {
-            (index, lots) = (list.len() + number, lots - drawn.count());
+            (index, tickets) = (list.len() + number, tickets - drawn.count());
             E::redeem(vm, request, drawn, list)?;
-            debug_assert!(list.len() + number - index <= drawn.count(), "{drawn:?} has more moves than lots");
+            debug_assert!(
+                list.len() + number - index <= drawn.count(),
+                "{drawn:?} has more moves than tickets"
+            );
             found.any |= !list.is_empty();
             if index >= list.len() {
                 continue;

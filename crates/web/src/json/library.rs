@@ -4,16 +4,16 @@ use serde_json::{Value, json};
 use zrf_game::Error;
 
 use crate::catalogue::Listed;
-use crate::hall::Hall;
+use crate::lobby::Lobby;
 use crate::lock;
 
 /// Games in progress that are offered.
 const UNFINISHED: usize = 6;
 
-pub fn library(hall: &Hall) -> Result<Value, Error> {
-    let loader = hall.loader()?;
-    let own = hall.options.shelf.as_ref().map(|shelf| hall.catalogue.within(&loader, shelf)).transpose()?;
-    let unfinished = hall.tables().into_iter().filter_map(|shared| {
+pub fn library(lobby: &Lobby) -> Result<Value, Error> {
+    let loader = lobby.loader()?;
+    let own = lobby.options.shelf.as_ref().map(|shelf| lobby.catalogue.within(&loader, shelf)).transpose()?;
+    let unfinished = lobby.tables().into_iter().filter_map(|shared| {
         let record = &mut lock(&shared.table).record;
         let is_under_way = record.choices() > 0 && matches!(record.examined().outcome(), Ok(None));
         let about = &record.game().rules().about;
@@ -23,7 +23,7 @@ pub fn library(hall: &Hall) -> Result<Value, Error> {
     Ok(json!({
         "unfinished": unfinished.take(UNFINISHED).collect::<Value>(),
         "own": own.iter().flatten().map(listed).collect::<Value>(),
-        "builtIn": hall.catalogue.built_in(&loader).iter().map(listed).collect::<Value>(),
+        "builtIn": lobby.catalogue.built_in(&loader).iter().map(listed).collect::<Value>(),
     }))
 }
 

@@ -27,7 +27,7 @@ impl Board<'_> {
             Action::Create { piece, at, .. } if Some(at) == to => Some(piece),
             _ => None,
         });
-        let mover = from.or(to).and_then(|pos| self.setup.at(pos)).filter(|_| dropped.is_none());
+        let mover = if dropped.is_none() { from.or(to).and_then(|pos| self.setup.at(pos)) } else { None };
         let owner = mover.map_or(self.side, |it| it.owner);
         let becomes = made.or(dropped).or(mover.map(|it| it.piece));
         let sprite = becomes.and_then(|piece| self.gallery.piece(owner, piece));

@@ -36,9 +36,9 @@ pub fn state(table: &mut Table) -> Value {
     let (art, view, mut errors) = (table.art.clone(), table.settings.view(), table.errors.clone());
     let (rules, game) = (&*art.rules, table.record.examined());
     let (setup, turn) = (game.machine().setup(), game.machine().turn());
-    let prospects = Prospects::of(game).map_err(|error| errors.extend(error.0)).unwrap_or_default();
+    let prospects = Prospects::of(game).map_err(|error| errors.extend(error.reports)).unwrap_or_default();
     let snapshot = Snapshot::of(game).unwrap_or_else(|error| {
-        errors.extend(error.0);
+        errors.extend(error.reports);
         Snapshot::without_numbers(setup.clone())
     });
     let (moves, texts): (Vec<Move>, Vec<String>) = prospects.moves.into_iter().unzip();

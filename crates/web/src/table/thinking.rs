@@ -1,16 +1,16 @@
 //! The computer as an opponent, an adviser and a solver.
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use zrf_ai::{Budget, Kind, Knowledge, Level, Limits, Opponent, Problem, Reason, Solution, Status, Thought};
+use zrf_ai::{Budget, Knowledge, Level, Opponent, Thought};
 use zrf_game::words::counted;
 use zrf_game::{Error, Game};
+use zrf_solver::{Limits, Problem, Reason, Solution, Status, Stipulation};
 use zrf_vm::{Fault, Program};
 
-use super::{Settings, SharedTable, Table};
+use super::state::{Search, serial_number};
+use super::{Settings, Table};
 use crate::{Options, lock};
 
 const STUDY_TIME: Duration = Duration::from_secs(1);
@@ -24,34 +24,35 @@ pub enum Task {
     Solve,
 }
 
-/// What a search shares with the requests that arrive meanwhile.
-#[derive(Default)]
-pub struct Search {
-    stop: AtomicBool,
-    pub progress: Mutex<String>,
-}
-
-impl Search {
-    pub fn stop(&self) {
-        self.stop.store(true, Relaxed);
-    }
-}
-
 /// It knows one compiled game, and starts afresh when that is replaced.
 #[derive(Default)]
 pub struct Brain {
     opponent: Option<(Arc<Program>, Opponent)>,
 }
 
+/// The table is never locked while the computer thinks, so it can always be shown and changed.
+pub struct SharedTable {
+    pub key: String,
+    pub table: Mutex<Table>,
+    brain: Mutex<Brain>,
+}
+
+impl SharedTable {
+    pub fn new(key: String, table: Table) -> SharedTable {
+        SharedTable { key, table: Mutex::new(table), brain: Mutex::default() }
+    }
+
+    /// Gives up what the computer remembers of its searches, unless it is thinking.
+    pub fn free_memory(&self) {
+        if let Ok(mut brain) = self.brain.try_lock() {
+            *brain = Brain::default();
+        }
+    }
+}
+
 enum Found {
     Thought(Option<Thought>),
     Solution(Solution),
-}
-
-/// Counts up from 0, to vary a seed.
-pub fn serial_number() -> u64 {
-    static NEXT: AtomicU64 = AtomicU64::new(0);
-    NEXT.fetch_add(1, Relaxed)
 }
 
 /// The result is thrown away if the game goes on meanwhile.
@@ -99,7 +100,8 @@ impl Brain {
         let program = game.machine().program();
         // A handicap is for giving people a chance, and in a puzzle nobody needs one.
         let is_handicapped = task == Task::Move && game.rules().contestants().len() > 1;
-        let level = Level::new(settings.level).filter(|_| is_handicapped).unwrap_or(Level::BEST);
+        let level =
+            if is_handicapped { Level::new(settings.level).unwrap_or(Level::BEST) } else { Level::BEST };
         let seat = |knowledge| {
             let (seed, threads) = (options.seed.wrapping_add(serial_number()), options.threads);
             Opponent::new(
@@ -124,9 +126,14 @@ impl Brain {
 }
 
 fn solve(game: &Game, search: &Search) -> Result<Solution, Fault> {
-    let problem =
-        Problem { kind: Kind::Direct, within: None, counts_all: false, wants_tree: false, limits: SOLVING };
-    zrf_ai::solve(game.machine(), &problem, &search.stop, &|progress| {
+    let problem = Problem {
+        stipulation: Stipulation::Direct,
+        within: None,
+        counts_all: false,
+        wants_tree: false,
+        limits: SOLVING,
+    };
+    zrf_solver::solve(game.machine(), &problem, &search.stop, &|progress| {
         *lock(&search.progress) = format!("{} positions", progress.positions);
     })
 }

@@ -54,11 +54,12 @@ pub(crate) fn footprint(
         limit: patience + GRACE,
         is_trial: false,
     };
-    engine::run(&mut run, &block.body, smallvec![Box::new(Path { values, guard })], &mut None);
+    let ends = engine::run(&mut run, &block.body, smallvec![Box::new(Path { values, guard })], &mut None);
     let mut found = run.found;
     if found.is_open {
         return Footprint { moves: Vec::new(), strikes: Vec::new(), strikes_anywhere: true, ..found };
     }
+    found.dead_end = (ends.is_empty() && found.moves.is_empty()).then_some(run.span);
     found.consolidate(&mut module.sets, block.span);
     if at.is_some() {
         let guards = found
@@ -271,9 +272,11 @@ impl Analysis for Run<'_, '_> {
             if scatters {
                 run.drop_effects(&mut path);
             }
-            let member = run
-                .first_member(statement, selection, &path.values)
-                .filter(|_| run.found.steps < run.patience);
+            let member = if run.found.steps < run.patience {
+                run.first_member(statement, selection, &path.values)
+            } else {
+                None
+            };
             let next = member.flatten().map_or(usize::MAX, |member| member.index() + 1);
             path.values.scopes.last_mut().into_iter().for_each(|saved| saved.next = next);
             match member {

@@ -62,6 +62,8 @@ pub(crate) struct Footprint {
     pub strikes_anywhere: bool,
     /// Whether the run could not be followed to its end, so that nothing is known.
     pub is_open: bool,
+    /// If every path stops before any move, the last statement that one got to.
+    pub dead_end: Option<Span>,
     pub obstacle: Option<(Obstacle, Span)>,
     /// Roughly the instructions that it took to find.
     pub steps: i64,
@@ -94,7 +96,9 @@ impl Footprint {
                 let is_quiet = |it: &Vec<PossibleMove>| it[0].guard.cell(to) == SetId::EMPTY;
                 let (quiet, others): (Vec<_>, Vec<_>) = alike.into_iter().partition(is_quiet);
                 alike = if is_crowd(&quiet) { vec![quiet.concat()] } else { quiet };
-                alike.extend((!others.is_empty()).then(|| others.concat()));
+                if !others.is_empty() {
+                    alike.push(others.concat());
+                }
             }
             let mut done: Vec<(PossibleMove, Vec<PossibleMove>)> = Vec::new();
             for mut parts in alike {
@@ -110,13 +114,15 @@ impl Footprint {
             }
             for (whole, parts) in done {
                 // What the parts would take is still known, but no longer for certain.
-                for part in parts.iter().filter(|_| parts.len() > 1) {
-                    let Content::Ready(actions) = &part.content else { continue };
-                    let touched = actions.iter().flat_map(|it| {
-                        [it.effect_at(), it.segment().and_then(|it| it.0), it.segment().map(|it| it.1)]
-                    });
-                    let inexact = Guard { is_exact: false, ..part.guard.clone() };
-                    self.strikes.extend(touched.flatten().map(|at| (at, inexact.clone())));
+                if parts.len() > 1 {
+                    for part in parts.iter() {
+                        let Content::Ready(actions) = &part.content else { continue };
+                        let touched = actions.iter().flat_map(|it| {
+                            [it.effect_at(), it.segment().and_then(|it| it.0), it.segment().map(|it| it.1)]
+                        });
+                        let inexact = Guard { is_exact: false, ..part.guard.clone() };
+                        self.strikes.extend(touched.flatten().map(|at| (at, inexact.clone())));
+                    }
                 }
                 self.moves.push(whole);
             }

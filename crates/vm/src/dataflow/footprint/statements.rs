@@ -73,9 +73,13 @@ impl Run<'_, '_> {
             Op::SetNumber(variable, ref value) => {
                 let known = self.number(&path.values, value);
                 path.values.forget(self.module.writes(Node::Op(op)));
-                if let Some(value) = known.filter(|_| !Registers::only_number(variable).is_empty()) {
+                if let Some(value) = known
+                    && !Registers::only_number(variable).is_empty()
+                {
                     path.values.learn(Registers::number(variable));
-                    path.values.numbers.extend((value != 0).then_some((variable, value)));
+                    if value != 0 {
+                        path.values.numbers.push((variable, value));
+                    }
                     path.values.numbers.sort_unstable();
                 }
             }
@@ -174,7 +178,9 @@ impl Run<'_, '_> {
                 let cells = path.guard.cell(from);
                 cells != SetId::EMPTY && self.module.sets.filter(cells).is_some_and(|filter| filter.empty)
             };
-            if let Some(from) = origins.find(is_unsettled).filter(|_| draft.mover.at.is_some()) {
+            if let Some(from) = origins.find(is_unsettled)
+                && draft.mover.at.is_some()
+            {
                 let mut settled = Split::default();
                 self.look_at(from, SetId::EMPTY, path, &mut settled);
                 return settled.yes.into_iter().chain(settled.no).for_each(|path| self.add(add, path, ways));

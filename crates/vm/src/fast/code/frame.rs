@@ -33,8 +33,8 @@ pub(crate) enum Output {
     #[default]
     Moves,
     Keys,
-    /// Keys, and lots in place of the rounds of an aimed loop.
-    Lots,
+    /// Keys, and tickets in place of the rounds of an aimed loop.
+    Tickets,
 }
 
 /// A move that a guard has found.

@@ -187,7 +187,7 @@ pub(crate) enum Instruction {
         slot: Slot,
         page: Slot,
     },
-    /// Narrows a selection to the destinations that are wanted, or makes lots for them and empties it.
+    /// Narrows a selection to the destinations that are wanted, or makes tickets for them and empties it.
     Aim {
         slot: Slot,
         bound: Option<u16>,

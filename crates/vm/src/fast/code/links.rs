@@ -89,7 +89,9 @@ impl View {
                     lines.order.push(pos.index() as u16);
                     at = next(pos);
                 }
-                lines.order.extend((lines.order.len() > first).then_some(is_led_to.len() as u16));
+                if lines.order.len() > first {
+                    lines.order.push(is_led_to.len() as u16);
+                }
             }
             lines
         })

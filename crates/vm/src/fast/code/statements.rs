@@ -24,8 +24,11 @@ impl Assembler<'_, '_> {
                 before,
             )) => {
                 self.statements(before);
-                let bound = Bound::of(self.module, round, dropped)
-                    .filter(|_| self.code.bounds.len() < u16::MAX.into());
+                let bound = if self.code.bounds.len() < u16::MAX.into() {
+                    Bound::of(self.module, round, dropped)
+                } else {
+                    None
+                };
                 let index = bound.as_ref().map(|_| self.code.bounds.len() as u16);
                 self.code.bounds.extend(bound);
                 self.span = *span;
@@ -197,7 +200,8 @@ impl Assembler<'_, '_> {
     fn repeat_while(&mut self, condition: &Condition, body: &[Statement], scan: Option<Scan>) {
         let (top, end) = (self.label(), self.label());
         self.place(top);
-        if let Some(Scan { step, within, idle, looks_ahead }) = scan.filter(|_| self.mode != Mode::Reading)
+        if let Some(Scan { step, within, idle, looks_ahead }) = scan
+            && self.mode != Mode::Reading
             && let Ok(scan) = self.code.scans.insert_full((step, within)).0.try_into()
         {
             let skip = match idle {

@@ -5,9 +5,9 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use zrf_rules::Player;
 
-use super::code::SetCode;
+use super::relation::{Relation, Relations};
 use crate::execute::Game;
-use crate::ir::{RoutesId, Set, SetId};
+use crate::ir::{RoutesId, Set, SetId, Sets};
 
 /// A larger part may be shared by many others, so it is worked out by itself, and only once.
 const FUSED_SIZE: u32 = 16;
@@ -58,9 +58,12 @@ impl Step<Wire> {
     }
 }
 
+/// A register, and the step that sets it.
+type Assignment = (u8, Step<u8>);
+
 pub(super) struct Circuit {
-    /// Each with the register that it sets. The first two registers hold no position and all.
-    pub steps: Vec<(u8, Step<u8>)>,
+    /// The first two registers hold no position and all.
+    pub steps: Vec<Assignment>,
     masks: Vec<u64>,
     pub output: u8,
     /// In operations on one page.
@@ -72,11 +75,11 @@ const ALL: Wire = 1;
 
 impl Circuit {
     #[cold]
-    pub fn new(game: &Game, code: &SetCode, set: SetId, side: Player) -> Option<Circuit> {
+    pub fn new(game: &Game, sets: &Sets, relations: &Relations, set: SetId, side: Player) -> Option<Circuit> {
         let steps = [SetId::NONE, SetId::ALL].into_iter().map(|set| Step::Input(set, side)).collect();
         let everywhere = vec![u64::MAX; game.pages];
         let (masks, known) = ([&everywhere[..]].into_iter().collect(), FxHashMap::default());
-        let mut builder = Builder { game, code, steps, masks, known, flood_cost: 0 };
+        let mut builder = Builder { game, sets, relations, steps, masks, known, flood_cost: 0 };
         let output = builder.wire(set, side);
         let (steps, output) = allocate_registers(&builder.steps, output)?;
         let masks = builder.masks.into_iter().flatten().copied().collect();
@@ -98,7 +101,7 @@ impl Circuit {
 fn allocate_registers(
     steps: &IndexSet<Step<Wire>, FxBuildHasher>,
     output: Wire,
-) -> Option<(Vec<(u8, Step<u8>)>, u8)> {
+) -> Option<(Vec<Assignment>, u8)> {
     let mut holders = vec![Some(NONE), Some(ALL)];
     let register_of = |holders: &mut Vec<Option<Wire>>, wire: Wire| {
         let find = |holder| holders.iter().position(|&it| it == holder);
@@ -122,7 +125,8 @@ fn allocate_registers(
 
 struct Builder<'a> {
     game: &'a Game,
-    code: &'a SetCode,
+    sets: &'a Sets,
+    relations: &'a Relations,
     steps: IndexSet<Step<Wire>, FxBuildHasher>,
     masks: IndexSet<&'a [u64], FxBuildHasher>,
     known: FxHashMap<(SetId, Player), Wire>,
@@ -141,7 +145,7 @@ impl<'a> Builder<'a> {
 
     /// The members of a set within one value, together with another.
     fn part(&mut self, set: SetId, side: Player, within: Wire, besides: Wire) -> Wire {
-        if self.code.ir.size(set) <= FUSED_SIZE {
+        if self.sets.size(set) <= FUSED_SIZE {
             return self.fuse(set, side, within, besides);
         }
         let wire = self.wire(set, side);
@@ -149,9 +153,9 @@ impl<'a> Builder<'a> {
     }
 
     fn fuse(&mut self, set: SetId, side: Player, mut within: Wire, mut besides: Wire) -> Wire {
-        let (game, code) = (self.game, self.code);
-        let wire = match code.ir[set] {
-            _ if code.ir.size(set) == 1 || code.ir.is_static(set) => self.add(Step::Input(set, side)),
+        let (game, sets) = (self.game, self.sets);
+        let wire = match sets[set] {
+            _ if sets.size(set) == 1 || sets.is_static(set) => self.add(Step::Input(set, side)),
             Set::As(who, inner) => return self.part(inner, game.seen_by(who, side), within, besides),
             Set::Not(inner) => {
                 let inner = self.wire(inner, side);
@@ -167,7 +171,7 @@ impl<'a> Builder<'a> {
             Set::Or(ref parts) => {
                 return parts.iter().fold(besides, |all, &part| self.part(part, side, within, all));
             }
-            Set::Via(routes, inner) if let Some(shifts) = &code.relation(game, routes, side).shifts => {
+            Set::Via(routes, inner) if let Some(shifts) = &self.relation(routes, side).shifts => {
                 let inner = self.wire(inner, side);
                 for shift in shifts {
                     let mask = self.mask(&shift.starts);
@@ -191,7 +195,7 @@ impl<'a> Builder<'a> {
 
     /// Along a line this is Kogge and Stone's fill, which doubles its stride in each round.
     fn reach(&mut self, routes: RoutesId, side: Player, through: Wire, mut reached: Wire) -> Wire {
-        let Some((shift, longest)) = self.code.relation(self.game, routes, side).line() else {
+        let Some((shift, longest)) = self.relation(routes, side).line() else {
             return self.flood(routes, side, Some(through), reached);
         };
         let mask = self.mask(&shift.starts);
@@ -207,13 +211,17 @@ impl<'a> Builder<'a> {
     }
 
     fn flood(&mut self, routes: RoutesId, side: Player, through: Option<Wire>, target: Wire) -> Wire {
-        let relation = self.code.relation(self.game, routes, side);
+        let relation = self.relation(routes, side);
         self.flood_cost += relation.shifts.as_ref().map_or(relation.positions(), |shifts| 2 * shifts.len());
         self.add(Step::Flood { routes, side, through, target })
     }
 
     fn join(&mut self, wire: Wire, within: Wire, besides: Wire) -> Wire {
         if (within, besides) == (ALL, NONE) { wire } else { self.add_gate(gate(wire, within, besides)) }
+    }
+
+    fn relation(&self, routes: RoutesId, side: Player) -> &'a Relation {
+        self.relations.get(self.game, self.sets, routes, side)
     }
 
     fn add_gate(&mut self, gate: Gate<Wire>) -> Wire {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use zrf_rules::{Id, Player};
 
 use super::circuit::Circuit;
-use super::relation::Relation;
+use super::relation::{Relation, Relations};
 use crate::board::{Bits, Shape, State, Wide};
 use crate::execute::Game;
 use crate::ir::{Filter, RoutesId, SetId, Sets, Stencil};
@@ -28,8 +28,7 @@ pub(crate) struct SetCode {
     /// The pages of the set of all positions.
     pub board: Vec<u64>,
     forms: Vec<Form>,
-    /// By routes.
-    relations: Vec<BySide<Relation>>,
+    relations: Relations,
 }
 
 /// The members of a basic set on one page. It may have bits past the end of the board.
@@ -57,22 +56,23 @@ impl SetCode {
         SetCode {
             board: (0..game.pages).map(|page| board.page(page)).collect(),
             forms: ir.ids().map(form).collect(),
-            relations: ir.routes.iter().map(|_| by_side(game)).collect(),
+            relations: Relations::new(game, &ir),
             ir,
         }
     }
 
     #[inline(always)]
     pub(super) fn relation(&self, game: &Game, routes: RoutesId, side: Player) -> &Relation {
-        self.relations[routes.0 as usize][side.index()]
-            .get_or_init(|| Relation::new(game, &self.ir.routes[routes.0 as usize], side))
+        self.relations.get(game, &self.ir, routes, side)
     }
 
     /// `None` for a simple set, or one that is too large.
     #[inline(always)]
     pub(super) fn circuit(&self, game: &Game, set: SetId, side: Player) -> Option<&Circuit> {
         let Form::Compound(by_side) = &self.forms[set.0 as usize] else { return None };
-        by_side[side.index()].get_or_init(|| Circuit::new(game, self, set, side)).as_ref()
+        by_side[side.index()]
+            .get_or_init(|| Circuit::new(game, &self.ir, &self.relations, set, side))
+            .as_ref()
     }
 
     /// The pages of a set, if it is static and has parts.

@@ -1,10 +1,12 @@
 //! Where some routes lead from each position, as lists and as shifts of the whole board.
 
+use std::sync::OnceLock;
+
 use zrf_rules::{Id, Player, Pos};
 
 use crate::board::{Bits, bit_of, page_of};
 use crate::execute::Game;
-use crate::ir::Routes;
+use crate::ir::{Routes, RoutesId, Sets};
 
 /// Routes that span more distances than this, by the numbering of the positions, are followed one position at a time.
 const MOST_SHIFTS: usize = 32;
@@ -37,9 +39,24 @@ pub(super) struct Relation {
     pub is_one_path: bool,
 }
 
+/// By routes, then side. Each is made on first use.
+pub(super) struct Relations(Vec<OnceLock<Relation>>);
+
+impl Relations {
+    pub fn new(game: &Game, sets: &Sets) -> Relations {
+        Relations((0..sets.routes.len() * game.rules.players.len()).map(|_| OnceLock::new()).collect())
+    }
+
+    #[inline(always)]
+    pub fn get(&self, game: &Game, sets: &Sets, routes: RoutesId, side: Player) -> &Relation {
+        self.0[routes.0 as usize * game.rules.players.len() + side.index()]
+            .get_or_init(|| Relation::new(game, &sets.routes[routes.0 as usize], side))
+    }
+}
+
 impl Relation {
     #[cold]
-    pub fn new(game: &Game, routes: &Routes, side: Player) -> Relation {
+    fn new(game: &Game, routes: &Routes, side: Player) -> Relation {
         let (board, mut firsts, mut ends) = (&game.rules.board, vec![0], Vec::new());
         let mut shifts: Vec<Shift> = Vec::new();
         for from in board.positions.ids() {

@@ -120,8 +120,12 @@ impl<'g> Builder<'g> {
         let own = &mut self.tables.sides[side.index()];
         own.lists[piece.index()][source as usize] = Some(list);
         if source == Source::Moves { &mut own.mobile } else { &mut own.droppable }.push(list);
-        own.unruly.extend(findings.is_unruly.then_some(list));
-        own.last_move_lists.extend(findings.hides_last_move.then_some(list));
+        if findings.is_unruly {
+            own.unruly.push(list);
+        }
+        if findings.hides_last_move {
+            own.last_move_lists.push(list);
+        }
         let Sightings { known, wild } = findings.sightings;
         self.sightings[side.index()].known.extend(known);
         self.sightings[side.index()].wild.extend(wild);
@@ -342,7 +346,9 @@ impl<'g> Builder<'g> {
             }
         }
         found.strikes.iter().for_each(|(target, guard)| add(*target, guard, guard.is_exact, guard.is_exact));
-        sightings.wild.extend(is_wild.then_some((mover.piece, mover.at)));
+        if is_wild {
+            sightings.wild.push((mover.piece, mover.at));
+        }
     }
 
     fn index_last_move(&mut self, module: &Module, side: Player, mover: Mover, groups: Slice) {

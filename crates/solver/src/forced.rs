@@ -1,0 +1,267 @@
+//! Problems of two or more players: can the solver reach its aim within so many turns, against any
+//! defence or with the others' help?
+
+use rustc_hash::FxHashMap;
+use zrf_rules::goal::Award;
+use zrf_vm::{Move, Moves};
+
+use crate::search::{Result, Search};
+
+/// A move and what can follow it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Branch {
+    pub chosen: Move,
+    pub replies: Vec<Branch>,
+}
+
+/// Moves in a tree of defences, past which it is cut short.
+const TREE_MOVES: usize = 20_000;
+const TREE_DEPTH: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Answer {
+    /// Every way on only takes a chain round to where it has been.
+    Circle,
+    /// Not with any number of turns.
+    Never,
+    NotYet,
+    Yes,
+}
+
+/// What is known of a position, in the solver's turns.
+#[derive(Clone, Copy)]
+struct Bounds {
+    /// Fewer than this will not do.
+    least: u32,
+    /// This many will.
+    enough: u32,
+}
+
+pub(crate) struct Prover<'s, 'a> {
+    pub search: &'s mut Search<'a>,
+    is_helped: bool,
+    known: FxHashMap<u64, Bounds>,
+    /// By depth, the key of the move that last settled a position there. It is tried first.
+    killers: Vec<u64>,
+    /// The positions in the middle of a turn that lie on the current line.
+    chain: Vec<u64>,
+    /// Where repeating can win or lose, the way to a position is part of it, so nothing is remembered.
+    has_memory: bool,
+    tree_moves_left: usize,
+    pub is_tree_cut: bool,
+}
+
+impl<'s, 'a> Prover<'s, 'a> {
+    pub fn new(search: &'s mut Search<'a>, is_helped: bool) -> Self {
+        let mut decisive =
+            search.machine.rules().end_conditions.iter().filter(|condition| condition.result != Award::Draw);
+        Prover {
+            has_memory: !decisive.any(|condition| condition.goal.reads_history()),
+            is_tree_cut: false,
+            search,
+            is_helped,
+            known: FxHashMap::default(),
+            killers: Vec::new(),
+            chain: Vec::new(),
+            tree_moves_left: TREE_MOVES,
+        }
+    }
+
+    /// The fewest turns that will do, up to `within`.
+    pub fn fewest_turns(
+        &mut self,
+        within: u32,
+        mut ruled_out: impl FnMut(&mut Search, u32),
+    ) -> Result<Option<u32>> {
+        for turns in 0..=within {
+            match self.answer(turns)? {
+                Answer::Yes => return Ok(Some(turns)),
+                Answer::NotYet => ruled_out(self.search, turns),
+                Answer::Never | Answer::Circle => break,
+            }
+        }
+        Ok(None)
+    }
+
+    /// `turns` is how many more the solver may begin.
+    fn answer(&mut self, turns: u32) -> Result<Answer> {
+        if let Some(outcome) = self.search.machine.goal_outcome() {
+            return Ok(if self.search.is_aim(Some(outcome)) { Answer::Yes } else { Answer::Never });
+        }
+        let key = self.search.key();
+        let mut bounds = self.known.get(&key).copied().unwrap_or(Bounds { least: 0, enough: u32::MAX });
+        match turns {
+            _ if bounds.least == u32::MAX => return Ok(Answer::Never),
+            _ if turns >= bounds.enough => return Ok(Answer::Yes),
+            _ if turns < bounds.least => return Ok(Answer::NotYet),
+            _ => {}
+        }
+        let path_effects = self.search.path_effects;
+        let (answer, is_worth_keeping) = self.work_out(turns, key)?;
+        if is_worth_keeping && self.has_memory && self.search.path_effects == path_effects {
+            match answer {
+                Answer::Yes => bounds.enough = turns,
+                Answer::NotYet => bounds.least = turns + 1,
+                Answer::Never | Answer::Circle => bounds.least = u32::MAX,
+            }
+            if self.known.len() >= self.search.capacity_for::<(u64, Bounds)>() {
+                self.known.clear();
+            }
+            self.known.insert(key, bounds);
+        }
+        Ok(answer)
+    }
+
+    /// Also returns whether that took a search.
+    fn work_out(&mut self, turns: u32, key: u64) -> Result<(Answer, bool)> {
+        let Some(turns) = turns.checked_sub(self.search.begins_turn().into()) else {
+            let outcome = self.search.machine.outcome()?;
+            let answer = if self.search.is_aim(outcome) {
+                Answer::Yes
+            } else if outcome.is_some() {
+                Answer::Never
+            } else {
+                Answer::NotYet
+            };
+            return Ok((answer, false));
+        };
+        let moves = self.search.moves()?;
+        if moves.is_empty() {
+            self.search.recycle(moves);
+            return Ok((if self.search.has_ended_well()? { Answer::Yes } else { Answer::Never }, false));
+        }
+        let in_chain = self.search.machine.partial().is_some();
+        if in_chain {
+            self.chain.push(key);
+        }
+        let answer = self.best_answer(&moves, turns)?;
+        self.chain.truncate(self.chain.len() - usize::from(in_chain));
+        self.search.recycle(moves);
+        Ok((answer, true))
+    }
+
+    fn chooses_for_solver(&self) -> bool {
+        self.is_helped || self.search.is_solvers_move()
+    }
+
+    fn best_answer(&mut self, moves: &Moves, turns: u32) -> Result<Answer> {
+        let depth = self.search.machine.moves_played();
+        self.killers.resize(self.killers.len().max(depth + 1), 0);
+        let first = (0..moves.len())
+            .position(|index| self.search.machine.generated_key(moves, index) == self.killers[depth]);
+        let is_ours = self.chooses_for_solver();
+        let in_chain = self.search.machine.partial().is_some();
+        let mut best = Answer::Circle;
+        for index in first.into_iter().chain((0..moves.len()).filter(|&index| Some(index) != first)) {
+            let answer =
+                match self.after(moves, index, |prover| prover.answer(turns))?.unwrap_or(Answer::Circle) {
+                    Answer::Circle if in_chain => continue,
+                    // A chain with no way out never ends, so nobody wins.
+                    Answer::Circle => Answer::Never,
+                    answer => answer,
+                };
+            best = if is_ours { best.max(answer) } else { answer };
+            if is_ours == (answer == Answer::Yes) {
+                self.killers[depth] = self.search.machine.generated_key(moves, index);
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    /// Runs a task after a move, unless that only takes a chain round in a circle.
+    fn after<T>(
+        &mut self,
+        moves: &Moves,
+        index: usize,
+        task: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.search.play(moves, index)?;
+        let result = if self.search.machine.partial().is_none() {
+            let outer = std::mem::take(&mut self.chain);
+            let result = task(self)?;
+            self.chain = outer;
+            Some(result)
+        } else if self.chain.contains(&self.search.key()) {
+            self.search.path_effects += 1;
+            None
+        } else {
+            Some(task(self)?)
+        };
+        self.search.machine.undo();
+        Ok(result)
+    }
+
+    /// The moves after which the aim is still reached within `turns`, each with the turns then needed.
+    /// The solver's come quickest first, and defences longest first.
+    fn sound_moves(&mut self, moves: &Moves, turns: u32) -> Result<Vec<(usize, u32)>> {
+        let turns = turns.saturating_sub(self.search.begins_turn().into());
+        let mut sound = Vec::new();
+        for index in 0..moves.len() {
+            let needed = self.after(moves, index, |prover| prover.fewest_turns(turns, |_, _| {}))?;
+            sound.extend(needed.flatten().map(|needed| (index, needed)));
+        }
+        let sign = if self.chooses_for_solver() { 1 } else { -1 };
+        sound.sort_by_cached_key(|&(index, needed)| {
+            let chosen = self.search.machine.generated(moves, index);
+            (sign * i64::from(needed), chosen.is_partial(), chosen)
+        });
+        Ok(sound)
+    }
+
+    /// The first moves that solve the problem within `turns`.
+    pub fn keys(&mut self, turns: u32) -> Result<Vec<Move>> {
+        let moves = self.search.moves()?;
+        let sound = self.sound_moves(&moves, turns)?;
+        Ok(sound.into_iter().map(|(index, _)| self.search.machine.generated(&moves, index)).collect())
+    }
+
+    /// The solver's quickest moves against the longest defence, from a position solved within `turns`.
+    pub fn main_line(&mut self, turns: u32) -> Result<Vec<Move>> {
+        let mut line = Vec::new();
+        let mut branches = self.branches(turns, 1, None)?.unwrap_or_default();
+        while let Some(Branch { chosen, replies }) = branches.pop() {
+            line.push(chosen);
+            branches = replies;
+        }
+        Ok(line)
+    }
+
+    /// The first `breadth` keys, with every defence and its quickest answer.
+    pub fn tree(&mut self, turns: u32, breadth: usize) -> Result<Vec<Branch>> {
+        self.branches(turns, breadth, Some(0)).map(Option::unwrap_or_default)
+    }
+
+    /// `depth` is given in a tree, and not in a single line. `None` if a chain can only go on by
+    /// returning to where it has been.
+    fn branches(&mut self, turns: u32, breadth: usize, depth: Option<usize>) -> Result<Option<Vec<Branch>>> {
+        let moves = self.search.moves()?;
+        let in_chain = self.search.machine.partial().is_some();
+        if in_chain {
+            self.chain.push(self.search.key());
+        }
+        let (mut branches, mut is_cut) = (Vec::new(), false);
+        for (index, needed) in self.sound_moves(&moves, turns)? {
+            is_cut = branches.len() < breadth
+                && depth.is_some_and(|depth| depth >= TREE_DEPTH || self.tree_moves_left == 0);
+            if is_cut || branches.len() == breadth {
+                break;
+            }
+            self.tree_moves_left -= usize::from(depth.is_some());
+            let replies = self.after(&moves, index, |prover| {
+                let breadth = if depth.is_some() && !prover.chooses_for_solver() { usize::MAX } else { 1 };
+                prover.branches(needed, breadth, depth.map(|depth| depth + 1))
+            })?;
+            branches.extend(
+                replies
+                    .flatten()
+                    .map(|replies| Branch { chosen: self.search.machine.generated(&moves, index), replies }),
+            );
+        }
+        self.chain.truncate(self.chain.len() - usize::from(in_chain));
+        self.is_tree_cut |= is_cut;
+        let is_stuck = branches.is_empty() && !moves.is_empty() && !is_cut;
+        self.search.recycle(moves);
+        Ok((!is_stuck).then_some(branches))
+    }
+}
