@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use zrf_rules::hints::{Aspect, Hints, Method};
-use zrf_rules::{Id, PieceType, Player, Rules};
+use zrf_rules::{PieceType, Player, Rules};
 use zrf_vm::{Machine, Setup};
 
 use self::aims::{Aims, Quantity};

@@ -87,3 +87,17 @@ impl Slot {
         Some(if slots.iter().all(|&slot| slot == first) { first } else { self })
     }
 }
+
+#[test]
+fn a_row_says_what_stands_inside_its_keyword() {
+    let pieces = Slot::name(&[NameKind::Piece]);
+    assert_eq!(
+        [1, 2, 9].map(|index| Slot::Code.inside(Some("while"), index)),
+        [Slot::Test, Slot::Code, Slot::Code]
+    );
+    assert_eq!(Slot::Test.inside(Some("not-piece?"), 1), pieces);
+    // One word has a row for each of its meanings.
+    assert_eq!([Slot::Test, Slot::Goal].map(|slot| slot.inside(Some("and"), 1)), [Slot::Test, Slot::Goal]);
+    assert!(Slot::InGame.inside(Some("players"), 1).declares());
+    assert!(!Slot::Anything.inside(Some("players"), 1).declares());
+}

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
 use zrf_game::{Error, Game};
-use zrf_rules::{Id, Player};
+use zrf_rules::Player;
 use zrf_syntax::Report;
 use zrf_vm::Move;
 
