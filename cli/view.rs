@@ -105,7 +105,7 @@ fn result(rules: &Rules, outcome: Outcome) -> String {
         Cause::Stalemate => ", with no move left to play",
         Cause::Checkmate => " by checkmate",
     };
-    format!("{ending}{cause}.")
+    outcome.name(rules).map_or(format!("{ending}{cause}."), |name| format!("{ending} by {name}."))
 }
 
 fn verdict_word(verdict: Verdict) -> &'static str {

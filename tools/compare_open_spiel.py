@@ -47,6 +47,18 @@ def our_hex_move(move: str) -> str:
     return "".join(move.split()[2:])
 
 
+def our_quoridor_move(move: str) -> str:
+    return move.split()[-1]
+
+
+def their_quoridor_move(state: pyspiel.State, action: int) -> str:
+    """Its ranks count from the top, and a wall is named after the square to the north-west of its middle."""
+    move = str(state.action_to_string(action))
+    if len(move) == 2:
+        return f"{move[0]}{10 - int(move[1])}"
+    return f"{move[0]}{9 - int(move[1])}{'n' if move[2] == 'h' else 'e'}"
+
+
 def their_move(state: pyspiel.State, action: int) -> str:
     return str(state.action_to_string(action))
 
@@ -83,6 +95,8 @@ def their_shogi_move(state: pyspiel.State, action: int) -> str:
 GAMES = {
     "hex": Game("hex", ["hex"], ("Black", "White"), our_hex_move, their_move),
     "go": Game("go(board_size=9,komi=7.5,max_game_length=1000)", ["go"], ("Black", "White"), our_drop, their_go_move),
+    "havannah": Game("havannah", ["havannah"], ("White", "Black"), our_drop, their_move),
+    "quoridor": Game("quoridor", ["quoridor"], ("White", "Black"), our_quoridor_move, their_quoridor_move),
     "oware": Game("oware", ["oware"], ("South", "North"), lambda move: move.split()[1], their_move),
     "shogi": Game("shogi", ["shogi"], ("Sente", "Gote"), our_shogi_move, their_shogi_move),
 }
@@ -108,6 +122,9 @@ def random_game(game: Game, peer: pyspiel.Game, dice: random.Random, length: int
         notes["games that OpenSpiel drew as the stones recurred with the other player to move"] += 1
         return Record(played, legal, None)
     first = state.returns()[0]
+    if game is GAMES["quoridor"] and first == 0:
+        notes["games that OpenSpiel drew for their length"] += 1
+        return Record(played, legal, None)
     ranks = str(state).split()[0].split("/")
     has_entered = game is GAMES["shogi"] and ("K" in "".join(ranks[:3]) or "k" in "".join(ranks[6:]))
     return Record(played, [*legal, set()], "draw" if first == 0 else game.players[first < 0], has_entered)
@@ -136,7 +153,7 @@ def compare(game: Game, record: Record, notes: Counter[str]) -> str | None:
     script = "moves\n" + "".join(f"{move}\nmoves\n" for move in record.played)
     run = subprocess.run([ZRF, "repl", *game.arguments], input=script, capture_output=True, text=True)
     # Each move is answered by a line that announces it, lines of status, and then the next list.
-    answers = re.split(rf"^(?:{'|'.join(game.players)}): .*\n", run.stdout, flags=re.MULTILINE)
+    answers = re.split(r"^.*\n(?=\w+ (?:to move|wins|loses)|Drawn)", run.stdout, flags=re.MULTILINE)
     for index, theirs in enumerate(record.legal):
         lines = answers[index].splitlines() if index < len(answers) else []
         ours = {game.ours(line) for line in lines if not re.search(r":|\.$", line)}

@@ -1,9 +1,10 @@
 //! Telling the interface which game this is.
 
 use zrf_game::{Error, Game};
-use zrf_notation::{letters, write_fen};
+use zrf_notation::write_fen;
 use zrf_rules::Id;
 use zrf_rules::goal::Goal;
+use zrf_rules::letters;
 
 /// XBoard's pictures, in its order, by their usual letters. The king's comes after them.
 const PICTURES: &str = "PNBRQFEACWMOHIJGDVLSU";

@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod bitmaps;
+mod building;
 mod canvas;
 mod commands;
 mod confinement;

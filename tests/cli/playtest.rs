@@ -75,6 +75,14 @@ fn every_built_in_variant_is_free_of_warnings_and_plays_to_its_end_on_both_tiers
         assert_eq!(folder.json(&["check", name])[0]["diagnostics"], serde_json::json!([]), "{name}");
         for variant in 1..=folder.json(&["list", name]).as_array().unwrap().len() {
             let variant = variant.to_string();
+            // A box in a corner leaves the keeper walking for ever.
+            if name == "sokoban" {
+                folder
+                    .run(&["solve", name, "--variant", &variant])
+                    .succeeds()
+                    .prints(&["The shortest solution"]);
+                continue;
+            }
             let args = [
                 "playtest",
                 name,
@@ -178,4 +186,20 @@ fn ctrl_c_keeps_what_was_played() {
     terminal.send_control('c').unwrap();
     crate::support::assert_contains(&terminal.exp_eof().unwrap(), &["Interrupted after", "Wrote kept.json"]);
     assert!(folder.json(&["merge", "kept.json"])["games"].as_u64() > Some(0));
+}
+
+#[test]
+fn endings_are_told_by_name_and_length_in_turns() {
+    let folder = Folder::empty();
+    let args = ["playtest", "yavalath", "--games", "40", "--seed", "1"];
+    folder.run(&args).succeeds().prints(&["ended by a line of three"]);
+    // Stored results are played by the referee, and the others by the VM alone.
+    for more in [&[][..], &["--results", "r.json"]] {
+        let summary = folder.json(&[&args, more].concat());
+        let named: u64 =
+            summary["named_endings"].as_object().unwrap().values().filter_map(|it| it.as_u64()).sum();
+        assert_eq!(summary["endings"]["goal"], named);
+        let amazons = folder.json(&[&["playtest", "amazons", "--games", "1", "--force"], more].concat());
+        assert_eq!(amazons["length"]["most"], 2 * amazons["turns"]["most"].as_u64().unwrap());
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use zrf_notation::letters;
+use zrf_rules::letters;
 use zrf_rules::{Id, PieceType, Player, Rules};
 
 pub(crate) struct Symbols {

@@ -93,14 +93,15 @@ impl Picture<'_> {
         }
         let main: HashSet<Pos> =
             board.main_grid().into_iter().flat_map(|grid| grid.cells.iter().flatten().copied()).collect();
+        let has_edges = board.main_grid().is_some_and(|grid| grid.has_edges);
         if let Some(labels) = Labels::find(board, layout, |pos| main.contains(&pos))
-            && 2 * main.len() > layout.spots.len()
+            && (has_edges || 2 * main.len() > layout.spots.len())
         {
             let others = layout
                 .spots
                 .iter()
                 .map(|spot| spot.pos)
-                .filter(|pos| !main.contains(pos) && self.shown_at(*pos).is_some());
+                .filter(|pos| !has_edges && !main.contains(pos) && self.shown_at(*pos).is_some());
             let mut lines = draw(layout, Some(&labels), |pos| self.symbol_at(pos));
             lines.extend(wrapped(
                 "Beside the grid:",

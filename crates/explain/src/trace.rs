@@ -138,6 +138,7 @@ fn effect(scene: &Scene, step: &Step) -> String {
 fn queued(rules: &Rules, effect: Effect) -> String {
     match effect {
         Effect::Capture => "capture".to_owned(),
+        Effect::Name { name, .. } => format!("call the move \"{}\"", &rules.move_names[name]),
         Effect::Flip => "flip the piece".to_owned(),
         Effect::ChangeOwner => "take over the piece".to_owned(),
         Effect::ChangeType(piece) => format!("change to {}", &rules.piece_types[piece]),

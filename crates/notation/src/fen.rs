@@ -2,11 +2,12 @@
 
 use pest::Parser;
 use pest::iterators::Pair;
-use zrf_rules::{Castling, EnPassant, Id, PieceType, Placement, Player, Pos, Rules};
+use zrf_rules::letters;
+use zrf_rules::{Castling, EnPassant, Id, PieceType, Player, Pos, Rules};
 use zrf_syntax::excerpt;
 use zrf_vm::{Action, Move, Occupant, Setup};
 
-use crate::{Error, Grammar, Rule, letters, number};
+use crate::{Error, Grammar, Rule, number};
 
 const EXAMPLE: &str = "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1";
 
@@ -23,26 +24,7 @@ struct Layout<'a> {
 impl<'a> Layout<'a> {
     /// The largest grid, as it is drawn. A third dimension holds further boards.
     fn new(rules: &'a Rules) -> Option<Layout<'a>> {
-        let grid = rules.board.main_grid()?;
-        let mut axes: Vec<usize> = (0..grid.dimensions.len()).collect();
-        let step = |axis: usize| grid.dimensions[axis].shift;
-        axes.sort_by_key(|&axis| step(axis).0.unsigned_abs().max(step(axis).1.unsigned_abs()));
-        let ([first, second], others @ ([] | [_])) = axes.split_first_chunk()? else { return None };
-        let is_across = |axis: usize| step(axis).0.unsigned_abs() >= step(axis).1.unsigned_abs();
-        let (across, down) = if is_across(*first) { (*first, *second) } else { (*second, *first) };
-        let offsets = |axis: usize, is_reversed: bool| {
-            let mut offsets: Vec<usize> =
-                (0..grid.dimensions[axis].labels.len()).map(|index| index * grid.stride(axis)).collect();
-            if is_reversed {
-                offsets.reverse();
-            }
-            offsets
-        };
-        let (files, ranks) = (offsets(across, step(across).0 < 0), offsets(down, step(down).1 < 0));
-        let rank = |first: usize| files.iter().map(|file| grid.cells[first + file]).collect();
-        let board = |first: usize| ranks.iter().map(|offset| rank(first + offset)).collect();
-        let boards =
-            others.first().map_or(vec![0], |&axis| offsets(axis, false)).into_iter().map(board).collect();
+        let boards = rules.board.main_grid()?.boards()?;
         let players = rules.contestants().into_iter().take(2).collect();
         Some(Layout { rules, boards, players, letters: letters(rules) })
     }
@@ -56,6 +38,19 @@ impl<'a> Layout<'a> {
                 format!("the letters are {}", self.known_letters()),
             )
         })
+    }
+
+    /// `~` after a letter marks a piece that has been promoted.
+    fn occupant(&self, text: &str) -> Result<Occupant, Error> {
+        let (owner, piece) = self.piece(text.trim_end_matches('~'))?;
+        let mut occupant = Occupant::new(self.rules, owner, piece);
+        if text.ends_with('~') {
+            let promotion = self.rules.promotion.ok_or_else(|| {
+                Error::new(format!("`{text}` is a promoted piece, but this game has no `promoted-from`"))
+            })?;
+            occupant.set(promotion.mark, true);
+        }
+        Ok(occupant)
     }
 
     fn known_letters(&self) -> String {
@@ -96,11 +91,11 @@ impl<'a> Layout<'a> {
                 let mut file = 0;
                 for part in rank.into_inner() {
                     if part.as_rule() == Rule::letter {
-                        let (owner, piece) = self.piece(part.as_str())?;
+                        let occupant = self.occupant(part.as_str())?;
                         let at = places[file].ok_or_else(|| {
                             Error::new(format!("`{}` stands on a hole in the board", part.as_str()))
                         })?;
-                        setup.board[at.index()] = Some(Occupant::new(self.rules, owner, piece));
+                        setup.board[at.index()] = Some(occupant);
                     } else if let (Rule::hole, Some(at)) = (part.as_rule(), places[file]) {
                         return Err(Error::with_hint(
                             format!(
@@ -136,15 +131,13 @@ impl<'a> Layout<'a> {
         let Some(first) = rights.first() else { return Ok(()) };
         setup.board.iter_mut().flatten().for_each(|occupant| occupant.set(first.attribute, false));
         for letter in field.chars().filter(|&letter| letter != '-') {
-            let right = rights.iter().find(|right| right.letter == letter);
+            let right = self.right_called(letter, setup);
             let right = right
                 .ok_or_else(|| Error::new(format!("`{letter}` is not a castling right in this game")))?;
-            for at in [right.king, right.rook] {
-                let Some(occupant) = setup.board[at.index()].as_mut().filter(|it| self.is_at_home(at, **it))
-                else {
+            for end @ (at, wanted) in right.ends() {
+                let Some(occupant) = setup.board[at.index()].as_mut().filter(|it| fits(end, **it)) else {
                     let place = &self.rules.board.positions[at];
-                    let piece =
-                        self.first_on(at).map_or("piece", |first| &self.rules.piece_types[first.piece]);
+                    let piece = wanted.map_or("piece", |(_, piece)| &self.rules.piece_types[piece]);
                     return Err(Error::new(format!(
                         "castling right `{letter}` needs its player's {piece} on {place}"
                     )));
@@ -155,13 +148,18 @@ impl<'a> Layout<'a> {
         Ok(())
     }
 
-    fn first_on(&self, at: Pos) -> Option<&Placement> {
-        self.rules.setup.iter().rfind(|placement| placement.at == at)
+    /// The right that a letter means on this board. As in X-FEN, it may be the letter of the rook's file.
+    fn right_called(&self, letter: char, setup: &Setup) -> Option<&'a Castling> {
+        let rights = self.rules.fen.castling.iter();
+        let by_file = rights.clone().filter(|right| self.file_letter(right) == letter);
+        let mut named = rights.filter(|right| right.letter == letter).chain(by_file);
+        let first = named.clone().next();
+        named.find(|right| pieces_in_place(right, setup).count() == 2).or(first)
     }
 
-    /// Whether it could be the piece that began the game there.
-    fn is_at_home(&self, at: Pos, occupant: Occupant) -> bool {
-        self.first_on(at).is_none_or(|first| (first.owner, first.piece) == (occupant.owner, occupant.piece))
+    fn file_letter(&self, right: &Castling) -> char {
+        let file = self.rules.board.positions[right.rook].chars().next().unwrap_or(right.letter);
+        if right.letter.is_uppercase() { file.to_ascii_uppercase() } else { file.to_ascii_lowercase() }
     }
 
     /// Reads the fields of SFEN, shogi's dialect: the side, with `b` for the first player; the hands; the move.
@@ -190,6 +188,20 @@ impl<'a> Layout<'a> {
     }
 }
 
+/// Whether the player is chance that draws the start, which is over in any position that FEN can give.
+fn only_sets_up(rules: &Rules, player: Player) -> bool {
+    rules.is_random(player) && rules.turns[rules.repeat_from..].iter().all(|turn| turn.side != player)
+}
+
+fn fits((_, wanted): (Pos, Option<(Player, PieceType)>), occupant: Occupant) -> bool {
+    wanted.is_none_or(|wanted| wanted == (occupant.owner, occupant.piece))
+}
+
+/// Those of a right's king and rook that stand where they belong.
+pub(crate) fn pieces_in_place(right: &Castling, setup: &Setup) -> impl Iterator<Item = Occupant> {
+    right.ends().into_iter().filter_map(|end| setup.at(end.0).filter(|&occupant| fits(end, occupant)))
+}
+
 pub(crate) fn read(rules: &Rules, text: &str) -> Result<(Setup, Option<usize>), Error> {
     let parsed =
         Grammar::parse(Rule::fen, text).map_err(|error| Error::syntax("FEN", text, error, EXAMPLE))?;
@@ -201,6 +213,7 @@ pub(crate) fn read(rules: &Rules, text: &str) -> Result<(Setup, Option<usize>), 
     })?;
     let mut setup = Setup::initial(rules);
     layout.boards.iter().flatten().flatten().flatten().for_each(|pos| setup.board[pos.index()] = None);
+    setup.reserves.retain(|&(owner, _), _| !only_sets_up(rules, owner));
     let (mut fields, mut has_hand) = (Vec::new(), false);
     for part in parsed.flat_map(Pair::into_inner) {
         match part.as_rule() {
@@ -280,13 +293,17 @@ pub fn write_fen(rules: &Rules, setup: &Setup, legal: &[Move], round: usize) -> 
         let spell = |run: &[Option<Pos>]| match run[0].map(|pos| setup.at(pos)) {
             None => Some("*".to_owned()),
             Some(None) => Some(run.len().to_string()),
-            Some(Some(occupant)) => layout.letter(occupant.owner, occupant.piece),
+            Some(Some(occupant)) => {
+                let mark = if rules.promotion.is_some_and(|it| occupant.has(it.mark)) { "~" } else { "" };
+                Some(layout.letter(occupant.owner, occupant.piece)? + mark)
+            }
         };
         places.chunk_by(|a, b| is_empty(a) && is_empty(b)).map(spell).collect::<Option<String>>()
     };
     let board = |ranks: &Vec<_>| Some(ranks.iter().map(rank).collect::<Option<Vec<_>>>()?.join("/"));
     let mut text = layout.boards.iter().map(board).collect::<Option<Vec<_>>>()?.join("|");
-    if !setup.reserves.is_empty() || !rules.reserves.is_empty() {
+    let starts_with_hands = rules.reserves.iter().any(|reserve| !only_sets_up(rules, reserve.owner));
+    if !setup.reserves.is_empty() || starts_with_hands || rules.promotion.is_some() {
         let held = setup.reserves.iter().map(|(&(owner, piece), &count)| {
             Some(layout.letter(owner, piece).filter(|_| count <= HAND)?.repeat(count as usize))
         });
@@ -294,12 +311,13 @@ pub fn write_fen(rules: &Rules, setup: &Setup, legal: &[Move], round: usize) -> 
     }
 
     let side = layout.players.iter().position(|&player| player == rules.turns[setup.turn].actor)?;
-    let stands = |right: &&Castling| {
-        [right.king, right.rook]
-            .iter()
-            .all(|&at| setup.at(at).is_some_and(|it| it.has(right.attribute) && layout.is_at_home(at, it)))
+    let stands =
+        |right: &&Castling| pieces_in_place(right, setup).filter(|it| it.has(right.attribute)).count() == 2;
+    let spell = |right: &Castling| match layout.right_called(right.letter, setup) {
+        Some(meant) if meant.rook != right.rook => layout.file_letter(right),
+        _ => right.letter,
     };
-    let rights: String = rules.fen.castling.iter().filter(stands).map(|right| right.letter).collect();
+    let rights: String = rules.fen.castling.iter().filter(stands).map(spell).collect();
     let is_open = |&(_, at): &(Pos, Pos)| {
         let is_alike =
             |from: Pos| setup.at(from).map(|taker| taker.piece) == setup.at(at).map(|taken| taken.piece);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use zrf_rules::letters;
 use zrf_rules::{Id, PieceType, Player, Pos, Rules};
 use zrf_syntax::excerpt;
 use zrf_vm::{Action, Fault, Machine, Move, Setup};
@@ -9,7 +10,7 @@ use zrf_vm::{Action, Fault, Machine, Move, Setup};
 use crate::primitives::Written;
 use crate::short::{ShortForms, promotion, squeeze};
 use crate::write::{Detail, Writer, type_number};
-use crate::{Error, Style, letters, write_moves};
+use crate::{Error, Style, write_moves};
 
 /// Moves that an error lists.
 const LISTED: usize = 8;
@@ -122,10 +123,12 @@ impl Finder {
         if text.eq_ignore_ascii_case("pass") {
             return self.moves.iter().find(|chosen| chosen.is_pass());
         }
-        // Only moves with a position that the text names can be written so, unless they just stay put.
+        // Only moves with a position that the text names can be written so, unless they stay put or have a name.
         let is_named = |pos: Pos| text.contains(&self.rules.board.positions[pos]);
-        let is_likely =
-            |chosen: &&Move| chosen.key_segment().is_some_and(|(from, to)| from == Some(to) || is_named(to));
+        let is_likely = |chosen: &&Move| {
+            chosen.has_name()
+                || chosen.key_segment().is_some_and(|(from, to)| from == Some(to) || is_named(to))
+        };
         let reading = |detail| {
             self.moves
                 .iter()
@@ -180,7 +183,9 @@ impl Finder {
                 }),
                 Action::Drop { piece, to } => Some(Action::Create { owner: side, piece, at: to }),
                 Action::Promote { piece, at } => Some(Action::ChangeType { piece, at }),
-                Action::Continue(_) | Action::Count { .. } | Action::Stock { .. } => None,
+                Action::Continue(_) | Action::Count { .. } | Action::Stock { .. } | Action::Name { .. } => {
+                    None
+                }
                 effect => Some(effect),
             });
         }
@@ -193,6 +198,13 @@ impl Finder {
 
     fn by_short_form(&self, text: &str) -> Result<Option<&Move>, Error> {
         let squeezed = squeeze(text);
+        let is_called_so = |chosen: &&Move| {
+            chosen.has_name()
+                && squeeze(&self.writer().write(chosen, Detail::Plain)).eq_ignore_ascii_case(&squeezed)
+        };
+        if let [only] = self.moves.iter().filter(is_called_so).collect::<Vec<_>>()[..] {
+            return Ok(Some(only));
+        }
         for forms in [false, true].map(|ignores_case| self.short_forms(ignores_case)) {
             let fits: Vec<_> = self.moves.iter().map(|chosen| forms.fit(&squeezed, chosen)).collect();
             let Some(best) = fits.iter().flatten().min().copied() else { continue };

@@ -1,11 +1,14 @@
 //! What a typed move asks for, whether or not the rules have such a move.
 
+use zrf_rules::Castling;
+use zrf_rules::letters;
 use zrf_rules::{PieceType, Pos, Rules};
 use zrf_vm::{Action, Move, Setup};
 
+use crate::fen::pieces_in_place;
 use crate::primitives::Written;
 use crate::short::{ShortForms, squeeze};
-use crate::{Style, letters, write_moves};
+use crate::{Style, write_moves};
 
 /// The part of a move that a user drags.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,11 +90,14 @@ impl ShortForms<'_> {
     fn wishes(&self, text: &str) -> Vec<(Wish, String)> {
         let (positions, side) = (&self.rules.board.positions, self.rules.turns[self.before.turn].side);
         let shift = |from| Action::Shift { from, to: from };
-        let mut rights = self.rules.fen.castling.iter().filter(|right| {
+        let rights = self.rules.fen.castling.iter().filter(|right| {
             self.before.at(right.king).is_some_and(|king| king.owner == side)
                 && self.castles(text, &Move::new([shift(right.king), shift(right.rook)]))
         });
-        if let Some(right) = rights.next() {
+        let readiness = |right: &&Castling| {
+            pieces_in_place(right, self.before).map(|it| 1 + u8::from(it.has(right.attribute))).sum::<u8>()
+        };
+        if let Some(right) = rights.rev().max_by_key(readiness) {
             return vec![(Wish::Castle { king: right.king, rook: right.rook }, String::new())];
         }
         let mut ranked = Vec::new();

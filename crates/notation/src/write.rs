@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use zrf_rules::{Id, MoveType, Pos, Rules};
-use zrf_vm::{Action, Move, Occupant, Setup};
+use zrf_vm::{Action, Move, Occupant, Setup, takes};
 
 use crate::position::slot_words;
 
@@ -11,7 +11,7 @@ use crate::position::slot_words;
 pub enum Style {
     /// Every effect, as a saved game has it.
     Saved,
-    /// For people: without `partial N`, and without effects on attributes and dummies.
+    /// For people: the move's name if it has one, and else without `partial N`, and without effects on attributes and dummies.
     Plain,
 }
 
@@ -21,7 +21,7 @@ pub(crate) enum Detail {
     Plain,
     /// As Zillions writes it.
     Saved,
-    /// It also has the changes to counters and reserves, and names a piece that stays put, as `Man a1 - a1`.
+    /// It also has the move's name and the changes to counters and reserves, and names a piece that stays put, as `Man a1 - a1`.
     Explicit,
 }
 
@@ -58,9 +58,13 @@ pub(crate) struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn write(&self, chosen: &Move, detail: Detail) -> String {
         let actions = chosen.actions();
+        if detail == Detail::Plain && chosen.has_name() {
+            return actions.iter().filter_map(|&action| self.name(action)).collect::<Vec<_>>().join(" ");
+        }
         let is_shown = |action: &Action| match *action {
             Action::Shift { from, to } if from == to => detail == Detail::Explicit,
-            Action::Count { .. } | Action::Stock { .. } => detail == Detail::Explicit,
+            Action::Name { .. } if chosen.key_segment().is_none() => true,
+            Action::Count { .. } | Action::Stock { .. } | Action::Name { .. } => detail == Detail::Explicit,
             _ => detail > Detail::Plain || self.is_visible(*action, actions),
         };
         let is_promotion = |action: &Action| matches!(action, Action::Promote { .. });
@@ -72,14 +76,22 @@ impl<'a> Writer<'a> {
         shown.sort_by_key(is_promotion);
         if shown.is_empty() {
             let Some(&key) = actions.first() else { return "Pass".to_owned() };
-            // A piece that stays put while counters change is just chosen, as a pit is for sowing.
+            // A piece that stays put while counters change is just chosen, as a pit is for sowing. One change is short enough to tell.
             if let (Action::Shift { from, to }, Detail::Plain) = (key, detail)
                 && from == to
                 && actions.iter().any(|action| matches!(action, Action::Count { .. }))
                 && let Some(occupant) = self.before.at(from)
             {
                 let rules = self.rules;
-                return format!("{} {}", &rules.piece_types[occupant.piece], &rules.board.positions[from]);
+                let piece =
+                    format!("{} {}", &rules.piece_types[occupant.piece], &rules.board.positions[from]);
+                let mut counts = actions.iter().filter(|action| matches!(action, Action::Count { .. }));
+                return match (counts.next(), counts.next()) {
+                    (Some(&only), None) => {
+                        format!("{piece} {}", self.primitive(only, actions, None, false, detail))
+                    }
+                    _ => piece,
+                };
             }
             shown.push(key);
         }
@@ -93,14 +105,27 @@ impl<'a> Writer<'a> {
             // After the short form, `= King`, there is no list to join.
             let is_short = self.new_value(action).is_some()
                 && previous.and_then(Action::segment).map(|(_, to)| to) == action.effect_at();
-            words.push(self.primitive(action, previous, is_short, detail));
+            words.push(self.primitive(action, actions, previous, is_short, detail));
             let ends_on_origin = detail == Detail::Explicit && matches!(action, Action::Copy { .. });
             previous = if !is_short && !ends_on_origin { Some(action) } else { None };
         }
         words.join(" ")
     }
 
-    fn primitive(&self, action: Action, previous: Option<Action>, is_short: bool, detail: Detail) -> String {
+    fn name(&self, action: Action) -> Option<String> {
+        let Action::Name { name, at } = action else { return None };
+        let name = &self.rules.move_names[name];
+        Some(at.map_or(name.to_owned(), |at| format!("{name} {}", &self.rules.board.positions[at])))
+    }
+
+    fn primitive(
+        &self,
+        action: Action,
+        all: &[Action],
+        previous: Option<Action>,
+        is_short: bool,
+        detail: Detail,
+    ) -> String {
         let rules = self.rules;
         let name = |pos: Pos| &rules.board.positions[pos];
         let mover =
@@ -108,7 +133,9 @@ impl<'a> Writer<'a> {
         let side = rules.turns[self.before.turn].side;
         match action {
             Action::Shift { from, to } => {
-                let sign = if from != to && self.before.at(to).is_some() { 'x' } else { '-' };
+                // Zillions also writes `x` for a piece that is only pushed.
+                let is_capture = |victim| detail > Detail::Plain || takes(rules, all, to, victim);
+                let sign = if from != to && self.before.at(to).is_some_and(is_capture) { 'x' } else { '-' };
                 format!("{} {} {sign} {}", mover(from), name(from), name(to))
             }
             Action::Copy { from, to } => {
@@ -152,6 +179,7 @@ impl<'a> Writer<'a> {
             Action::Stock { owner, piece, count } => {
                 format!("@ {} {} + {count}", &rules.players[owner], &rules.piece_types[piece])
             }
+            Action::Name { .. } => format!("@ {}", self.name(action).unwrap_or_default()),
             Action::Continue(_) => String::new(),
         }
     }

@@ -1,10 +1,11 @@
 //! Moves as the XBoard protocol writes them: `e2e4`, `b7a8j`, `P@d4`, `@@@@` for a pass.
 
+use zrf_rules::letters;
 use zrf_rules::{Id, Pos, Rules};
 use zrf_vm::{Action, Fault, Machine, Move, Setup};
 
 use crate::short::promotion;
-use crate::{Error, Style, find_move, letters, write_moves};
+use crate::{Error, Style, find_move, write_moves};
 
 const PASS: &str = "@@@@";
 
@@ -90,7 +91,7 @@ struct Coordinates<'a> {
 
 impl Coordinates<'_> {
     fn write(&self, chosen: &Move) -> Option<String> {
-        let Some((from, to)) = chosen.key_segment() else { return Some(PASS.to_owned()) };
+        let Some((from, to)) = chosen.key_segment() else { return chosen.is_pass().then(|| PASS.to_owned()) };
         let Some(from) = from else {
             let Action::Drop { piece, .. } = chosen.actions()[0] else { return None };
             return Some(format!("{}@{}", self.letters[piece.index()].as_ref()?, self.square(to)));

@@ -37,11 +37,18 @@ pub(crate) fn coordinates(rules: &Rules, layout: &Layout, board: Rect) -> Coordi
     let rows = (edges.rows.iter()).map(|(&y, label)| {
         text(label, Point { x: board.x - margin / 2.0, y: y as f32 }, row_size, &fill(INK))
     });
-    let others = layout.places().filter(|(pos, _)| !edges.named.contains(pos)).map(|(pos, place)| {
-        let name = rules.about.translated(&rules.board.positions[pos]);
-        let size = size_to_fit(name, place.area.width, (0.24 * layout.cell).max(0.8 * size));
-        rimmed_text(name, place.area.centre().shifted(0.0, 0.4 * place.area.height.min(layout.cell)), size)
-    });
+    // A lattice's edges are too narrow for names, and are named after its squares.
+    let is_lattice = rules.board.main_grid().is_some_and(|grid| grid.has_edges);
+    let others =
+        layout.places().filter(|(pos, _)| !is_lattice && !edges.named.contains(pos)).map(|(pos, place)| {
+            let name = rules.about.translated(&rules.board.positions[pos]);
+            let size = size_to_fit(name, place.area.width, (0.24 * layout.cell).max(0.8 * size));
+            rimmed_text(
+                name,
+                place.area.centre().shifted(0.0, 0.4 * place.area.height.min(layout.cell)),
+                size,
+            )
+        });
     Coordinates { margin, elements: columns.chain(rows).chain(others).collect() }
 }
 

@@ -142,9 +142,12 @@ impl Results {
         if lengths.total() == 0 {
             return format!("No game was over after {cap}.");
         }
+        // In a puzzle all moves are one turn.
+        let turns = self.tally.turns().filter(|turns| *turns != lengths && self.seats.len() > 1);
+        let (lengths, unit) = turns.map_or((lengths, "move"), |turns| (turns, "turn"));
         let [least, low, middle, high, most] =
             [0.0, 0.05, 0.5, 0.95, 1.0].map(|share| lengths.quantile(share));
-        let (kind, middle) = (if stopped > 0 { "finished game" } else { "game" }, counted(middle, "move"));
+        let (kind, middle) = (if stopped > 0 { "finished game" } else { "game" }, counted(middle, unit));
         let usual = match least == most {
             true => format!("Every {kind} lasts {middle}."),
             false => format!("A typical {kind} lasts {middle}, and nine in ten last from {low} to {high}."),
@@ -158,10 +161,10 @@ impl Results {
     }
 
     fn endings(&self) -> Option<String> {
-        let mut endings: Vec<_> =
-            self.tally.endings.iter().filter(|(ending, _)| **ending != Ending::Stopped).collect();
+        let mut endings = self.tally.told_endings();
+        endings.retain(|(ending, _)| *ending != Ending::Stopped.to_string());
         endings.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        let (&(commonest, &count), others) = endings.split_first()?;
+        let (&(ref commonest, count), others) = endings.split_first()?;
         let first = match count == self.tally.games() {
             true => format!("Every game ended by {commonest}"),
             false => format!("{} ended by {commonest}", counted(count, "game")),

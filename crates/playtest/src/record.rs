@@ -10,6 +10,7 @@ pub(crate) struct Record {
     /// At its last position.
     pub game: Game,
     pub moves: Vec<Move>,
+    pub turns: u64,
     pub end: End,
 }
 

@@ -9,6 +9,7 @@ use zrf_notation::find_xboard_turn;
 use zrf_rules::Player;
 use zrf_syntax::excerpt;
 use zrf_vm::Move;
+use zrf_vm::TurnCount;
 
 use crate::chance::{Dice, Purpose, derived, new_seed};
 use crate::clock::Clock;
@@ -50,6 +51,7 @@ impl<'a> Referee<'a> {
         let (mut chosen, mut moves) = (VecDeque::from(opening.unwrap_or_default()), Vec::new());
         let mut dice = dice(playtest.seed, number);
         let mut table = self.lay_table(&mut dice);
+        let mut count = TurnCount::default();
         let end = loop {
             if tournament.harness.is_stopped() {
                 return Ok(None);
@@ -80,6 +82,9 @@ impl<'a> Referee<'a> {
             let Some(next) = chosen.pop_front().filter(|_| has_room) else {
                 break table.game.outcome()?.map_or(End::Stopped, End::ByTheRules);
             };
+            if !table.game.is_up_to_dice() {
+                count.note(table.game.machine().turn().actor);
+            }
             match &mut table.transcript {
                 Some(transcript) => transcript.play(&mut table.game, next.clone())?,
                 None => table.game.play(next.clone())?,
@@ -91,7 +96,12 @@ impl<'a> Referee<'a> {
             *engine = engine.take().and_then(|engine| engine.end_game(first, end.ending()));
         }
         // A search that was cut short may have chosen the last move.
-        Ok((!tournament.harness.is_stopped()).then_some(Record { game: table.game, moves, end }))
+        Ok((!tournament.harness.is_stopped()).then_some(Record {
+            game: table.game,
+            moves,
+            turns: count.turns,
+            end,
+        }))
     }
 
     fn lay_table(&self, dice: Dice) -> Table {

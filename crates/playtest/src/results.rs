@@ -97,6 +97,7 @@ impl Results {
             && (0..seats).all(|seat| tally.of_seat(seat).games() == tally.games())
             && tally.drawn <= tally.games()
             && tally.lengths.quantile(1.0) < LARGEST_COUNT
+            && tally.turns().is_none_or(|turns| turns.quantile(1.0) < LARGEST_COUNT)
             && !self.runs.is_empty()
             && self.runs.iter().map(|run| run.games).sum::<u64>() == tally.games()
             && self.detail.as_ref().is_some_and(|detail| detail.is_whole(seats))

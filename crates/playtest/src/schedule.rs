@@ -58,18 +58,27 @@ impl Tournament<'_> {
     fn play_out(&self, machine: &mut Machine, number: u64, tally: &mut Tally) -> Result<bool, Error> {
         let &Playtest { max_moves, seed, .. } = self.playtest;
         let playout = machine.playout(max_moves.min(LONGEST_PLAYOUT), &mut dice(seed, number));
-        let Playout { moves, outcome } = playout.map_err(|fault| self.start.fault(fault))?;
+        let Playout { moves, turns, outcome } = playout.map_err(|fault| self.start.fault(fault))?;
         if outcome.is_none() && (LONGEST_PLAYOUT..max_moves).contains(&moves) {
             return Ok(false);
         }
         let ending = outcome.map_or(Ending::Stopped, |outcome| outcome.cause.into());
-        tally.count(self.seating(number).1, moves, ending, |seat| Some(outcome?.verdict(self.players[seat])));
+        let name = outcome.and_then(|outcome| outcome.name(self.start.rules()));
+        tally.count(self.seating(number).1, (moves, turns), (ending, name), |seat| {
+            Some(outcome?.verdict(self.players[seat]))
+        });
         Ok(true)
     }
 
     fn keep(&self, record: &Record, number: u64, tally: &mut Tally) -> Result<(), Error> {
         let (seating, moves) = (self.seating(number).1, record.moves.len() as u64);
-        tally.count(seating, moves, record.end.ending(), |seat| record.end.verdict(seat, self.players[seat]));
+        let name = match record.end {
+            End::ByTheRules(outcome) => outcome.name(self.start.rules()),
+            _ => None,
+        };
+        tally.count(seating, (moves, record.turns), (record.end.ending(), name), |seat| {
+            record.end.verdict(seat, self.players[seat])
+        });
         if let End::Forfeit { seat, reason, .. } = &record.end {
             let contender = seating.contender(*seat);
             let forfeit = Forfeit {

@@ -133,7 +133,13 @@ pub struct Tally {
     pub forfeited: Vec<u64>,
     /// Of the finished games, in moves.
     pub lengths: Histogram,
+    /// The same in turns, for those of the games whose turns were counted.
+    #[serde(default)]
+    turns: Histogram,
     pub endings: BTreeMap<Ending, u64>,
+    /// Those of them that have a name, by that.
+    #[serde(default)]
+    named: BTreeMap<Ending, BTreeMap<String, u64>>,
     /// The first few.
     pub forfeits: Vec<Forfeit>,
 }
@@ -160,7 +166,9 @@ impl Tally {
             scores: vec![vec![Score::default(); seats]; seats],
             forfeited: vec![0; seats],
             lengths: Histogram::default(),
+            turns: Histogram::default(),
             endings: BTreeMap::new(),
+            named: BTreeMap::new(),
             forfeits: Vec::new(),
         }
     }
@@ -169,14 +177,18 @@ impl Tally {
     pub(crate) fn count(
         &mut self,
         seating: Seating,
-        moves: u64,
-        ending: Ending,
+        (moves, turns): (u64, u64),
+        (ending, name): (Ending, Option<&str>),
         verdict: impl Fn(usize) -> Option<Verdict>,
     ) {
         self.moves += moves;
         *self.endings.entry(ending).or_default() += 1;
+        if let Some(name) = name {
+            self.count_name(ending, name, 1);
+        }
         if ending != Ending::Stopped {
             self.lengths.count(moves);
+            self.turns.count(turns);
         }
         self.drawn += u64::from((0..seating.seats).any(|seat| verdict(seat) == Some(Verdict::Draw)));
         for seat in 0..seating.seats {
@@ -190,6 +202,35 @@ impl Tally {
         }
     }
 
+    fn count_name(&mut self, ending: Ending, name: &str, games: u64) {
+        *self.named.entry(ending).or_default().entry(name.to_owned()).or_default() += games;
+    }
+
+    /// The games that ended in each way that has a name.
+    pub fn named_endings(&self) -> BTreeMap<&str, u64> {
+        let mut all = BTreeMap::new();
+        self.named
+            .values()
+            .flatten()
+            .for_each(|(name, games)| *all.entry(name.as_str()).or_default() += games);
+        all
+    }
+
+    /// The games that ended in each way, as people are told: by its name if it has one.
+    pub(crate) fn told_endings(&self) -> Vec<(String, u64)> {
+        let unnamed = self.endings.iter().map(|(ending, &games)| {
+            let named = self.named.get(ending).into_iter().flat_map(BTreeMap::values);
+            (ending.to_string(), named.fold(games, |rest, &games| rest.saturating_sub(games)))
+        });
+        let named = self.named_endings().into_iter().map(|(name, games)| (name.to_owned(), games));
+        named.chain(unnamed).filter(|&(_, games)| games > 0).collect()
+    }
+
+    /// The lengths of the finished games in turns, if they are known for all.
+    pub fn turns(&self) -> Option<&Histogram> {
+        (self.turns.total() == self.lengths.total()).then_some(&self.turns)
+    }
+
     pub(crate) fn add(&mut self, other: &Tally) {
         self.moves += other.moves;
         self.drawn += other.drawn;
@@ -197,6 +238,10 @@ impl Tally {
         pairs.for_each(|(score, more)| *score = *score + *more);
         add_each(&mut self.forfeited, &other.forfeited);
         self.lengths.add(&other.lengths);
+        self.turns.add(&other.turns);
+        for (&ending, names) in &other.named {
+            names.iter().for_each(|(name, &games)| self.count_name(ending, name, games));
+        }
         other.endings.iter().for_each(|(&ending, count)| *self.endings.entry(ending).or_default() += count);
         self.forfeits.extend(other.forfeits.iter().cloned());
         self.forfeits.sort();

@@ -18,17 +18,50 @@ pub struct Dimension {
     pub shift: (i32, i32),
 }
 
+impl Dimension {
+    /// Which of a grid's dimensions runs across, which down, and which third one holds further boards.
+    pub(crate) fn axes(dimensions: &[Dimension]) -> Option<(usize, usize, Option<usize>)> {
+        let step =
+            |axis: usize| (dimensions[axis].shift.0.unsigned_abs(), dimensions[axis].shift.1.unsigned_abs());
+        let mut axes: Vec<usize> = (0..dimensions.len()).collect();
+        axes.sort_by_key(|&axis| step(axis).0.max(step(axis).1));
+        let (&[first, second], others @ ([] | [_])) = axes.split_first_chunk()? else { return None };
+        let (across, down) = if step(first).0 >= step(first).1 { (first, second) } else { (second, first) };
+        Some((across, down, others.first().copied()))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Grid {
     pub dimensions: Vec<Dimension>,
     /// One for each combination of labels, the last dimension running fastest. A killed one is `None`.
     pub cells: Vec<Option<Pos>>,
+    /// Whether these are the squares of a `lattice`, between which lie other positions.
+    pub has_edges: bool,
 }
 
 impl Grid {
     /// How far apart in `cells` two neighbours along a dimension are.
     pub fn stride(&self, dimension: usize) -> usize {
         self.dimensions[dimension + 1..].iter().map(|later| later.labels.len()).product()
+    }
+
+    /// The cells as they are drawn: each board's ranks from the top, each from the left.
+    pub fn boards(&self) -> Option<Vec<Vec<Vec<Option<Pos>>>>> {
+        let (across, down, layers) = Dimension::axes(&self.dimensions).filter(|_| !self.has_edges)?;
+        let offsets = |axis: usize, is_reversed: bool| {
+            let mut offsets: Vec<usize> =
+                (0..self.dimensions[axis].labels.len()).map(|index| index * self.stride(axis)).collect();
+            if is_reversed {
+                offsets.reverse();
+            }
+            offsets
+        };
+        let files = offsets(across, self.dimensions[across].shift.0 < 0);
+        let ranks = offsets(down, self.dimensions[down].shift.1 < 0);
+        let rank = |first: usize| files.iter().map(|file| self.cells[first + file]).collect();
+        let board = |first: usize| ranks.iter().map(|offset| rank(first + offset)).collect();
+        Some(layers.map_or(vec![0], |axis| offsets(axis, false)).into_iter().map(board).collect())
     }
 
     /// Which label of each dimension one of the `cells` has.
@@ -105,6 +138,13 @@ impl Board {
     /// The positions that some link leads to. One may come more than once.
     pub fn neighbours(&self, from: Pos) -> impl Iterator<Item = Pos> {
         self.links.iter().filter_map(move |links| links[from.index()])
+    }
+
+    pub(crate) fn add_to_zone(&mut self, zone: Zone, player: Player, positions: &[Pos]) {
+        let members = &mut self.zone_members[zone.index()][player.index()];
+        members.extend(positions);
+        members.sort_unstable();
+        members.dedup();
     }
 
     /// The player's positions of a zone, in order.

@@ -4,8 +4,8 @@ use zrf_syntax::Span;
 
 pub use crate::keywords::{Comparison, Operator};
 use crate::{
-    Attribute, CounterId, Direction, Flag, FormulaId, MoveType, PieceType, Player, Pos, PositionFlag, Table,
-    Variable, Zone,
+    Attribute, CounterId, Direction, Flag, FormulaId, MoveName, MoveType, PieceType, Player, Pos,
+    PositionFlag, Table, Variable, Zone,
 };
 
 /// One list of instructions in `moves` or `drops`.
@@ -106,6 +106,17 @@ impl Instruction {
             _ => [&[], &[]],
         }
     }
+
+    pub(crate) fn bodies_mut(&mut self) -> [Option<&mut Vec<Statement>>; 2] {
+        match self {
+            Instruction::If { then, otherwise, .. } => [Some(then), Some(otherwise)],
+            Instruction::While { body, .. }
+            | Instruction::After(body)
+            | Instruction::ForEach(_, body)
+            | Instruction::As(_, body) => [Some(body), None],
+            _ => [None, None],
+        }
+    }
 }
 
 /// Positions to go through.
@@ -125,8 +136,10 @@ pub enum Set {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Who {
     Player(Player),
-    /// The next player who can win or lose.
+    /// The next player who can win or lose, and is not in the same team.
     Opponent,
+    /// The next player of the same team.
+    Partner,
     /// Of the piece on the current position.
     Owner,
 }
@@ -200,6 +213,11 @@ pub enum Effect {
     /// The owner defaults to the side that moves.
     Create(Option<Player>, PieceType),
     SetAttribute(Attribute, bool),
+    /// Changes nothing, but is what people read, with or without the position.
+    Name {
+        name: MoveName,
+        shows_place: bool,
+    },
 }
 
 /// What follows a move.

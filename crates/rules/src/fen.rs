@@ -1,6 +1,6 @@
 //! What a game's FEN means, as its `fen` section declares.
 
-use crate::{Attribute, Direction, PieceType, Pos};
+use crate::{Attribute, Direction, PieceType, Player, Pos};
 
 #[derive(Clone, Debug, Default)]
 pub struct Fen {
@@ -19,6 +19,16 @@ pub struct Castling {
     pub attribute: Attribute,
     pub king: Pos,
     pub rook: Pos,
+    /// The owner and type of the king, and of the rook. With `None` any piece will do.
+    pub(crate) pieces: [Option<(Player, PieceType)>; 2],
+}
+
+impl Castling {
+    /// The positions of the king and the rook, each with the piece that belongs there.
+    #[inline]
+    pub fn ends(&self) -> [(Pos, Option<(Player, PieceType)>); 2] {
+        [(self.king, self.pieces[0]), (self.rook, self.pieces[1])]
+    }
 }
 
 /// The en passant field names the position that this piece has just skipped, going this way.

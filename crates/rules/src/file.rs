@@ -1,13 +1,15 @@
-//! A rules file as a menu of variants, and how a variant inherits from its game.
+//! A rules file as a menu of variants.
 
 use std::collections::HashMap;
 
-use zrf_syntax::{Diagnostic, Document, File, Files, Form, Report, SourceMap, Span, Unexpanded, excerpt};
+use zrf_syntax::{
+    Diagnostic, Document, File, Files, Form, FormKind, Report, SourceMap, Span, Unexpanded, excerpt,
+};
 
 use crate::Rules;
-use crate::goal::Award;
+use crate::inherit;
 use crate::keywords::Zrf;
-use crate::keywords::{Keyword, PieceItem, Section, TopLevel};
+use crate::keywords::{Keyword, Section, TopLevel};
 use crate::limits;
 use crate::read;
 use crate::written::Written;
@@ -129,15 +131,8 @@ impl RulesFile {
         });
         let rules = match merged {
             Ok(sections) => {
-                let macros = self.document.macro_names().collect();
-                read::rules(
-                    &sections,
-                    self.document.sources(),
-                    self.translations.clone(),
-                    macros,
-                    &mut diagnostics,
-                )
-                .map(|rules| (rules, sections))
+                read::rules(&sections, self.document.sources(), self.translations.clone(), &mut diagnostics)
+                    .map(|rules| (rules, sections))
             }
             Err(error) => {
                 diagnostics.push(error);
@@ -152,15 +147,25 @@ impl RulesFile {
     }
 
     /// The top-level forms with their macros expanded: all of them, or just those behind one variant.
+    /// What `extends`, `also` and `betza` stand for is written out.
     pub fn expand(&mut self, variant: Option<usize>) -> impl Iterator<Item = Result<Form, Box<Report>>> {
         let forms: Vec<usize> = match variant.map(|index| &self.variants[index]) {
             Some(variant) => variant.base.into_iter().chain([variant.form]).collect(),
             None => (0..self.document.top_level().len()).collect(),
         };
-        forms.into_iter().map(|index| {
+        // A variant inherits from the game before it, so after one whole game all are given whole.
+        let mut is_whole = false;
+        forms.into_iter().map(move |index| {
             let item = self.document.top_level()[index].clone();
             self.document.begin_variant();
-            self.document.expand(&item).map_err(|error| Box::new(self.sources().report(error)))
+            let expanded = self.document.expand(&item).and_then(|form| {
+                is_whole |= inherit::has_shorthand(&form);
+                match self.variants.binary_search_by_key(&index, |variant| variant.form) {
+                    Ok(variant) if is_whole => self.flatten(variant),
+                    _ => Ok(form),
+                }
+            });
+            expanded.map_err(|error| Box::new(self.sources().report(error)))
         })
     }
 
@@ -231,65 +236,26 @@ impl RulesFile {
         }
     }
 
-    /// The sections that hold for a variant. Those that it overrides are never expanded.
+    /// The sections that hold for a variant.
     fn merge(&mut self, variant: usize, diagnostics: &mut Vec<Diagnostic>) -> Result<Written, Diagnostic> {
-        let Variant { form, base, .. } = self.variants[variant];
-        let mut merged: Vec<(Section, Option<String>, Unexpanded)> = Vec::new();
-        let (mut replaced, mut overriding) = (Vec::new(), Vec::new());
-        for layer in base.into_iter().chain([form]) {
-            let item = self.document.top_level()[layer].clone();
-            let mut inherited_endings = true;
-            let mut own = HashMap::new();
-            for item in self.document.tail(&item)? {
-                let section = match read::keyword_of::<Section>(item.form()) {
-                    Ok(section) => section,
-                    Err(error) => {
-                        diagnostics.push(error);
-                        continue;
-                    }
-                };
-                let name = if section.is_named() { self.name_of(section, &item)? } else { None };
-                if Award::of(section).is_some() {
-                    if std::mem::take(&mut inherited_endings) {
-                        merged.retain(|(other, ..)| Award::of(*other).is_none());
-                        // What was said of who cannot win was said of those endings.
-                        if !own.contains_key(&(Section::CannotWin, None)) {
-                            merged.retain(|(other, ..)| *other != Section::CannotWin);
-                        }
-                    }
-                } else if section != Section::Option {
-                    let span = item.form().span;
-                    let is_same = |(other, other_name, _): &mut (Section, Option<String>, Unexpanded)| {
-                        (*other, &*other_name) == (section, &name)
-                    };
-                    let old = merged.extract_if(.., is_same).last();
-                    match (own.insert((section, name.clone()), span), old) {
-                        (Some(earlier), _) => replaced.push((section, earlier, span)),
-                        (None, Some((Section::Piece, _, old))) => {
-                            overriding.push((span, self.parts_of(&old)?))
-                        }
-                        _ => {}
-                    }
-                }
-                merged.push((section, name, item));
-            }
-        }
-        let expanded = merged.iter().map(|(section, _, item)| Ok((*section, self.document.expand(item)?)));
-        let forms = expanded.collect::<Result<_, Diagnostic>>()?;
-        Ok(Written { forms, replaced, overriding, span: self.document.top_level()[form].form().span })
+        let (Variant { form, base, .. }, top_level) = (&self.variants[variant], self.document.top_level());
+        let (game, variant) = (base.map(|base| top_level[base].clone()), top_level[*form].clone());
+        inherit::merge(&mut self.document, game, variant, diagnostics)
     }
 
-    fn parts_of(&mut self, piece: &Unexpanded) -> Result<Vec<PieceItem>, Diagnostic> {
-        let items = self.document.tail(piece)?;
-        Ok(items.iter().filter_map(|item| PieceItem::parse(item.form().head()?)).collect())
-    }
-
-    fn name_of(&mut self, section: Section, form: &Unexpanded) -> Result<Option<String>, Diagnostic> {
-        let items = self.document.tail(form)?;
-        if section != Section::Piece {
-            return Ok(items.first().and_then(|name| name.form().word()).map(str::to_owned));
+    /// A variant as a game that stands by itself.
+    fn flatten(&mut self, variant: usize) -> Result<Form, Diagnostic> {
+        let mut diagnostics = Vec::new();
+        let Written { forms, span, .. } = self.merge(variant, &mut diagnostics)?;
+        if let Some(error) = diagnostics.into_iter().next() {
+            return Err(error);
         }
-        let name = items.iter().rfind(|item| item.form().head() == Some(PieceItem::Name.word()));
-        name.map(|name| Ok(read::text_of(&self.document.expand(name)?))).transpose()
+        let is_default = self.variants[variant].is_default;
+        let sections = forms.into_iter().filter(|(section, _)| is_default || *section != Section::Default);
+        let head = Form { kind: FormKind::Atom(TopLevel::Game.word().into()), span };
+        Ok(Form {
+            kind: FormKind::List([head].into_iter().chain(sections.map(|(_, form)| form)).collect()),
+            span,
+        })
     }
 }

@@ -3,7 +3,7 @@
 use zrf_syntax::Span;
 
 use crate::keywords::Section;
-use crate::{Board, Direction, FormulaId, PieceType, Player, Pos, Zone};
+use crate::{Board, Direction, EndingName, FormulaId, PieceType, Player, Pos, Zone};
 
 #[derive(Clone, Debug)]
 pub struct EndCondition {
@@ -11,6 +11,8 @@ pub struct EndCondition {
     /// `None` stands for whoever has just moved.
     pub players: Option<Vec<Player>>,
     pub goal: Goal,
+    /// What the game is won, lost or drawn by, as in "a ring".
+    pub name: Option<EndingName>,
     pub span: Span,
 }
 

@@ -1,6 +1,7 @@
 //! Turns forms into checked [`Rules`]: a board graph, pieces with their move code, turns and goals,
 //! with every name resolved. It knows nothing of bytecode.
 
+mod betza;
 mod board;
 pub mod code;
 mod counter;
@@ -10,7 +11,9 @@ pub mod geometry;
 pub mod goal;
 pub mod graph;
 pub mod hints;
+mod inherit;
 pub mod keywords;
+mod letters;
 pub mod limits;
 pub mod looks;
 mod names;
@@ -23,10 +26,11 @@ pub use board::{Board, Dimension, Grid, Rectangle};
 pub use counter::{Clock, Counter, Holder, Repetition};
 pub use fen::{Castling, EnPassant, Fen};
 pub use file::{RulesFile, Variant};
+pub use letters::letters;
 pub use names::{
-    Attribute, CounterId, Direction, Flag, FormulaId, Id, MoveType, Names, PieceType, Player, Pos,
-    PositionFlag, Table, Variable, Zone,
+    Attribute, CounterId, Direction, EndingName, Flag, FormulaId, Id, MoveName, MoveType, Names, PieceType,
+    Player, Pos, PositionFlag, Table, Variable, Zone,
 };
 pub use options::{Flipping, Interface, MaximalCaptures, Options, PassTurn};
-pub use rules::{About, Piece, Placement, Reserve, Rules, Turn, prose};
+pub use rules::{About, Piece, Placement, Promotion, Reserve, Rules, Turn, prose};
 pub use written::Written;

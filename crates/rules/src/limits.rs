@@ -5,8 +5,8 @@ pub const VARIANTS: usize = 5_000;
 /// Bytes in the name of a position, piece type or the like.
 pub const NAME_BYTES: usize = 250;
 pub const PLAYERS: usize = 64;
-/// In a game with an `elimination-condition`.
-pub const ELIMINATION_PLAYERS: usize = 16;
+/// In a game with `teams` or an `elimination-condition`.
+pub const GROUPED_PLAYERS: usize = 16;
 pub const POSITIONS: usize = 30_000;
 pub const DIRECTIONS: usize = 500;
 pub const GRID_DIMENSIONS: usize = 5;
@@ -29,3 +29,10 @@ pub const TURNS: usize = 10_000;
 pub const RESERVE: u32 = 1_000_000_000;
 /// Errors and warnings kept for one variant.
 pub const DIAGNOSTICS: usize = 100;
+/// Letters in one `betza` string, and bytes in the blocks that all those of a variant stand for.
+pub const BETZA_LETTERS: usize = 200;
+pub const BETZA_BYTES: usize = 4 << 20;
+/// Instructions and tests that `on-capture` and `promotes-to` put into all the blocks of a variant.
+pub const HOOKED_PARTS: usize = 2_000_000;
+/// Pairs of positions from which a king and a rook may castle.
+pub const CASTLING_RIGHTS: usize = 1_000;

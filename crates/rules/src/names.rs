@@ -50,6 +50,8 @@ ids! {
     Zone(u16), "zone", ZONES;
     PieceType(u16), "piece type", PIECE_TYPES;
     MoveType(u16), "move type", MOVE_TYPES;
+    MoveName(u16), "move name", MOVE_TYPES;
+    EndingName(u8), "ending name", NUMBERS;
     Attribute(u8), "attribute", ATTRIBUTES;
     Flag(u8), "flag", FLAGS;
     PositionFlag(u8), "position flag", POSITION_FLAGS;

@@ -10,6 +10,8 @@ pub struct Options {
     pub recycle_promotions: bool,
     pub include_off_pieces: bool,
     pub discard_cascades: bool,
+    /// Only a move that lands on a piece attacks it.
+    pub direct_attacks: bool,
     /// No moves are generated and no goals tested.
     pub selection_screen: bool,
 }

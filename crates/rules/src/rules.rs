@@ -10,8 +10,8 @@ use crate::hints::Hints;
 use crate::keywords::Section;
 use crate::looks::{Looks, PieceLooks};
 use crate::{
-    Attribute, Board, Clock, Counter, CounterId, Fen, Flag, FormulaId, Id, Interface, MoveType, Names,
-    Options, PieceType, Player, Pos, PositionFlag, Repetition, Table, Variable,
+    Attribute, Board, Clock, Counter, CounterId, EndingName, Fen, Flag, FormulaId, Id, Interface, MoveName,
+    MoveType, Names, Options, PieceType, Player, Pos, PositionFlag, Repetition, Table, Variable,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -20,6 +20,8 @@ pub struct Rules {
     pub options: Options,
     pub interface: Interface,
     pub players: Names<Player>,
+    /// Players who win and lose together. Most games have none.
+    pub teams: Vec<Vec<Player>>,
     /// Never empty.
     pub turns: Vec<Turn>,
     /// The turn that follows the last.
@@ -33,12 +35,18 @@ pub struct Rules {
     pub move_types: Names<MoveType>,
     /// How many move types `move-priorities` lists.
     pub priorities: usize,
+    /// The words of `called`.
+    pub move_names: Names<MoveName>,
     pub flags: Names<Flag>,
     pub position_flags: Names<PositionFlag>,
     pub setup: Vec<Placement>,
     pub reserves: Vec<Reserve>,
     pub end_conditions: Vec<EndCondition>,
+    pub ending_names: Names<EndingName>,
     pub fen: Fen,
+    /// The hidden type whose drops are the `choice`s. What follows the drop in such a move is the choice.
+    pub chooser: Option<PieceType>,
+    pub promotion: Option<Promotion>,
     /// The named conditions, which are the first formulas.
     pub conditions: Names<FormulaId>,
     pub formulas: Vec<Formula>,
@@ -90,6 +98,13 @@ impl About {
     pub fn translated<'a>(&'a self, name: &'a str) -> &'a str {
         self.translations.get(name).map_or(name, String::as_str)
     }
+}
+
+/// A type whose pieces are marked when they promote, and are captured as what they were.
+#[derive(Clone, Copy, Debug)]
+pub struct Promotion {
+    pub from: PieceType,
+    pub mark: Attribute,
 }
 
 /// One entry of `turn-order`.
@@ -187,11 +202,24 @@ impl Rules {
         contestants
     }
 
-    /// The next player who can win or lose, whom `opponent` means.
+    /// The next player who can win or lose and is not in the same team, whom `opponent` means.
     pub fn rival(&self, player: Player) -> Player {
         let contestants = self.contestants();
         let mut later = contestants.iter().skip_while(|&&other| other != player).skip(1).chain(&contestants);
-        later.next().copied().unwrap_or(player)
+        later.find(|other| !self.team(player).contains(other)).copied().unwrap_or(player)
+    }
+
+    /// The members of the player's team, if they are in one.
+    pub fn team(&self, player: Player) -> &[Player] {
+        self.teams.iter().find(|team| team.contains(&player)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The next member of the player's team, or else the player.
+    pub fn partner(&self, player: Player) -> Player {
+        let team = self.team(player);
+        team.iter()
+            .position(|&member| member == player)
+            .map_or(player, |index| team[(index + 1) % team.len()])
     }
 
     /// Once play has gone round the turn order.

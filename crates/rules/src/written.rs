@@ -15,9 +15,18 @@ pub struct Written {
     pub replaced: Vec<(Section, Span, Span)>,
     /// Each piece of the variant that replaces one of its game, with the parts that that one had.
     pub overriding: Vec<(Span, Vec<PieceItem>)>,
+    /// Each `extends`, `also` and `betza`, which `forms` has written out.
+    pub(crate) shorthand: Vec<(Span, &'static str)>,
+    /// Those that the variant can call.
+    pub(crate) macros: Vec<String>,
 }
 
 impl Written {
+    pub(crate) fn new(span: Span) -> Written {
+        let (forms, replaced, overriding, shorthand, macros) = Default::default();
+        Written { span, forms, replaced, overriding, shorthand, macros }
+    }
+
     pub fn all(&self, wanted: Section) -> impl DoubleEndedIterator<Item = &Form> {
         self.forms.iter().filter(move |(section, _)| *section == wanted).map(|(_, form)| form)
     }

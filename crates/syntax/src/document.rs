@@ -1,18 +1,20 @@
 //! A file that has been read, whose macros are expanded on demand: a variant can expand to
 //! millions of items, so only the parts that are needed are.
 
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::form::too_deep;
-use crate::macros::{self, Macro, Macros, Scope, Substitution};
-use crate::{Diagnostic, File, Files, Form, FormKind, Grammar, Report, Source, SourceMap, include, limits};
+use crate::macros::{Macro, Scope, Substitution};
+use crate::module::{Module, Modules};
+use crate::{Diagnostic, File, Files, Form, FormKind, Grammar, Report, Source, SourceMap, Span, limits};
 
 /// A form that is not itself a macro call, but may hold some.
 #[derive(Clone)]
 pub struct Unexpanded {
     form: Form,
-    scope: Option<Rc<Scope>>,
+    scope: Rc<Scope>,
 }
 
 impl Unexpanded {
@@ -20,51 +22,61 @@ impl Unexpanded {
     pub fn form(&self) -> &Form {
         &self.form
     }
+
+    /// The same form, which can call the macros of `base` too, unless it has its own of their names.
+    pub fn built_on(&self, base: &Unexpanded) -> Unexpanded {
+        let Scope { macros, arguments, outer, depth } = &*self.scope;
+        let macros = macros.iter().chain(base.scope.macros.iter().filter(|it| !Rc::ptr_eq(it, &macros[0])));
+        let scope = Scope {
+            macros: macros.cloned().collect(),
+            arguments: arguments.clone(),
+            outer: outer.clone(),
+            depth: *depth,
+        };
+        Unexpanded { form: self.form.clone(), scope: Rc::new(scope) }
+    }
+
+    /// The macros that it can call.
+    pub fn macro_names(&self) -> impl Iterator<Item = &str> {
+        self.scope.macros.iter().flat_map(|macros| macros.keys()).map(|name| &**name)
+    }
 }
 
+#[derive(Default)]
 pub struct Document {
-    sources: SourceMap,
-    texts: Vec<Arc<Source>>,
-    macros: Macros,
-    definitions: Vec<Rc<Macro>>,
+    modules: Modules,
     top_level: Vec<Unexpanded>,
-    warnings: Vec<Diagnostic>,
     items_made: usize,
     /// The macro calls made before the present variant.
     earlier_calls: usize,
 }
 
 impl Document {
-    /// Reads a file with all that it includes, and collects its macros.
+    /// Reads a file with all that it includes and extends, and collects its macros.
     pub fn read(main: File, files: &dyn Files, grammar: &dyn Grammar) -> Result<Document, Box<Report>> {
-        let mut document = Document {
-            sources: SourceMap::default(),
-            texts: Vec::new(),
-            macros: Macros::default(),
-            definitions: Vec::new(),
-            top_level: Vec::new(),
-            warnings: Vec::new(),
-            items_made: 0,
-            earlier_calls: 0,
-        };
-        match document.read_top_level(main, files, grammar) {
+        let mut document = Document::default();
+        let module = document.modules.read(main, None, files, grammar);
+        match module
+            .and_then(|Module { forms, macros }| document.items(forms, &Scope::of_file([macros].into())))
+        {
             Ok(top_level) => Ok(Document { top_level, ..document }),
-            Err(error) => Err(Box::new(document.sources.report(error))),
+            Err(error) => Err(Box::new(document.sources().report(error))),
         }
     }
 
-    fn read_top_level(
-        &mut self,
-        main: File,
-        files: &dyn Files,
-        grammar: &dyn Grammar,
-    ) -> Result<Vec<Unexpanded>, Diagnostic> {
-        let (forms, texts) = include::read(main, files, grammar, &mut self.sources, &mut self.warnings)?;
-        self.texts = texts;
-        let forms = macros::collect(forms, &mut self.definitions)?;
-        // The last of a name wins.
-        self.macros.extend(self.definitions.iter().map(|defined| (defined.name.clone(), defined.clone())));
-        self.items(forms, &None)
+    /// The top-level forms of the file that an `extends` section names. There are none if a macro made the section.
+    pub fn extended(&mut self, section: &Form) -> Result<Option<Vec<Unexpanded>>, Diagnostic> {
+        let Some(module) = self.modules.extended(section) else { return Ok(None) };
+        self.items(module.forms.clone(), &Scope::of_file([module.macros.clone()].into())).map(Some)
+    }
+
+    /// Some bytes of a string, or all of it if a macro has put it together.
+    pub fn part_of(&mut self, string: &Form, bytes: Range<usize>) -> Span {
+        if self.sources().locate(string.span).text() != string.to_string() {
+            return string.span;
+        }
+        let quote = usize::from(string.atom().is_none());
+        self.modules.sources.narrow(string.span, bytes.start + quote..bytes.end + quote)
     }
 
     /// The top-level forms other than `define`.
@@ -73,41 +85,37 @@ impl Document {
     }
 
     pub fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
+        &self.modules.warnings
     }
 
     pub fn sources(&self) -> &SourceMap {
-        &self.sources
+        &self.modules.sources
     }
 
-    /// The main file, then each that it includes.
+    /// The main file, then each that it includes or extends.
     pub fn texts(&self) -> &[Arc<Source>] {
-        &self.texts
+        &self.modules.texts
     }
 
     pub fn into_sources(self) -> SourceMap {
-        self.sources
+        self.modules.sources
     }
 
     /// Every `define` in file order, those that a later one replaces included.
     pub fn definitions(&self) -> impl Iterator<Item = &Macro> {
-        self.definitions.iter().map(|defined| &**defined)
-    }
-
-    pub fn macro_names(&self) -> impl Iterator<Item = &str> {
-        self.macros.keys().map(|name| &**name)
+        self.modules.definitions.iter().map(|defined| &**defined)
     }
 
     /// Starts counting afresh towards the limit on expanded size, which holds for each variant.
     pub fn begin_variant(&mut self) {
         self.items_made = 0;
-        self.earlier_calls = self.sources.call_count();
+        self.earlier_calls = self.modules.sources.call_count();
     }
 
     /// Frees what was noted of macro calls since [`begin_variant`](Self::begin_variant), so no span
     /// made since then may be used again. Returns the number of items that they produced.
     pub fn abandon_variant(&mut self) -> usize {
-        self.sources.forget_calls_after(self.earlier_calls);
+        self.modules.sources.forget_calls_after(self.earlier_calls);
         self.items_made
     }
 
@@ -116,7 +124,7 @@ impl Document {
         self.items(list.form.tail().to_vec(), &list.scope)
     }
 
-    fn items(&mut self, forms: Vec<Form>, scope: &Option<Rc<Scope>>) -> Result<Vec<Unexpanded>, Diagnostic> {
+    fn items(&mut self, forms: Vec<Form>, scope: &Rc<Scope>) -> Result<Vec<Unexpanded>, Diagnostic> {
         let mut items = Vec::new();
         self.splice_calls(forms, scope, &mut items)?;
         // A list whose keyword comes from a macro has to be expanded to tell what it is.
@@ -136,13 +144,13 @@ impl Document {
     fn splice_calls(
         &mut self,
         forms: Vec<Form>,
-        scope: &Option<Rc<Scope>>,
+        scope: &Rc<Scope>,
         spliced: &mut Vec<Unexpanded>,
     ) -> Result<(), Diagnostic> {
         for form in forms {
-            match self.called_by(&form) {
+            match scope.called_by(&form) {
                 Some(called) => {
-                    let (body, scope) = self.call(&called, form, scope)?;
+                    let (body, scope) = self.call(called, form, scope)?;
                     self.splice_calls(body, &scope, spliced)?;
                 }
                 None => spliced.push(Unexpanded { form, scope: scope.clone() }),
@@ -151,17 +159,12 @@ impl Document {
         Ok(())
     }
 
-    fn expand_inside(
-        &mut self,
-        form: &mut Form,
-        scope: &Option<Rc<Scope>>,
-        depth: usize,
-    ) -> Result<(), Diagnostic> {
+    fn expand_inside(&mut self, form: &mut Form, scope: &Rc<Scope>, depth: usize) -> Result<(), Diagnostic> {
         let FormKind::List(items) = &mut form.kind else { return Ok(()) };
         if depth >= limits::NESTING {
             return Err(too_deep(form.span));
         }
-        if items.iter().all(|item| self.called_by(item).is_none()) {
+        if items.iter().all(|item| scope.called_by(item).is_none()) {
             return items.iter_mut().try_for_each(|item| self.expand_inside(item, scope, depth + 1));
         }
         let mut spliced = Vec::with_capacity(items.len());
@@ -173,17 +176,13 @@ impl Document {
         Ok(())
     }
 
-    fn called_by(&self, form: &Form) -> Option<Rc<Macro>> {
-        self.macros.get(form.head()?).cloned()
-    }
-
     fn call(
         &mut self,
         called: &Macro,
         call: Form,
-        outer: &Option<Rc<Scope>>,
-    ) -> Result<(Vec<Form>, Option<Rc<Scope>>), Diagnostic> {
-        let depth = outer.as_ref().map_or(1, |outer| outer.depth + 1);
+        outer: &Rc<Scope>,
+    ) -> Result<(Vec<Form>, Rc<Scope>), Diagnostic> {
+        let depth = outer.depth + 1;
         if depth > limits::MACRO_DEPTH {
             let message = format!("macro calls pass the limit of {} levels", limits::MACRO_DEPTH);
             let hint = format!("`{}` seems to call itself; a macro has no way to stop doing so", called.name);
@@ -193,14 +192,14 @@ impl Document {
             FormKind::List(items) => items.into_iter().skip(1).collect(),
             _ => Vec::new(),
         };
-        let scope = Scope { arguments, outer: outer.clone(), depth };
+        let scope = Scope { macros: outer.macros.clone(), arguments, outer: Some(outer.clone()), depth };
         let body = Substitution {
             scope: &scope,
-            call: self.sources.add_call(called.name.clone(), call.span),
+            call: self.modules.sources.add_call(called.name.clone(), call.span),
             call_span: call.span,
             items_made: &mut self.items_made,
         }
         .body(&called.body)?;
-        Ok((body, Some(Rc::new(scope))))
+        Ok((body, Rc::new(scope)))
     }
 }

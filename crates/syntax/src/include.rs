@@ -21,29 +21,54 @@ const CURLY_QUOTES: [char; 3] = ['“', '”', '„'];
 const CURLY_HINT: &str =
     "a string needs straight quotation marks, as in \"text\": a word processor may have changed them";
 
+/// How much has been read, towards the limits.
+#[derive(Default)]
+pub(crate) struct Spent {
+    includes: usize,
+    bytes: usize,
+    tokens: usize,
+}
+
+impl Spent {
+    /// Counts one more file, which the files that are `open` lead to.
+    pub fn admit(&mut self, file: &File, name: &str, open: &[PathBuf]) -> Result<(), String> {
+        self.includes += 1;
+        if open.contains(&file.path) {
+            Err(format!("include cycle: \"{}\" ends up including itself", excerpt(name)))
+        } else if open.len() > limits::INCLUDE_DEPTH {
+            Err(format!("includes pass the limit of {} levels", limits::INCLUDE_DEPTH))
+        } else if self.includes > limits::INCLUDES {
+            Err(format!("the rules pass the limit of {} includes", limits::INCLUDES))
+        } else if self.bytes + file.bytes.len() > limits::SOURCE_BYTES {
+            Err(format!("the rules pass the limit of {} MB with their includes", limits::SOURCE_BYTES >> 20))
+        } else {
+            Ok(())
+        }
+    }
+}
+
 /// Reads `main` and all that it includes into top-level forms, and gives each file's text too.
 pub(crate) fn read(
-    main: File,
+    (main, named_at): (File, Option<Span>),
     files: &dyn Files,
     grammar: &dyn Grammar,
     sources: &mut SourceMap,
+    spent: &mut Spent,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<(Vec<Form>, Vec<Arc<Source>>), Diagnostic> {
     let mut splicer = Splicer {
         files,
         sources,
+        spent,
         tree: Tree::default(),
         words: Vec::new(),
         open_files: Vec::new(),
         decoded: FxHashMap::default(),
-        includes: 0,
-        bytes: 0,
-        tokens: 0,
         spliced: Vec::new(),
         texts: Vec::new(),
         curly_quote: None,
     };
-    splicer.splice(main, None)?;
+    splicer.splice(main, named_at)?;
     let curly_quote = splicer.curly_quote.map(|span| {
         Diagnostic::warning(span, "this curly quotation mark does not begin a string")
             .with_hint(CURLY_HINT.to_owned())
@@ -86,9 +111,7 @@ struct Splicer<'a> {
     words: Vec<FormKind>,
     open_files: Vec<PathBuf>,
     decoded: FxHashMap<PathBuf, Arc<Source>>,
-    includes: usize,
-    bytes: usize,
-    tokens: usize,
+    spent: &'a mut Spent,
     /// The tokens of the tree.
     spliced: Vec<(Token, Span)>,
     /// Each file once, with its first reading.
@@ -100,7 +123,7 @@ struct Splicer<'a> {
 impl Splicer<'_> {
     fn splice(&mut self, file: File, included_at: Option<Span>) -> Result<(), Diagnostic> {
         let File { path, bytes } = file;
-        self.bytes += bytes.len();
+        self.spent.bytes += bytes.len();
         let entry = self.decoded.entry(path.clone());
         let source = entry.or_insert_with(|| Arc::new(Source { path, text: decode(&bytes) })).clone();
         let file = self.sources.add_file(source.clone(), included_at);
@@ -185,8 +208,8 @@ impl Splicer<'_> {
             if token == Token::LoneQuote {
                 return Err(self.unclosed_string(text, file).expect("it finds any lone quotation mark"));
             }
-            self.tokens += 1;
-            if self.tokens > limits::SOURCE_TOKENS {
+            self.spent.tokens += 1;
+            if self.spent.tokens > limits::SOURCE_TOKENS {
                 let message = format!("the rules pass the limit of {} tokens", limits::SOURCE_TOKENS);
                 return Err(Diagnostic::error(self.sources.add_span(file, bytes), message));
             }
@@ -202,20 +225,7 @@ impl Splicer<'_> {
             .files
             .include(name, from)
             .map_err(|why| error(format!("cannot include \"{shown}\": {why}")))?;
-        self.includes += 1;
-        if self.open_files.contains(&file.path) {
-            Err(error(format!("include cycle: \"{shown}\" ends up including itself")))
-        } else if self.open_files.len() > limits::INCLUDE_DEPTH {
-            Err(error(format!("includes pass the limit of {} levels", limits::INCLUDE_DEPTH)))
-        } else if self.includes > limits::INCLUDES {
-            Err(error(format!("the rules pass the limit of {} includes", limits::INCLUDES)))
-        } else if self.bytes + file.bytes.len() > limits::SOURCE_BYTES {
-            Err(error(format!(
-                "the rules pass the limit of {} MB with their includes",
-                limits::SOURCE_BYTES >> 20
-            )))
-        } else {
-            self.splice(file, Some(span))
-        }
+        self.spent.admit(&file, name, &self.open_files).map_err(error)?;
+        self.splice(file, Some(span))
     }
 }

@@ -13,6 +13,7 @@ mod include;
 mod lexer;
 pub mod limits;
 mod macros;
+mod module;
 mod print;
 mod source;
 mod tree;
@@ -27,6 +28,7 @@ pub use form::{Form, FormKind};
 
 pub use lexer::{Token, comments, highest_parameter, tokens};
 pub use macros::Macro;
+pub use module::extended_file;
 pub use print::pretty;
 pub use source::{Location, Source, SourceMap, Span};
 pub use tree::{NodeId, ROOT, TooDeep, Tree};

@@ -43,14 +43,25 @@ pub(crate) fn collect(forms: Vec<Form>, macros: &mut Vec<Rc<Macro>>) -> Result<V
     Ok(kept)
 }
 
-/// One call of a macro, inside those that enclose it.
+/// One call of a macro, inside those that enclose it. The outermost is a file.
 pub(crate) struct Scope {
+    /// Those of the file, then those of each game that it extends.
+    pub macros: Rc<[Rc<Macros>]>,
     pub arguments: Vec<Form>,
     pub outer: Option<Rc<Scope>>,
     pub depth: usize,
 }
 
 impl Scope {
+    pub fn of_file(macros: Rc<[Rc<Macros>]>) -> Rc<Scope> {
+        Rc::new(Scope { macros, arguments: Vec::new(), outer: None, depth: 0 })
+    }
+
+    pub fn called_by(&self, form: &Form) -> Option<&Rc<Macro>> {
+        let name = form.head()?;
+        self.macros.iter().find_map(|macros| macros.get(name))
+    }
+
     /// An argument that the call leaves out comes from the enclosing call, and so on outwards.
     fn argument(&self, digits: &str) -> Option<&Form> {
         let index = digits.parse::<usize>().ok()?.checked_sub(1)?;

@@ -102,6 +102,13 @@ impl SourceMap {
         Span { site: self.sites.len() as u32 - 1, call: CallId::NONE }
     }
 
+    /// Some bytes of a span, counted from its start.
+    pub(crate) fn narrow(&mut self, span: Span, part: Range<usize>) -> Span {
+        let Site { file, bytes } = self.site(span).clone();
+        let start = bytes.start as usize;
+        self.add_span(file, start + part.start..start + part.end).within(span.call)
+    }
+
     pub(crate) fn add_call(&mut self, name: Arc<str>, span: Span) -> CallId {
         self.calls.push(Call { name, span });
         CallId(self.calls.len() as u32 - 1)

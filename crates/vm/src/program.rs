@@ -75,8 +75,10 @@ impl Program {
                 rules.piece_types.ids().map(|it| maximal::piece_value(&mut vm, it)).collect();
         }
         // Where every turn leaves one more piece on the board, no position can come twice.
-        let may_only_fill_up =
-            !program.game.has_passes && rules.eliminated.is_none() && rules.repetition.count > 1;
+        let may_only_fill_up = !program.game.has_passes
+            && rules.chooser.is_none()
+            && rules.eliminated.is_none()
+            && rules.repetition.count > 1;
         if tier != Tier::Plain && program.compiled().tables.only_fill_up && may_only_fill_up {
             program.game.endings.watches_repetition = false;
         }

@@ -278,6 +278,7 @@ impl Reading<'_> {
         match who {
             Who::Player(player) => player,
             Who::Opponent => self.rules.rival(side),
+            Who::Partner => self.rules.partner(side),
             Who::Owner => side,
         }
     }

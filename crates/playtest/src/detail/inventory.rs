@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use zrf_explain::shorten;
 use zrf_game::{Error, Game};
 use zrf_notation::write_position;
+use zrf_rules::goal::EndCondition;
 use zrf_rules::{Id, PieceType, Pos};
 use zrf_syntax::{Fingerprint, Location, SourceMap, Span};
 
@@ -55,9 +56,13 @@ pub(crate) struct Place {
 impl Inventory {
     pub fn new(game: &Game, outlines: &Outlines) -> Result<Inventory, Error> {
         let (rules, sources) = (game.rules(), game.sources());
+        let quote_goal = |goal: &EndCondition| {
+            let quote = Quote::of(&sources.locate(goal.span));
+            Quote { text: goal.name.map_or(quote.text, |name| rules.ending_names[name].to_owned()), ..quote }
+        };
         let mut inventory = Inventory {
             fingerprint: fingerprint(game)?,
-            goals: rules.end_conditions.iter().map(|goal| Quote::of(&sources.locate(goal.span))).collect(),
+            goals: rules.end_conditions.iter().map(quote_goal).collect(),
             ..Inventory::default()
         };
         rules.piece_types.ids().for_each(|piece| inventory.add_piece(game, piece));

@@ -160,12 +160,9 @@ impl Results {
     }
 
     fn endings_section(&self) -> Markup {
-        let endings = self.tally.endings.iter().map(|(&ending, &count)| {
-            self.games_bar(
-                html! { "By " (ending) },
-                count,
-                if ending == Ending::Stopped { NEUTRAL } else { PLAIN },
-            )
+        let endings = self.tally.told_endings().into_iter().map(|(ending, count)| {
+            let colour = if ending == Ending::Stopped.to_string() { NEUTRAL } else { PLAIN };
+            self.games_bar(html! { "By " (ending) }, count, colour)
         });
         let rows = html! {
             @for (quote, games) in self.detail.iter().flat_map(Detail::goals) {

@@ -55,6 +55,7 @@ fn admitted(slot: Slot) -> u32 {
             Slot::Goal => CONDITION | NAME | PLAIN,
             Slot::Occupant => GOAL | NAME | PLAIN,
             Slot::Data(Literal::Text) | Slot::OptionText => NAME | TEXT,
+            Slot::Region => NAME | TEXT | OTHER,
             Slot::Name { nests: true, .. } | Slot::NewWithData(_) => NAME | PLAIN,
             Slot::Name { words: [], .. } => NAME | TEXT,
             Slot::Name { .. } | Slot::New(_) => NAME | TEXT | INSTRUCTION,

@@ -78,6 +78,8 @@ pub enum Slot {
     OccupantStart,
     Number,
     Set,
+    /// Positions of a zone.
+    Region,
     OptionText,
     /// A name of one of these kinds, or one of these words. If it `nests`, a list of them will do too.
     Name {
@@ -121,6 +123,7 @@ impl Slot {
             Slot::Test | Slot::Goal => vec![Condition, Attribute],
             Slot::Occupant => vec![Piece, Direction],
             Slot::OccupantStart => vec![Zone, Position],
+            Slot::Region => vec![Position],
             Slot::Number => vec![Number],
             Slot::Set => vec![Piece, Zone],
             // These are declared wherever they are used, so an old one is likely.

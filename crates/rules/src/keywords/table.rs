@@ -35,6 +35,12 @@ const COMPARED: Slot = Slot::name_or(&[NameKind::Number], &["reserves"]);
 const DIRECTIONS: Slot = Slot::nested(&[NameKind::Direction], &[]);
 const POSITIONS: Slot = Slot::nested(&[NameKind::Position], &[]);
 const LINK: Slot = Slot::nested(&[NameKind::Position, NameKind::Direction], &[]);
+const LEGEND: Slot = Slot::nested(&[NameKind::Player, NameKind::Piece, NameKind::Zone], &["off"]);
+const CASTLING: Slot = Slot::nested(&[NameKind::Position, NameKind::Piece, NameKind::Zone], &[]);
+const OWNER_OR_PIECE: Slot = Slot::name(&[NameKind::Piece, NameKind::Player]);
+const LATTICE: Slot = Slot::name_or(&[], LatticeWord::WORDS);
+const PLACES: Slot = Slot::name(&[NameKind::Zone, NameKind::Position]);
+const TEAM: Slot = Slot::nested(&[NameKind::Player], &[]);
 const LETTER: Slot = Slot::nested(&[NameKind::Piece], &[]);
 const TURN: Slot = Slot::nested(&[NameKind::Player, NameKind::MoveType], &["repeat"]);
 const COUNTER_START: Slot = Slot::nested(&[NameKind::Player, NameKind::Position], CounterWord::WORDS);
@@ -111,6 +117,16 @@ keywords! {
         CannotWin = "cannot-win" [Test],
         Score = "score" [Number],
         EliminationCondition = "elimination-condition" [Goal] [Goal?],
+        Extends = "extends" [TEXT] [TEXT?],
+        Also = "also" [InGame+] => Body(0),
+        Size = "size" [NUMERAL] [NUMERAL],
+        Start = "start" [TEXT],
+        Level = "level" [TEXT+] => Body(0),
+        Legend = "legend" [LEGEND+] => Body(0),
+        OnCapture = "on-capture" [Code*] => Body(0),
+        PromotedFrom = "promoted-from" [PIECE],
+        Choice = "choice" [TEXT] [Code*] => Body(1),
+        Teams = "teams" [TEAM+],
         Hints = "hints" [InHints*] => Body(0),
         Looks = "looks" [InLooks*] => Parts,
     }
@@ -133,11 +149,14 @@ keywords! {
         SelectionScreen = "selection screen",
         SilentRandomMoves = "silent ? moves",
         SilentRandomPlayer = "silent ? player",
+        DirectAttacks = "direct attacks",
     }
 
     BoardItem, "part of a board" in [InBoard] {
         Image = "image" [TEXT+] => Aligned,
         Grid = "grid" [InGrid] [InGrid] [InGrid?] => Body(0),
+        Hexagon = "hexagon" [NUMERAL],
+        Lattice = "lattice" [NUMERAL] [NUMERAL] [LATTICE?],
         Positions = "positions" [NEW_LISTED_POSITION+],
         Dummy = "dummy" [NEW_POSITION*],
         Links = "links" [NEW_DIRECTION] [POSITIONS*],
@@ -165,6 +184,8 @@ keywords! {
         Attribute = "attribute" [NEW_ATTRIBUTE] [TRUTH],
         Moves = "moves" [Block+] => Body(0),
         Drops = "drops" [DropBlock+] => Body(0),
+        Betza = "betza" [TEXT],
+        PromotesTo = "promotes-to" [PIECE+],
         CapturedAs = "captured-as" [PIECE],
         Open = "open" [TEXT],
         Looks = "looks" [InLooks*] => Parts,
@@ -173,7 +194,18 @@ keywords! {
     ZoneItem, "part of a zone" in [InZone] {
         Name = "name" [NEW_ZONE],
         Players = "players" [PLAYER+],
-        Positions = "positions" [POSITION+],
+        Positions = "positions" [Region*],
+    }
+
+    RegionWord, "region" in [Region] {
+        Edge = "edge" [DIRECTION+],
+        Shift = "shift" [Region] [DIRECTION+],
+        Reach = "reach" [Region] [DIRECTION+],
+        Starts = "starts" [OWNER_OR_PIECE] [PIECE?],
+    }
+
+    LatticeWord, "kind of lattice" in [] {
+        Bordered = "bordered",
     }
 
     InstructionWord, "instruction" in [Code, DropStart] {
@@ -205,6 +237,7 @@ keywords! {
         After = "after" [Code*] => Body(0),
         ForEach = "for-each" [Set] [Code*] => Body(1),
         As = "as" [WHO] [Code*] => Body(1),
+        Called = "called" [TEXT] [WHERE?],
         SetNumber = "set-number" [NEW_NUMBER] [Number],
         SetCounter = "set-counter" [COUNTER] [Number] [WHERE?],
         AddToCounter = "add-to-counter" [COUNTER] [Number] [WHERE?],
@@ -251,6 +284,7 @@ keywords! {
         Can = "can?" [Code*],
         Any = "any?" [Set] [Test?],
         As = "as" [WHO] [Test] => Body(1),
+        Partner = "partner?" [WHERE?],
         InCheck = "in-check?",
         CanMove = "can-move?",
     }
@@ -267,6 +301,7 @@ keywords! {
         And = "and" [Goal+] => Aligned,
         Or = "or" [Goal+] => Aligned,
         Not = "not" [Goal],
+        Called = "called" [TEXT] [Goal],
         PiecesRemaining = "pieces-remaining" [NUMERAL] [PIECE?],
         TotalPieceCount = "total-piece-count" [NUMERAL] [PIECE?],
         AbsoluteConfig = "absolute-config" [Occupant] [Occupant+],
@@ -297,6 +332,7 @@ keywords! {
         Sum = "sum" [Set] [Number],
         Reserve = "reserve" [PIECE],
         Passes = "passes",
+        Distance = "distance" [PLACES] [WHERE?],
         As = "as" [WHO] [Number] => Body(1),
     }
 
@@ -319,6 +355,7 @@ keywords! {
     WhoWord, "player" in [] {
         Opponent = "opponent",
         Owner = "owner",
+        Partner = "partner",
     }
 
     CounterWord, "kind of counter" in [] {
@@ -371,7 +408,7 @@ keywords! {
     FenItem, "part of `fen`" in [InFen] {
         Name = "name" [TEXT],
         Letters = "letters" [LETTER+],
-        Castling = "castling" [ATTRIBUTE] [POSITIONS*],
+        Castling = "castling" [ATTRIBUTE] [CASTLING*],
         EnPassant = "en-passant" [PIECE] [DIRECTION+],
     }
 }
@@ -391,8 +428,13 @@ impl Section {
         (Section::Music..=Section::WinSound).contains(&self)
     }
 
+    /// Whether it says where the pieces start. One of these replaces any other.
+    pub fn is_setup(self) -> bool {
+        matches!(self, Section::BoardSetup | Section::Start | Section::Level)
+    }
+
     /// Whether a variant's section replaces only the inherited one of the same name.
     pub fn is_named(self) -> bool {
-        matches!(self, Section::Piece | Section::Condition | Section::Counter)
+        matches!(self, Section::Piece | Section::Condition | Section::Counter | Section::Choice)
     }
 }

@@ -3,7 +3,7 @@
 use zrf_syntax::{Diagnostic, Form, Span, did_you_mean, excerpt};
 
 use crate::keywords::{Keyword, home_of};
-use crate::{Id, Names};
+use crate::{Id, Names, Pos};
 
 pub(super) type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -69,6 +69,16 @@ impl<'f> Args<'f> {
 
     pub fn number(&mut self) -> Result<i32> {
         number(self.next("a number")?)
+    }
+
+    /// How many positions lie along one side of a board.
+    pub fn extent(&mut self, expected: &str) -> Result<usize> {
+        let form = self.next(expected)?;
+        match count(form)? as usize {
+            0 => Err(expected_instead(form, "a count of 1 or more")),
+            extent if extent > Pos::LIMIT => Err(too_many::<Pos>(form.span)),
+            extent => Ok(extent),
+        }
     }
 
     /// Checks that nothing is left.

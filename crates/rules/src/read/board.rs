@@ -5,29 +5,44 @@ use rustc_hash::FxHashSet;
 use zrf_syntax::{Diagnostic, Form, Span};
 
 use super::args::{Args, declare, declare_named, keyword_of, lookup, unknown, word};
+use super::grid::Size;
 use super::{Reader, Result};
-use crate::keywords::{BoardItem, ZoneItem};
-use crate::{Board, Direction, Id, Names, Pos, Rectangle};
+use crate::keywords::{BoardItem, Section, ZoneItem};
+use crate::{Board, Direction, Id, Names, Pos, Rectangle, Written};
 
 /// A board that still has its killed positions.
 #[derive(Default)]
 pub(super) struct Draft {
     pub board: Board,
-    killed: FxHashSet<Pos>,
+    pub killed: FxHashSet<Pos>,
     pub grid_entries: usize,
+    /// For the first grid, which takes it.
+    pub size: Option<Size>,
+    pub is_resized: bool,
 }
 
 impl Reader<'_> {
-    pub(super) fn board(&mut self, form: &Form) -> Result<()> {
+    pub(super) fn board(&mut self, sections: &Written) -> Result<()> {
+        let form = sections.require(Section::Board)?;
         let items = self.each(form.tail(), |_, item| Ok((keyword_of::<BoardItem>(item)?, item)));
         let of = |kinds: &'static [BoardItem]| items.iter().copied().filter(|(kind, _)| kinds.contains(kind));
-        let mut draft = Draft::default();
+        let mut draft = Draft { size: Size::of(sections)?, ..Draft::default() };
         // Without its positions, all else would be one long list of unknown names.
-        for (kind, item) in of(&[BoardItem::Grid, BoardItem::Positions]) {
+        for (kind, item) in
+            of(&[BoardItem::Grid, BoardItem::Hexagon, BoardItem::Lattice, BoardItem::Positions])
+        {
             match kind {
                 BoardItem::Grid => draft.grid(item)?,
+                BoardItem::Hexagon => draft.hexagon(item)?,
+                BoardItem::Lattice => draft.lattice(item, self.rules.players.len())?,
                 _ => item.tail().iter().try_for_each(|position| draft.drawn_position(position))?,
             }
+            if matches!(kind, BoardItem::Hexagon | BoardItem::Lattice) {
+                self.extension(item, kind);
+            }
+        }
+        if let Some(Size { span, .. }) = draft.size {
+            return Err(Diagnostic::error(span, "this needs a board with a `grid`"));
         }
         for (_, item) in of(&[BoardItem::Dummy]) {
             self.each(item.tail(), |_, name| draft.position(word(name)?, None, name.span));
@@ -58,6 +73,8 @@ impl Reader<'_> {
                         .extend(self.each(item.tail(), |_, name| lookup(&draft.board.positions, name)));
                     Ok(())
                 }
+                // The picture would not fit.
+                BoardItem::Image if draft.is_resized => Ok(()),
                 BoardItem::Image => {
                     draft.board.images =
                         item.tail().iter().filter_map(Form::word).map(str::to_owned).collect();
@@ -67,6 +84,7 @@ impl Reader<'_> {
             };
             self.note(outcome);
         }
+        self.shape_level(sections, &mut draft)?;
         self.killed = draft.killed.iter().map(|&pos| draft.board.positions[pos].into()).collect();
         self.rules.board = draft.finish();
         Ok(())
@@ -75,7 +93,7 @@ impl Reader<'_> {
     fn zone(&mut self, form: &Form, board: &mut Board) -> Result<()> {
         let mut names = Vec::new();
         let mut players = Vec::new();
-        let mut positions = Vec::new();
+        let (mut positions, mut regions) = (Vec::new(), Vec::new());
         for item in form.tail() {
             match keyword_of(item)? {
                 ZoneItem::Name => names.extend(item.tail().first()),
@@ -84,19 +102,19 @@ impl Reader<'_> {
                     item.tail().iter().filter_map(|name| self.tolerate(lookup(&self.rules.players, name))),
                 ),
                 ZoneItem::Positions => {
-                    positions.extend(self.each(item.tail(), |_, name| lookup(&board.positions, name)))
+                    regions.extend(item.tail().iter().filter(|part| part.list().is_some()));
+                    let named = self.each(item.tail(), |_, part| {
+                        part.word().map(|_| lookup(&board.positions, part)).transpose()
+                    });
+                    positions.extend(named.into_iter().flatten());
                 }
             }
         }
         let name = names.last().ok_or_else(|| Diagnostic::error(form.span, "this zone has no `name`"))?;
         let zone = declare(&mut board.zones, name)?;
         board.zone_members.resize(board.zones.len(), vec![Vec::new(); self.rules.players.len()]);
-        for player in players {
-            let members = &mut board.zone_members[zone.index()][player.index()];
-            members.extend(&positions);
-            members.sort_unstable();
-            members.dedup();
-        }
+        players.iter().for_each(|&player| board.add_to_zone(zone, player, &positions));
+        self.regions.extend(regions.into_iter().map(|region| (zone, players.clone(), region.clone())));
         Ok(())
     }
 

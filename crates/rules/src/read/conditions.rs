@@ -5,7 +5,7 @@ use zrf_syntax::{Diagnostic, Form, excerpt};
 use super::args::{Args, head_of, unknown};
 use super::{Reader, Result};
 use crate::MoveType;
-use crate::code::{Comparison, Condition, End, Place, Query, Test};
+use crate::code::{Comparison, Condition, End, Instruction, Place, Query, Set, Statement, Test};
 use crate::keywords::{Keyword, LogicWord, NewTest, TestWord};
 
 /// Each built-in test has a form with this prefix that is its negation.
@@ -87,6 +87,10 @@ impl Reader<'_> {
             }
             NewTest::Any => Condition::Exists(self.set(args)?, self.optional_condition(args)?),
             NewTest::As => Condition::As(self.who(args)?, Box::new(self.next_condition(args)?)),
+            NewTest::Partner => {
+                let at = self.optional_place(args)?;
+                self.is_partner(at)
+            }
             NewTest::InCheck => Condition::Test(Test::State(Query::InCheck), Place::Here),
             NewTest::CanMove => Condition::Test(Test::State(Query::CanMove), Place::Here),
         })
@@ -134,11 +138,18 @@ impl Reader<'_> {
             },
             TestWord::Empty => Test::State(Query::Empty),
             TestWord::Friend => Test::State(Query::Friend),
-            TestWord::Enemy => Test::State(Query::Enemy),
+            TestWord::Enemy => return self.optional_place(args).map(|at| self.is_enemy(at)),
             TestWord::Neutral => Test::State(Query::Neutral),
             TestWord::Piece => Test::State(Query::Piece(args.name(&self.rules.piece_types)?)),
             TestWord::LastFrom => Test::State(Query::Last(End::From)),
             TestWord::LastTo => Test::State(Query::Last(End::To)),
+            TestWord::AdjacentToEnemy if !self.rules.teams.is_empty() => {
+                let any = Condition::Exists(Set::Neighbours, Box::new(self.is_enemy(Place::Here)));
+                let steps = [Instruction::Go(self.optional_place(args)?), Instruction::Verify(any)];
+                return Ok(Condition::Can(
+                    steps.map(|instruction| Statement { instruction, span: args.span() }).into(),
+                ));
+            }
             TestWord::AdjacentToEnemy => Test::State(Query::AdjacentToEnemy),
             TestWord::Attacked => Test::State(Query::Attacked(self.attack_type(args)?)),
             TestWord::Defended => Test::State(Query::Defended(self.attack_type(args)?)),

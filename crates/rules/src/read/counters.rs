@@ -57,9 +57,9 @@ impl Reader<'_> {
 
     fn declare_eliminated(&mut self, form: &Form) -> Result<()> {
         let players = self.rules.players.len();
-        if players > limits::ELIMINATION_PLAYERS {
+        if players > limits::GROUPED_PLAYERS {
             let message =
-                format!("a game that players leave has a limit of {} players", limits::ELIMINATION_PLAYERS);
+                format!("a game that players leave has a limit of {} players", limits::GROUPED_PLAYERS);
             return Err(Diagnostic::error(form.span, message));
         }
         self.check_is_free(ELIMINATED, form)?;

@@ -1,11 +1,11 @@
 //! `fen`, an extension.
 
-use zrf_syntax::Form;
+use zrf_syntax::{Diagnostic, Form};
 
 use super::args::{Args, expected_instead, keyword_of, lookup, text_of, word};
 use super::{Reader, Result};
-use crate::keywords::FenItem;
-use crate::{Attribute, Castling, EnPassant, PieceType};
+use crate::keywords::{FenItem, Keyword};
+use crate::{Attribute, Castling, EnPassant, PieceType, Rectangle, limits};
 
 impl Reader<'_> {
     pub(super) fn fen(&mut self, form: &Form) -> Result<()> {
@@ -13,14 +13,13 @@ impl Reader<'_> {
             let mut args = Args::of(item);
             match keyword_of(item)? {
                 FenItem::Name => self.rules.fen.name = Some(text_of(item)),
-                FenItem::Letters => {
-                    let letters = self.each(args.rest(), |reader, pair| reader.fen_letter(pair));
-                    self.rules.fen.letters.extend(letters);
-                }
+                FenItem::Letters => {}
                 FenItem::Castling => {
                     let attribute = args.name(&self.rules.attributes)?;
-                    self.rules.fen.castling =
-                        self.each(args.rest(), |reader, right| reader.castling(attribute, right));
+                    self.rules.fen.castling = match args.rest() {
+                        [first, ..] if first.list().is_none() => self.castling_in_zones(attribute, args)?,
+                        rights => self.each(rights, |reader, right| reader.castling(attribute, right)),
+                    };
                 }
                 FenItem::EnPassant => {
                     let piece = args.name(&self.rules.piece_types)?;
@@ -33,6 +32,14 @@ impl Reader<'_> {
             }
         }
         Ok(())
+    }
+
+    /// These come first, as `start` needs them.
+    pub(super) fn fen_letters(&mut self, form: &Form) {
+        for item in form.tail().iter().filter(|item| item.head() == Some(FenItem::Letters.word())) {
+            let letters = self.each(item.tail(), |reader, pair| reader.fen_letter(pair));
+            self.rules.fen.letters.extend(letters);
+        }
     }
 
     fn fen_letter(&self, pair: &Form) -> Result<(PieceType, String)> {
@@ -52,8 +59,39 @@ impl Reader<'_> {
         let form = args.next("the letter")?;
         let letter = word(form)?.parse().map_err(|_| expected_instead(form, "one letter"))?;
         let positions = &self.rules.board.positions;
-        let castling =
-            Castling { letter, attribute, king: args.name(positions)?, rook: args.name(positions)? };
-        args.end().map(|()| castling)
+        let (king, rook) = (args.name(positions)?, args.name(positions)?);
+        let first_on = |at| self.rules.setup.iter().rfind(|it| it.at == at).map(|it| (it.owner, it.piece));
+        args.end().map(|()| Castling { letter, attribute, king, rook, pieces: [king, rook].map(first_on) })
+    }
+
+    /// A right for each king and rook in their zones on one rank. Those with the outermost rooks come first.
+    fn castling_in_zones(&self, attribute: Attribute, mut args: Args) -> Result<Vec<Castling>> {
+        let (types, board) = (&self.rules.piece_types, &self.rules.board);
+        let (king_type, king_zone) = (args.name(types)?, args.name(&board.zones)?);
+        let (rook_type, rook_zone) = (args.name(types)?, args.name(&board.zones)?);
+        args.end()?;
+        let mut rights = Vec::new();
+        for (player, letters) in self.rules.contestants().into_iter().zip([['K', 'Q'], ['k', 'q']]) {
+            let drawn =
+                |zone| board.zone(zone, player).iter().filter_map(|&at| Some((at, board.rectangle(at)?)));
+            if drawn(king_zone).count() * drawn(rook_zone).count() > limits::CASTLING_RIGHTS {
+                let message =
+                    format!("castling passes the limit of {} pairs of positions", limits::CASTLING_RIGHTS);
+                return Err(Diagnostic::error(args.span(), message));
+            }
+            for (letter, outward) in letters.into_iter().zip([1, -1]) {
+                let mut rooks: Vec<_> = drawn(rook_zone).collect();
+                rooks.sort_by_key(|(_, area)| -outward * i64::from(area.left));
+                for (rook, there) in rooks {
+                    let is_beside = |here: &Rectangle| {
+                        here.top == there.top && there.left.cmp(&here.left) as i64 == outward
+                    };
+                    let pieces = [Some((player, king_type)), Some((player, rook_type))];
+                    let kings = drawn(king_zone).filter(|(_, here)| is_beside(here));
+                    rights.extend(kings.map(|(king, _)| Castling { letter, attribute, king, rook, pieces }));
+                }
+            }
+        }
+        Ok(rights)
     }
 }

@@ -15,8 +15,16 @@ impl Reader<'_> {
         let listed = if args.rest().len() > 1 { args.optional() } else { None };
         let players = listed
             .map(|list| self.each(one_or_many(list), |reader, name| lookup(&reader.rules.players, name)));
-        let goal = self.goal(args.next("the goal")?)?;
-        self.rules.end_conditions.push(EndCondition { result, players, goal, span: form.span });
+        let (mut goal, mut name) = (args.next("the goal")?, None);
+        if goal.head() == Some(GoalWord::Called.word()) && !self.is_condition(GoalWord::Called.word()) {
+            self.extension(goal, GoalWord::Called);
+            let mut called = Args::of(goal);
+            name = Some(called.new_name(&mut self.rules.ending_names)?);
+            goal = called.next("the goal")?;
+            called.end()?;
+        }
+        let goal = self.goal(goal)?;
+        self.rules.end_conditions.push(EndCondition { result, players, goal, name, span: form.span });
         args.end()
     }
 
@@ -24,7 +32,9 @@ impl Reader<'_> {
         let mut args = Args::of(form);
         let name = head_of(form).word().unwrap_or_default();
         // A file's own name wins over a later keyword.
-        if matches!(GoalWord::parse(name), None | Some(GoalWord::PerpetualChase)) && self.is_condition(name) {
+        if matches!(GoalWord::parse(name), None | Some(GoalWord::PerpetualChase | GoalWord::Called))
+            && self.is_condition(name)
+        {
             self.extension_called(form, name);
             return self.condition_formula(form).map(Goal::Formula);
         }
@@ -41,6 +51,9 @@ impl Reader<'_> {
             }
             GoalWord::TotalPieceCount => {
                 Goal::TotalPieceCount(count(args.next("a count")?)?, self.optional_piece(&mut args)?)
+            }
+            GoalWord::Called => {
+                return Err(Diagnostic::error(form.span, "`called` must enclose the whole goal"));
             }
             GoalWord::Stalemated => Goal::Stalemated,
             GoalWord::Repetition => Goal::Repetition,

@@ -1,12 +1,12 @@
 //! `grid`: one position for each combination of labels.
 
-use zrf_syntax::{Diagnostic, Form};
+use zrf_syntax::{Diagnostic, Form, Span};
 
-use super::Result;
 use super::args::{Args, keyword_of, number, too_many, word};
 use super::board::{Draft, rectangle};
-use crate::keywords::GridItem;
-use crate::{Dimension, Grid, Id, Pos, Rectangle, limits};
+use super::{Result, level};
+use crate::keywords::{GridItem, Section};
+use crate::{Dimension, Direction, Grid, Id, Pos, Rectangle, Written, limits};
 
 impl Draft {
     pub(super) fn grid(&mut self, form: &Form) -> Result<()> {
@@ -29,18 +29,33 @@ impl Draft {
             let message = format!("this grid passes the limit of {} dimensions", limits::GRID_DIMENSIONS);
             return Err(Diagnostic::error(form.span, message));
         }
+        if let Some(size) = self.size.take() {
+            self.is_resized = size.impose(&mut dimensions)?;
+        }
+        let directions = directions.into_iter().map(|form| {
+            let mut args = Args::inside(form, "a direction with its offsets, such as (n 0 -1)")?;
+            let direction = args.new_name(&mut self.board.directions)?;
+            Ok((direction, args.rest().iter().map(number).collect::<Result<_>>()?))
+        });
+        let directions = directions.collect::<Result<_>>()?;
+        self.lay_out(first, dimensions, directions, form.span)
+    }
+
+    /// Makes a grid whose first cell is drawn at `first`. Each direction comes with its offsets.
+    pub(super) fn lay_out(
+        &mut self,
+        first: Rectangle,
+        dimensions: Vec<Dimension>,
+        directions: Vec<(Direction, Vec<i32>)>,
+        span: Span,
+    ) -> Result<()> {
         let size =
             dimensions.iter().fold(1, |size: usize, dimension| size.saturating_mul(dimension.labels.len()));
         if size > Pos::LIMIT {
-            return Err(too_many::<Pos>(form.span));
+            return Err(too_many::<Pos>(span));
         }
-        self.grid_entries += size * (1 + directions.len());
-        if self.grid_entries > limits::GRID_ENTRIES {
-            let message = format!("the grids pass the limit of {} positions and links", limits::GRID_ENTRIES);
-            return Err(Diagnostic::error(form.span, message));
-        }
-
-        let mut grid = Grid { dimensions, cells: Vec::with_capacity(size) };
+        self.spend(size * (1 + directions.len()), span)?;
+        let mut grid = Grid { dimensions, cells: Vec::with_capacity(size), has_edges: false };
         for cell in 0..size {
             let mut name = String::new();
             let mut place = first;
@@ -48,18 +63,25 @@ impl Draft {
                 name += &dimension.labels[index];
                 place = shifted(place, dimension.shift, index as i32);
             }
-            let pos = self.position(&name, Some(place), form.span)?;
+            let pos = self.position(&name, Some(place), span)?;
             grid.cells.push(Some(pos));
         }
-        directions.into_iter().try_for_each(|direction| self.grid_direction(&grid, direction))?;
+        directions.into_iter().for_each(|(direction, offsets)| self.link_grid(&grid, direction, offsets));
         self.board.grids.push(grid);
         Ok(())
     }
 
-    fn grid_direction(&mut self, grid: &Grid, form: &Form) -> Result<()> {
-        let mut args = Args::inside(form, "a direction with its offsets, such as (n 0 -1)")?;
-        let direction = args.new_name(&mut self.board.directions)?;
-        let mut offsets = args.rest().iter().map(number).collect::<Result<Vec<i32>>>()?;
+    /// Counts positions and links towards their limit.
+    pub(super) fn spend(&mut self, entries: usize, span: Span) -> Result<()> {
+        self.grid_entries += entries;
+        if self.grid_entries > limits::GRID_ENTRIES {
+            let message = format!("the grids pass the limit of {} positions and links", limits::GRID_ENTRIES);
+            return Err(Diagnostic::error(span, message));
+        }
+        Ok(())
+    }
+
+    fn link_grid(&mut self, grid: &Grid, direction: Direction, mut offsets: Vec<i32>) {
         offsets.resize(grid.dimensions.len(), 0);
         for (cell, from) in grid.cells.iter().enumerate() {
             let mut moved = grid.indexes(cell).zip(&offsets).zip(&grid.dimensions);
@@ -72,8 +94,72 @@ impl Draft {
                 *self.link(from, direction) = Some(to);
             }
         }
-        Ok(())
     }
+}
+
+/// What `size` or a `level` asks of a grid.
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    files: usize,
+    ranks: usize,
+    pub span: Span,
+}
+
+impl Size {
+    pub fn of(sections: &Written) -> Result<Option<Size>> {
+        if let Some(level) = sections.get(Section::Level) {
+            let rows = level::rows(level)?;
+            let files = rows.iter().map(|row| row.chars().count()).max().unwrap_or_default();
+            return Ok(Some(Size { files, ranks: rows.len(), span: level.span }));
+        }
+        let Some(form) = sections.get(Section::Size) else { return Ok(None) };
+        let mut args = Args::of(form);
+        let (files, ranks) = (args.extent("the number of files")?, args.extent("the number of ranks")?);
+        args.end().map(|()| Some(Size { files, ranks, span: form.span }))
+    }
+
+    /// Gives a grid new labels, of the same kinds and in the same order. Returns whether its size changed.
+    fn impose(self, dimensions: &mut [Dimension]) -> Result<bool> {
+        let error = |message: &str| Diagnostic::error(self.span, message.to_owned());
+        let Some((across, down, _)) = Dimension::axes(dimensions) else {
+            return Err(error("this needs a grid of two or three dimensions"));
+        };
+        if self.files.saturating_mul(self.ranks) > Pos::LIMIT {
+            return Err(too_many::<Pos>(self.span));
+        }
+        let mut is_changed = false;
+        for (axis, length) in [(across, self.files), (down, self.ranks)] {
+            let labels = &mut dimensions[axis].labels;
+            if labels.len() != length {
+                *labels = relabel(labels, length).ok_or_else(|| {
+                    error("a grid can change its size only if its labels count from `a` or from `1`")
+                })?;
+                is_changed = true;
+            }
+        }
+        Ok(is_changed)
+    }
+}
+
+/// The letter of a file: a to z, then aa.
+pub(super) fn file_label(index: usize) -> String {
+    let last = char::from(b'a' + (index % 26) as u8);
+    if index < 26 { last.to_string() } else { format!("{}{last}", file_label(index / 26 - 1)) }
+}
+
+pub(super) fn rank_label(index: usize) -> String {
+    (index + 1).to_string()
+}
+
+fn relabel(old: &[String], length: usize) -> Option<Vec<String>> {
+    let kinds: [fn(usize) -> String; 3] = [file_label, rank_label, |index| file_label(index).to_uppercase()];
+    kinds.into_iter().find_map(|label| {
+        let first = old.iter().position(|it| *it == label(0))?;
+        match first {
+            0 => Some((0..length).map(label).collect()),
+            _ => (first + 1 == old.len()).then(|| (0..length).rev().map(label).collect()),
+        }
+    })
 }
 
 fn dimension(form: &Form) -> Result<Dimension> {

@@ -2,8 +2,11 @@
 
 use zrf_syntax::{Diagnostic, Form, excerpt};
 
-use super::args::{Args, head_of, keyword_of, lookup, out_of_place, unknown};
+use super::args::{
+    Args, declare_named, expected_instead, head_of, keyword_of, lookup, out_of_place, unknown,
+};
 use super::{Reader, Result};
+use crate::MoveName;
 use crate::code::{Effect, End, Instruction, Place, Statement, Then};
 use crate::keywords::{InstructionWord as Word, Keyword, Marker, NewInstruction, RegisterWord};
 
@@ -77,6 +80,10 @@ impl Reader<'_> {
             NewInstruction::As => {
                 return Ok(Instruction::As(self.who(&mut args)?, self.statements(args.rest())));
             }
+            NewInstruction::Called => {
+                let name = self.move_name(args.next("the move's name")?)?;
+                self.queue(Effect::Name { name, shows_place: !args.rest().is_empty() }, &mut args)?
+            }
             NewInstruction::SetNumber => {
                 let variable = args.new_name(&mut self.rules.variables)?;
                 self.check_is_free(&self.rules.variables[variable], form)?;
@@ -94,6 +101,15 @@ impl Reader<'_> {
             }
         };
         args.end().map(|()| instruction)
+    }
+
+    pub(super) fn move_name(&mut self, form: &Form) -> Result<MoveName> {
+        // A saved game has one move to a line, and `;` begins a comment there.
+        let words = form.word().map(|name| name.split_whitespace().collect::<Vec<_>>().join(" "));
+        let words =
+            words.filter(|it| !it.is_empty() && !it.contains(';') && !it.eq_ignore_ascii_case("pass"));
+        let words = words.ok_or_else(|| expected_instead(form, "a name other than `pass`, without `;`"))?;
+        declare_named(&mut self.rules.move_names, &words, form.span)
     }
 
     fn unknown_instruction(&self, form: &Form) -> Diagnostic {

@@ -2,6 +2,7 @@
 
 mod args;
 mod board;
+mod choices;
 mod conditions;
 mod counters;
 mod fen;
@@ -9,13 +10,19 @@ mod formulas;
 mod goals;
 mod grid;
 mod hints;
+mod hooks;
 mod instructions;
+mod level;
 mod looks;
 mod numbers;
 mod options;
 mod pieces;
+mod regions;
 mod repetition;
 mod setup;
+mod shapes;
+mod start;
+mod teams;
 mod turns;
 
 use std::collections::HashMap;
@@ -28,7 +35,7 @@ pub(crate) use self::args::{keyword_of, text_of};
 
 use crate::goal::Award;
 use crate::keywords::{Keyword, Section};
-use crate::{About, PieceType, Rules, Written, limits};
+use crate::{About, FormulaId, PieceType, Player, Rules, Written, Zone, limits};
 
 impl Written {
     fn require(&self, wanted: Section) -> Result<&Form> {
@@ -55,10 +62,18 @@ struct Reader<'a> {
     rules: Rules,
     sources: &'a SourceMap,
     killed: FxHashSet<Box<str>>,
+    /// The parts of zones that wait for the finished board and the setup, with the players whose they are.
+    regions: Vec<(Zone, Vec<Player>, Form)>,
     /// Whose code is being read.
     piece: Option<PieceType>,
     /// Inside `can?`, where no move can be added.
     is_in_condition: bool,
+    /// What hooks have added to the blocks.
+    hooked_parts: usize,
+    /// The formula behind `partner?`, once it is needed.
+    partner_test: Option<FormulaId>,
+    /// Of the variant.
+    span: Span,
     /// For suggestions.
     macros: Vec<&'a str>,
     diagnostics: Vec<Diagnostic>,
@@ -71,16 +86,20 @@ pub(crate) fn rules(
     sections: &Written,
     sources: &SourceMap,
     translations: HashMap<String, String>,
-    mut macros: Vec<&str>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Rules> {
+    let mut macros: Vec<&str> = sections.macros.iter().map(String::as_str).collect();
     macros.sort_unstable();
     let mut reader = Reader {
         rules: Rules { about: About::new(translations), ..Rules::default() },
         sources,
         killed: FxHashSet::default(),
+        regions: Vec::new(),
         piece: None,
         is_in_condition: false,
+        hooked_parts: 0,
+        partner_test: None,
+        span: sections.span,
         macros,
         diagnostics: std::mem::take(diagnostics),
         reported: FxHashSet::default(),
@@ -99,21 +118,31 @@ impl Reader<'_> {
     /// Sections may come in any order, so they are read in the order in which they need each other.
     fn read(&mut self, sections: &Written) -> Result<()> {
         self.about(sections);
+        self.rules.extensions.extend(sections.shorthand.iter().map(|&(span, word)| (span, word.to_owned())));
         self.players(sections.require(Section::Players)?)?;
-        self.board(sections.require(Section::Board)?)?;
+        self.teams(sections)?;
+        self.board(sections)?;
         if let Some(priorities) = sections.get(Section::MovePriorities) {
             self.priorities(priorities)?;
         }
         let pieces: Vec<&Form> = sections.all(Section::Piece).collect();
         self.declare_pieces(&pieces)?;
+        sections.all(Section::Choice).try_for_each(|form| self.declare_mentioned(form))?;
         self.check_size(sections.require(Section::Board)?)?;
         self.turn_order(sections.require(Section::TurnOrder)?)?;
-        if let Some(setup) = sections.get(Section::BoardSetup) {
-            self.setup(setup);
-        }
+        sections.all(Section::Fen).for_each(|form| self.fen_letters(form));
+        sections.all(Section::Start).try_for_each(|form| self.start(form))?;
+        self.set_up_level(sections)?;
+        sections.all(Section::BoardSetup).for_each(|form| self.setup(form));
+        self.fill_regions();
         self.declare_numbers(sections)?;
+        self.declare_hooks(sections)?;
         self.named_conditions(sections)?;
-        self.pieces(&pieces);
+        let on_capture = self.on_capture(sections);
+        let choices = self.choices(sections);
+        self.note(choices);
+        self.pieces(&pieces, on_capture);
+        self.lattice_looks();
         self.board_looks(sections.require(Section::Board)?);
         for (section, form) in &sections.forms {
             if section.is_extension() {
@@ -132,7 +161,7 @@ impl Reader<'_> {
             };
             self.note(outcome);
         }
-        Ok(())
+        sections.all(Section::Start).try_for_each(|form| self.check_start(form))
     }
 
     fn check_size(&self, board: &Form) -> Result<()> {

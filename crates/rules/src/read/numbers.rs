@@ -44,6 +44,10 @@ impl Reader<'_> {
                 NumberWord::Count => Number::Count(self.set(&mut args)?, self.optional_condition(&mut args)?),
                 NumberWord::Sum => Number::Sum(self.set(&mut args)?, Box::new(self.next_number(&mut args)?)),
                 NumberWord::Reserve => Number::Reserve(args.name(&self.rules.piece_types)?),
+                NumberWord::Distance => {
+                    let table = self.distance_table(args.next("a position or zone")?)?;
+                    Number::Table(table, self.optional_place(&mut args)?)
+                }
                 NumberWord::Passes => Number::Passes,
                 NumberWord::As => Number::As(self.who(&mut args)?, Box::new(self.next_number(&mut args)?)),
             }
@@ -120,6 +124,7 @@ impl Reader<'_> {
         let name = form.word().unwrap_or_default();
         let built_in = || match WhoWord::parse(name)? {
             WhoWord::Opponent => Some(Who::Opponent),
+            WhoWord::Partner => Some(Who::Partner),
             WhoWord::Owner => Some(Who::Owner),
         };
         let who = players.find(name).map(Who::Player).or_else(built_in);

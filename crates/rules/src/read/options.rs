@@ -31,6 +31,9 @@ impl Reader<'_> {
         if section == Section::AllowFlipping {
             value = value.map(|allowed| u8::from(allowed == 0));
         }
+        if option == OptionName::DirectAttacks {
+            self.extension(form, option);
+        }
         self.set_option(option, value);
         args.end()
     }
@@ -53,6 +56,7 @@ impl Reader<'_> {
             OptionName::RecycleCaptures => options.recycle_captures = is_on,
             OptionName::RecyclePromotions => options.recycle_promotions = is_on,
             OptionName::IncludeOffPieces => options.include_off_pieces = is_on,
+            OptionName::DirectAttacks => options.direct_attacks = is_on,
             OptionName::DiscardCascades => options.discard_cascades = is_on,
             OptionName::SelectionScreen => options.selection_screen = choice.unwrap_or(opens_rules),
             OptionName::AnimateCaptures => interface.animate_captures = choice,

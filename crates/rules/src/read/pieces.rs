@@ -4,7 +4,7 @@ use zrf_syntax::{Diagnostic, Form, FormKind, Severity, did_you_mean};
 
 use super::args::{Args, boolean, declare, expected_instead, head_of, keyword_of, text_of, unknown};
 use super::{Reader, Result};
-use crate::code::{self, Block, Effect, Instruction, Starts};
+use crate::code::{self, Block, Effect, Instruction, Starts, Statement};
 use crate::keywords::{InstructionWord, Keyword, Marker, NewInstruction, PieceItem};
 use crate::{Id, Piece, PieceType};
 
@@ -22,6 +22,8 @@ impl Reader<'_> {
             let mut args = Args::of(name);
             args.new_name(&mut self.rules.piece_types)?;
             args.end()?;
+            let notation = items(piece, PieceItem::Notation).next_back().map(text_of);
+            self.rules.pieces.push(Piece { notation, span: Some(piece.span), ..Piece::default() });
         }
         for attribute in pieces.iter().rev().flat_map(|piece| items(piece, PieceItem::Attribute).rev()) {
             Args::of(attribute).new_name(&mut self.rules.attributes)?;
@@ -55,16 +57,18 @@ impl Reader<'_> {
 
     /// Reads the pieces. A variant may inherit one that never appears in it, and that does not fit
     /// its board: the faults of such a piece are only warnings.
-    pub(super) fn pieces(&mut self, forms: &[&Form]) {
+    pub(super) fn pieces(&mut self, forms: &[&Form], on_capture: Vec<Statement>) {
         let earlier = std::mem::take(&mut self.diagnostics);
         let mut faults = Vec::new();
         for (index, form) in forms.iter().enumerate() {
-            let mut piece = Piece { span: Some(form.span), ..Piece::default() };
+            let mut piece = std::mem::take(&mut self.rules.pieces[index]);
             self.reported.clear();
             self.piece = Some(PieceType::new(index));
             self.each(form.tail(), |reader, item| reader.piece_item(&mut piece, item));
+            let hooked = self.hook(&mut piece, form, &on_capture);
+            self.note(hooked);
             self.rules.options.selection_screen |= piece.opens_rules();
-            self.rules.pieces.push(piece);
+            self.rules.pieces[index] = piece;
             faults.push(std::mem::take(&mut self.diagnostics));
         }
         (self.diagnostics, self.piece) = (earlier, None);
@@ -91,8 +95,10 @@ impl Reader<'_> {
 
     fn mark_appearing(&mut self) {
         let set_up = self.rules.setup.iter().map(|placement| placement.piece);
-        let mut pending: Vec<PieceType> =
-            set_up.chain(self.rules.reserves.iter().map(|reserve| reserve.piece)).collect();
+        let mut pending: Vec<PieceType> = set_up
+            .chain(self.rules.reserves.iter().map(|reserve| reserve.piece))
+            .chain(self.rules.chooser)
+            .collect();
         while let Some(next) = pending.pop() {
             let piece = &mut self.rules.pieces[next.index()];
             if std::mem::replace(&mut piece.appears, true) {
@@ -116,8 +122,7 @@ impl Reader<'_> {
 
     fn piece_item(&mut self, piece: &mut Piece, item: &Form) -> Result<()> {
         match keyword_of(item)? {
-            PieceItem::Name => {}
-            PieceItem::Notation => piece.notation = Some(text_of(item)),
+            PieceItem::Name | PieceItem::Notation | PieceItem::Betza | PieceItem::PromotesTo => {}
             PieceItem::Help => piece.help = text_of(item),
             PieceItem::Description => piece.description = text_of(item),
             PieceItem::Open => piece.opens = Some(text_of(item)),

@@ -43,7 +43,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn add_reserve(&mut self, mut reserve: Reserve, form: &Form) -> Result<()> {
+    pub(super) fn add_reserve(&mut self, mut reserve: Reserve, form: &Form) -> Result<()> {
         let reserves = &mut self.rules.reserves;
         if let Some(earlier) =
             reserves.iter().position(|other| (other.owner, other.piece) == (reserve.owner, reserve.piece))

@@ -131,10 +131,12 @@ fn arrive<E: Executor>(vm: &mut Vm<E>, at: Pos, cell: Cell) {
 
 fn keep_captured<E: Executor>(vm: &mut Vm<E>, victim: Cell) {
     let (rules, side) = (&vm.game.rules, vm.turn().side);
-    if let Some(piece) = rules.piece(victim.piece()).captured_as {
+    let demoted = rules.promotion.filter(|promotion| victim.has(promotion.mark));
+    let piece = demoted.map_or(victim.piece(), |promotion| promotion.from);
+    if let Some(piece) = rules.piece(piece).captured_as {
         change_reserve(vm.state, side, piece, 1);
     } else if rules.options.recycle_captures {
-        change_reserve(vm.state, victim.owner(), victim.piece(), 1);
+        change_reserve(vm.state, victim.owner(), piece, 1);
     }
 }
 

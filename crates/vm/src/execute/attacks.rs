@@ -6,7 +6,7 @@ use zrf_rules::{PieceType, Player, Pos};
 use super::vm::{Executor, Request, Vm};
 use crate::board::{Cell, Occupant, Shape, members};
 use crate::fault::Result;
-use crate::moves::{MoveTypes, Mover, takes};
+use crate::moves::{MoveList, MoveTypes, Mover, takes};
 
 /// Whether one of the player's royal pieces is attacked.
 #[inline(always)]
@@ -121,9 +121,14 @@ pub(crate) fn takes_on<E: Executor>(
     let was_testing = std::mem::replace(&mut vm.scratch.in_attack_test, true);
     let is_taken = vm.with_list(|vm, list| {
         E::moves_of(vm, request, mover, None, list)?;
-        let (board, victim) = (&vm.game.rules.board, vm.state.cell(target));
-        Ok(list.handles.iter().any(|&handle| takes(board, vm.actions(list, handle), target, victim)))
+        Ok(any_takes(vm, list, target))
     });
     vm.scratch.in_attack_test = was_testing;
     is_taken
+}
+
+pub(crate) fn any_takes<E: Executor>(vm: &Vm<E>, list: &MoveList, target: Pos) -> bool {
+    vm.state.cell(target).occupant().is_some_and(|victim| {
+        list.handles.iter().any(|&handle| takes(&vm.game.rules, vm.actions(list, handle), target, victim))
+    })
 }

@@ -29,6 +29,9 @@ pub(crate) struct PlayerInfo {
     pub opponents: Vec<Player>,
     /// The next player who can win or lose, whom `opponent` means.
     pub rival: Player,
+    pub partner: Player,
+    /// A bit for each member of the player's team.
+    pub team: u16,
     /// The types that must not be left open to capture.
     pub royals: Vec<PieceType>,
     zones: Vec<PositionSet>,
@@ -89,8 +92,8 @@ impl Game {
         let uses = Uses::of(&rules);
         let endings = Endings::new(&rules, uses);
         let may_castle = |piece: &PieceType| {
-            let has_right = |at| rules.fen.castling.iter().any(|right| right.king == at || right.rook == at);
-            rules.setup.iter().any(|placed| placed.piece == *piece && has_right(placed.at))
+            let mut ends = rules.fen.castling.iter().flat_map(|right| right.ends());
+            ends.any(|(_, wanted)| wanted.is_some_and(|(_, kind)| kind == *piece))
         };
         Game {
             pages: rules.board.positions.len().div_ceil(64).max(1),
@@ -98,9 +101,7 @@ impl Game {
             players,
             goal_positions: goal_positions(&rules),
             droppable: types().filter(|&piece| !rules.piece(piece).drops.is_empty()).collect(),
-            castling_types: types()
-                .filter(|piece| !rules.fen.castling.is_empty() && may_castle(piece))
-                .collect(),
+            castling_types: types().filter(may_castle).collect(),
             uses,
             keeps_captures: options.recycle_captures
                 || types().any(|piece| rules.piece(piece).captured_as.is_some()),
@@ -115,7 +116,11 @@ impl Game {
 
     /// The side that `as` takes, unless that is a piece's owner.
     pub fn seen_by(&self, who: Who, side: Player) -> Player {
-        if let Who::Player(player) = who { player } else { self.player(side).rival }
+        match who {
+            Who::Player(player) => player,
+            Who::Partner => self.player(side).partner,
+            Who::Opponent | Who::Owner => self.player(side).rival,
+        }
     }
 
     #[inline(always)]
@@ -128,9 +133,10 @@ impl Game {
         self.uses.attacks || self.turns.iter().any(|turn| !self.player(turn.actor).royals.is_empty())
     }
 
-    /// Whether the last move may still be read after a pass, which leaves it as it was. A formula is asked there.
+    /// Whether the last move may still be read after a pass or a choice, which leaves it as it was. A formula is asked there.
     pub fn last_move_outlasts_turn(&self) -> bool {
-        self.has_passes && (self.uses.last_move || !self.rules.formulas.is_empty())
+        (self.has_passes || self.rules.chooser.is_some())
+            && (self.uses.last_move || !self.rules.formulas.is_empty())
     }
 }
 
@@ -197,11 +203,15 @@ impl PlayerInfo {
         let zone = |zone| rules.board.zone(zone, player).iter().copied().collect();
         PlayerInfo {
             rival: rules.rival(player),
+            partner: rules.partner(player),
+            team: rules.team(player).iter().map(|member| 1 << member.index()).sum(),
             is_neutral: rules.is_neutral(player),
             opponents: rules
                 .players
                 .ids()
-                .filter(|&other| other != player && !rules.is_neutral(other))
+                .filter(|&other| {
+                    other != player && !rules.is_neutral(other) && !rules.team(player).contains(&other)
+                })
                 .collect(),
             royals,
             zones: rules.board.zones.ids().map(zone).collect(),

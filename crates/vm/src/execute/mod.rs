@@ -9,7 +9,7 @@ mod goals;
 mod vm;
 
 pub(crate) use apply::{apply, apply_listed};
-pub(crate) use attacks::{answer, in_check, is_any_attacked, stand_in, takes_on, with_victim};
+pub(crate) use attacks::{answer, any_takes, in_check, is_any_attacked, stand_in, takes_on, with_victim};
 pub(crate) use builder::MoveBuilder;
 pub(crate) use fuel::{Limit, Meter};
 pub(crate) use game::{Game, drop_starts};

@@ -327,8 +327,7 @@ fn advance(
             Instruction::TakeSide { who: Who::Owner, to } if cells[here].is_empty() => address = to as usize,
             Instruction::TakeSide { .. } | Instruction::RestoreSide(_) => {
                 frame.side = match *instruction {
-                    Instruction::TakeSide { who: Who::Player(player), .. } => player,
-                    Instruction::TakeSide { who: Who::Opponent, .. } => game.player(frame.side).rival,
+                    Instruction::TakeSide { who, .. } if who != Who::Owner => game.seen_by(who, frame.side),
                     Instruction::RestoreSide(slot) => Player::new(number(slot) as usize),
                     _ => cells[here].owner(),
                 };

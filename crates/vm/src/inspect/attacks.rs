@@ -5,10 +5,11 @@ use zrf_rules::{PieceType, Player, Pos};
 use zrf_syntax::Span;
 
 use crate::board::{General, State};
+use crate::execute::any_takes;
 use crate::execute::{Game, Request, Scratch, Vm, drop_starts, stand_in, takes_on};
 use crate::fault::{Fault, Result};
 use crate::machine::Machine;
-use crate::moves::{BlockType, Move, MoveList, MoveTypes, Mover, takes};
+use crate::moves::{BlockType, Move, MoveList, MoveTypes, Mover};
 use crate::plain::{Attack, Interpreter, Plain, blocks_of};
 use crate::play::candidates::step;
 use crate::program::plain_vm;
@@ -103,11 +104,7 @@ fn block_that_takes(
         {
             Interpreter::new(vm, &mut list).run(block, request.side, mover, start)?;
         }
-        if list
-            .handles
-            .iter()
-            .any(|&it| takes(&rules.board, vm.actions(&list, it), target, vm.state.cell(target)))
-        {
+        if any_takes(vm, &list, target) {
             found = Some(block.span);
             break;
         }

@@ -156,6 +156,7 @@ impl<'a> Printer<'a> {
         let rules = self.rules;
         match effect {
             Effect::Capture => "capture".into(),
+            Effect::Name { name, .. } => format!("called \"{}\"", &rules.move_names[name]),
             Effect::Flip => "flip".into(),
             Effect::ChangeOwner => "change-owner".into(),
             Effect::ChangeType(piece) => format!("change-type {}", &rules.piece_types[piece]),
@@ -328,6 +329,7 @@ impl<'a> Printer<'a> {
         match who {
             Who::Player(player) => format!("as {}", &self.rules.players[player]),
             Who::Opponent => "as opponent".into(),
+            Who::Partner => "as partner".into(),
             Who::Owner => "as owner".into(),
         }
     }

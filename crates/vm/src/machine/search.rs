@@ -87,7 +87,7 @@ impl Machine {
     pub fn play_random(&mut self, choose: &mut dyn FnMut(usize) -> usize) -> Result<bool, Fault> {
         let before = self.state.checkpoint();
         match with_vm!(self, |vm| vm.with_list(|vm, list| play_random(vm, 1, list, choose))) {
-            Ok((0, _)) => Ok(false),
+            Ok((_, None)) => Ok(false),
             played => self.keep(before, played.map(drop)).map(|()| true),
         }
     }

@@ -3,9 +3,9 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
-use zrf_rules::{Attribute, Board, MoveType, PieceType, Player, Pos};
+use zrf_rules::{Attribute, MoveName, MoveType, PieceType, Player, Pos, Rules};
 
-use crate::board::Cell;
+use crate::board::Occupant;
 
 /// One part of a move. A move lists its segments (`Shift`, `Copy` or `Drop`), then any `Promote`,
 /// then its changes, then its captures, and last any `Continue`.
@@ -63,6 +63,11 @@ pub enum Action {
         piece: PieceType,
         count: i32,
     },
+    /// Part of what the move is called.
+    Name {
+        name: MoveName,
+        at: Option<Pos>,
+    },
     /// The piece of the last segment moves again if it can.
     Continue(Option<MoveType>),
 }
@@ -107,13 +112,21 @@ pub fn victims(actions: &[Action]) -> impl Iterator<Item = Pos> {
     })
 }
 
+pub(crate) fn lands_on(actions: &[Action], target: Pos) -> bool {
+    actions.iter().any(|action| action.segment().is_some_and(|(_, to)| to == target))
+}
+
 /// Whether a move attacks the piece on `target`: it is among the [`victims`], or is carried off to be
 /// changed or hidden, which is how files put a captive in hand. A push or a swap is no attack.
-pub(crate) fn takes(board: &Board, actions: &[Action], target: Pos, victim: Cell) -> bool {
+pub fn takes(rules: &Rules, actions: &[Action], target: Pos, victim: Occupant) -> bool {
+    if rules.options.direct_attacks {
+        return lands_on(actions, target) && victims(actions).any(|at| at == target);
+    }
+    let board = &rules.board;
     let ends_it = |effect: &Action, place: Pos| match *effect {
         _ if effect.effect_at() != Some(place) => false,
-        Action::Promote { piece, .. } | Action::ChangeType { piece, .. } => !victim.is(piece),
-        Action::ChangeOwner { owner, .. } => !victim.belongs_to(owner),
+        Action::Promote { piece, .. } | Action::ChangeType { piece, .. } => victim.piece != piece,
+        Action::ChangeOwner { owner, .. } => victim.owner != owner,
         Action::SetAttribute { .. } => false,
         _ => true,
     };
@@ -141,6 +154,10 @@ impl Move {
 
     pub fn is_pass(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub fn has_name(&self) -> bool {
+        self.0.iter().any(|action| matches!(action, Action::Name { .. }))
     }
 
     pub fn is_partial(&self) -> bool {

@@ -152,6 +152,7 @@ impl Draft {
     pub fn queue(&mut self, effect: Effect, at: Pos, side: Player) {
         self.changes.push(match effect {
             Effect::Capture => return self.captures.push(at),
+            Effect::Name { name, shows_place } => Action::Name { name, at: shows_place.then_some(at) },
             Effect::Flip => Action::Flip { at },
             Effect::ChangeOwner => Action::ChangeOwner { owner: side, at },
             Effect::ChangeType(piece) => Action::ChangeType { piece, at },

@@ -13,7 +13,7 @@ pub enum Origin {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MoveId {
-    /// The origin and destination of its first segment, or `None` for a pass.
+    /// The origin and destination of its first segment, or `None` for a pass or a `choice`.
     pub segment: Option<(Origin, Pos)>,
     /// Its place, in sorted order, among the moves that begin with that segment: a choice of promotion, say.
     pub choice: u32,
@@ -28,6 +28,16 @@ impl MoveId {
             Action::Drop { piece, to } => Some((Origin::Reserve(piece), to)),
             _ => None,
         }
+    }
+
+    /// A `choice` goes by its name, which is the last that it has.
+    pub(crate) fn of_choice(actions: &[Action]) -> Option<MoveId> {
+        actions.iter().rev().find_map(|action| match action {
+            Action::Name { name, .. } if actions[0].segment().is_none() => {
+                Some(MoveId { segment: None, choice: 1 + name.index() as u32 })
+            }
+            _ => None,
+        })
     }
 
     /// How many indexes each choice takes up. The first choices, which nearly all moves are, come below this.

@@ -7,8 +7,8 @@ mod list;
 mod templates;
 mod types;
 
-pub use action::{Action, Move, victims};
-pub(crate) use action::{is_partial, key, key_segment, takes};
+pub use action::{Action, Move, takes, victims};
+pub(crate) use action::{is_partial, key, key_segment, lands_on};
 pub(crate) use draft::{Add, Draft, Mover, Savepoint, Source};
 pub use id::{MoveId, Origin};
 pub(crate) use list::{Batch, Content, Handle, MoveList, Runs, Site, Tickets};

@@ -76,6 +76,7 @@ impl Templates {
         let mut is_plain = from != Some(to);
         for effect in &actions[1..] {
             change = change.then(match *effect {
+                Action::Name { .. } => continue,
                 Action::SetAttribute { attribute, value, at } if at == to => {
                     Change::attribute(attribute, value)
                 }

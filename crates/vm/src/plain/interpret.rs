@@ -252,8 +252,7 @@ impl<'r, 'v, E: Executor> Interpreter<'r, 'v, '_, E> {
     fn take_side(&mut self, who: Who) -> Flow {
         let Cursor { here, side, .. } = self.cursor;
         let side = match (who, self.vm.state.cell(here).occupant()) {
-            (Who::Player(player), _) => player,
-            (Who::Opponent, _) => self.vm.game.player(side).rival,
+            (Who::Player(_) | Who::Opponent | Who::Partner, _) => self.vm.game.seen_by(who, side),
             (Who::Owner, Some(occupant)) => occupant.owner,
             (Who::Owner, None) => return self.stuck(|| Fact::NoOwner(here)),
         };

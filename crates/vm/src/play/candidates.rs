@@ -1,8 +1,11 @@
 //! The moves that the turn and the priorities leave, and making one without ending the turn.
 
+use zrf_rules::PieceType;
+
 use crate::board::Partial;
 use crate::execute::{Executor, Found, Purpose, Request, Vm, apply_listed};
 use crate::fault::Result;
+use crate::moves::Mover;
 use crate::moves::{Action, Handle, Move, MoveList, MoveTypes};
 
 /// What looking up the moves of a position costs, in instructions.
@@ -18,6 +21,35 @@ pub(crate) fn request<E: Executor>(vm: &Vm<E>) -> Request {
     Request { only: Some(partial.at), ..Request::new(turn.side, move_types) }
 }
 
+/// The moves of the pieces, and the choices.
+#[inline(always)]
+pub(super) fn generate<E: Executor>(vm: &mut Vm<E>, request: &Request, list: &mut MoveList) -> Result<Found> {
+    let mut found = E::generate(vm, request, list)?;
+    if let (Some(piece), None) = (vm.game.rules.chooser, request.only) {
+        found.any |= add_choices(&mut vm.general(), request, piece, list)?;
+    }
+    Ok(found)
+}
+
+/// Returns whether there are any. They differ from each other and from all other moves, by their names.
+#[inline(never)]
+fn add_choices<E: Executor>(
+    vm: &mut Vm<E>,
+    request: &Request,
+    piece: PieceType,
+    list: &mut MoveList,
+) -> Result<bool> {
+    vm.with_list(|vm, drops| {
+        E::moves_of(vm, request, Mover { piece, at: None }, None, drops)?;
+        for &handle in &drops.handles {
+            let first = list.actions.len();
+            list.actions.extend(&vm.actions(drops, handle)[1..]);
+            list.seal(first);
+        }
+        Ok(!drops.is_empty())
+    })
+}
+
 /// Generates rank by rank until one has a move. Lower ranks do not come back if check then rules all its moves out.
 #[inline(always)]
 pub(super) fn top_rank<E: Executor>(
@@ -29,7 +61,7 @@ pub(super) fn top_rank<E: Executor>(
     loop {
         let lower;
         (request.wanted, lower) = ranks.split_top_rank(vm.game.rules.priorities);
-        let found = E::generate(vm, &request, list)?;
+        let found = generate(vm, &request, list)?;
         vm.scratch.work += GENERATION_WORK + (list.len() + found.unlisted) as u64;
         match lower {
             Some(lower) if !found.any => ranks = lower,
@@ -52,7 +84,7 @@ fn exist<E: Executor>(vm: &mut Vm<E>) -> Result<bool> {
     let request = Request { purpose: Purpose::Draw, ..request(vm) };
     vm.scratch.work += GENERATION_WORK;
     vm.with_list(|vm, list| {
-        let is_sure = E::generate(vm, &request, list)?.any;
+        let is_sure = generate(vm, &request, list)?.any;
         while !is_sure
             && list.is_empty()
             && let Some((tickets, _)) = list.remove_tickets(0)

@@ -49,9 +49,10 @@ fn settle<E: Executor>(vm: &mut Vm<E>, met: Met, mover: Player) -> Result<Option
     let rules = &vm.game.rules;
     match met {
         Met::One((condition, player)) if rules.eliminated.is_none() => {
-            let awarded =
-                award(vm, rules.end_conditions[condition].result, principal(vm, player, Cause::Goal))?;
-            Ok(awarded.map(|(player, verdict)| ending(vm, player, verdict, Cause::Goal)))
+            let condition = &rules.end_conditions[condition];
+            let awarded = award(vm, condition.result, principal(vm, player, Cause::Goal))?;
+            Ok(awarded
+                .map(|(player, verdict)| ending(vm, player, verdict, Cause::Goal).named(condition.name)))
         }
         _ => first_met(vm, &vm.game.endings.on_board, mover, mover, Facts::default(), Cause::Goal),
     }
@@ -111,7 +112,7 @@ fn first_met<E: Executor>(
                 && holds(vm, &condition.goal, player, facts)?
                 && let Some((player, verdict)) = award(vm, condition.result, principal)?
             {
-                return Ok(Some(ending(vm, player, verdict, cause)));
+                return Ok(Some(ending(vm, player, verdict, cause).named(condition.name)));
             }
         }
     }
@@ -133,7 +134,7 @@ fn principal<E: Executor>(vm: &Vm<E>, player: Player, cause: Cause) -> Player {
 }
 
 fn ending<E: Executor>(vm: &Vm<E>, player: Player, verdict: Verdict, cause: Cause) -> Outcome {
-    Outcome { player, verdict, left: players_left(vm), cause }
+    Outcome { player, verdict, team: vm.game.player(player).team, left: players_left(vm), cause, name: 0 }
 }
 
 /// The verdict for some player, unless the game goes on.
@@ -147,17 +148,25 @@ fn award<E: Executor>(vm: &mut Vm<E>, award: Award, player: Player) -> Result<Op
     })
 }
 
-/// The contestant with the highest score, unless there is a tie.
+/// The contestant with the highest score, unless there is a tie. The first of a team has the scores of all.
 fn leader<E: Executor>(vm: &mut Vm<E>) -> Result<Option<Player>> {
-    let (mut leader, mut best) = (None, None);
-    for &player in &vm.game.endings.contestants {
-        if vm.has_left(player) {
+    let (rules, mut leader, mut best) = (&vm.game.rules, None, None);
+    let contestants = &vm.game.endings.contestants;
+    for (index, &player) in contestants.iter().enumerate() {
+        let team = rules.team(player);
+        if vm.has_left(player) || contestants[..index].iter().any(|earlier| team.contains(earlier)) {
             continue;
         }
-        let score = Some(match vm.game.rules.score {
-            Some(formula) => E::evaluate(vm, formula, player, vm.state.header.last_to.unwrap_or_default())?,
-            None => vm.state.count::<General>(Some(player), None) as i32,
-        });
+        let mut score = 0;
+        for &member in if team.is_empty() { &contestants[index..=index] } else { team } {
+            score += i64::from(match rules.score {
+                Some(formula) => {
+                    E::evaluate(vm, formula, member, vm.state.header.last_to.unwrap_or_default())?
+                }
+                None => vm.state.count::<General>(Some(member), None) as i32,
+            });
+        }
+        let score = Some(score);
         if score >= best {
             (leader, best) = ((score > best).then_some(player), score);
         }

@@ -38,7 +38,15 @@ fn choices<E: Executor>(vm: &mut Vm<E>, (origin, to): (Origin, Pos), list: &mut 
 /// Puts the move in an empty list. It is legal but for the tests for check and repetition, or is a legal pass.
 pub(crate) fn find<E: Executor>(vm: &mut Vm<E>, id: MoveId, list: &mut MoveList) -> Result<Option<Handle>> {
     let Some(segment) = id.segment else {
-        if id != MoveId::PASS || !vm.game.has_passes || is_over(vm) {
+        if id != MoveId::PASS {
+            unchecked(vm, Duplicates::Keep, list)?;
+            return Ok(list
+                .handles
+                .iter()
+                .copied()
+                .find(|&it| MoveId::of_choice(vm.actions(list, it)) == Some(id)));
+        }
+        if !vm.game.has_passes || is_over(vm) {
             return Ok(None);
         }
         let is_stuck = !has_move(vm)?;
@@ -50,7 +58,9 @@ pub(crate) fn find<E: Executor>(vm: &mut Vm<E>, id: MoveId, list: &mut MoveList)
 
 /// `None` for a move that the position does not have.
 pub(crate) fn id_of<E: Executor>(vm: &mut Vm<E>, actions: &[Action]) -> Result<Option<MoveId>> {
-    let Some(segment) = MoveId::segment_of(actions) else { return Ok(Some(MoveId::PASS)) };
+    let Some(segment) = MoveId::segment_of(actions) else {
+        return Ok(MoveId::of_choice(actions).or(Some(MoveId::PASS)));
+    };
     vm.with_list(|vm, list| {
         choices(vm, segment, list)?;
         let choice = list.handles.iter().position(|&handle| vm.actions(list, handle) == actions);

@@ -2,6 +2,7 @@
 
 use zrf_rules::{MaximalCaptures, PassTurn, Player};
 
+use super::candidates::generate;
 use super::candidates::{GENERATION_WORK, request, step, top_rank};
 use super::duplicates;
 use super::elimination::turn_to_come;
@@ -232,7 +233,7 @@ pub(super) fn has_move<E: Executor>(vm: &mut Vm<E>) -> Result<bool> {
     vm.with_list(|vm, list| {
         while let Some(left) = ranks {
             (request.wanted, ranks) = left.split_top_rank(rules.priorities);
-            let mut any = E::generate(vm, &request, list)?.any;
+            let mut any = generate(vm, &request, list)?.any;
             loop {
                 while let Some(handle) = list.remove(0) {
                     any = true;

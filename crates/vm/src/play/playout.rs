@@ -5,7 +5,9 @@
 //! same as another, is a blank too. At each draw every legal move has just one winning ticket, so all are equally likely.
 
 use zrf_rules::MaximalCaptures;
+use zrf_rules::Player;
 
+use super::candidates::generate;
 use super::candidates::{GENERATION_WORK, request};
 use super::duplicates::is_repeat;
 use super::endings::{final_outcome, outcome};
@@ -21,38 +23,60 @@ use crate::moves::{Handle, MoveList, Tickets};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Playout {
     pub moves: u64,
+    pub turns: u64,
     /// `None` if it was stopped first.
     pub outcome: Option<Outcome>,
+}
+
+/// Counts turns as people do: all that one player does before another's move is one turn, and dice have none.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TurnCount {
+    pub turns: u64,
+    last: Option<Player>,
+}
+
+impl TurnCount {
+    /// Notes a move that a player has made.
+    #[inline(always)]
+    pub fn note(&mut self, actor: Player) {
+        self.turns += u64::from(self.last.replace(actor) != Some(actor));
+    }
 }
 
 /// Picks an index below the number that it is given.
 pub(crate) type Chooser<'a> = &'a mut dyn FnMut(usize) -> usize;
 
 pub(crate) fn playout<E: Executor>(vm: &mut Vm<E>, max_moves: u64, choose: Chooser) -> Result<Playout> {
-    let (moves, _) = vm.with_list(|vm, list| play_random(vm, max_moves, list, choose))?;
+    let (Playout { moves, turns, .. }, _) =
+        vm.with_list(|vm, list| play_random(vm, max_moves, list, choose))?;
     let outcome =
         if moves < max_moves { final_outcome(&mut vm.general()) } else { outcome(&mut vm.general()) };
-    Ok(Playout { moves, outcome: outcome? })
+    Ok(Playout { moves, turns, outcome: outcome? })
 }
 
-/// Plays until there is no move or it has played so many. Returns their number, and the last, which is left in the list.
+/// Plays until there is no move or it has played so many. Returns their count without an outcome, and the last, which is left in the list.
 pub(crate) fn play_random<E: Executor>(
     vm: &mut Vm<E>,
     max_moves: u64,
     list: &mut MoveList,
     choose: Chooser,
-) -> Result<(u64, Option<Handle>)> {
+) -> Result<(Playout, Option<Handle>)> {
     vm.shape.enter(
         #[inline(always)]
         || {
-            let mut last = None;
-            for played in 0..max_moves {
+            let (mut moves, mut count, mut last) = (0, TurnCount::default(), None);
+            while moves < max_moves {
+                let turn = vm.turn();
                 last = draw_and_play(vm, list, choose)?;
                 if last.is_none() {
-                    return Ok((played, None));
+                    break;
+                }
+                moves += 1;
+                if !turn.is_random {
+                    count.note(turn.actor);
                 }
             }
-            Ok((max_moves, last))
+            Ok((Playout { moves, turns: count.turns, outcome: None }, last))
         },
     )
 }
@@ -75,7 +99,7 @@ fn draw_and_play<E: Executor>(
             // The pass competes only with a rank that has moves, and tickets do not tell whether it has.
             request.purpose =
                 if game.has_free_passes && ranks.is_some() { Purpose::List } else { Purpose::Draw };
-            E::generate(vm, &request, list)?
+            generate(vm, &request, list)?
         } else {
             ranks = None;
             candidates(vm, list)?;

@@ -35,8 +35,11 @@ pub(crate) fn record_occurrence<E: Executor>(vm: &mut Vm<E>, changes: Option<usi
 /// Cancels the attribute of each piece that has it but can no longer castle.
 fn spent_rights(game: &Game, state: &State, attribute: Attribute) -> u64 {
     let rights = &game.rules.fen.castling;
-    let stands =
-        |right: &Castling| state.cell(right.king).has(attribute) && state.cell(right.rook).has(attribute);
+    let stands = |right: &Castling| {
+        right.ends().into_iter().all(|(at, wanted)| {
+            state.cell(at).has(attribute) && wanted.is_none_or(|(_, piece)| state.cell(at).is(piece))
+        })
+    };
     let mut key = 0;
     for &piece in &game.castling_types {
         for at in (0..game.pages).flat_map(|page| members(page, state.typed::<General>(piece, page))) {

@@ -47,8 +47,8 @@ impl Board<'_> {
         })
     }
 
-    /// A drag between two positions, or else a click on one: the first that shows of those that the
-    /// move touches. A move that touches none has no gesture, and gets a button.
+    /// A drag between two positions, or else a click on one: that in the move's name, or the first that shows of
+    /// those that the move touches. A choice, or a move that touches none, has no gesture, and gets a button.
     fn gesture(&self, chosen: &Move) -> (Option<Pos>, Option<Pos>) {
         if let Some((Some(from), to)) = chosen.key_segment()
             && from != to
@@ -57,11 +57,18 @@ impl Board<'_> {
         {
             return (Some(from), Some(to));
         }
+        if chosen.key_segment().is_none() {
+            return (None, None);
+        }
+        let named = chosen.actions().iter().rev().map(|action| match *action {
+            Action::Name { at, .. } => at,
+            _ => None,
+        });
         let touched = chosen.actions().iter().flat_map(|action| match action.segment() {
             Some((from, to)) => [Some(to), from],
             None => [action.effect_at(), None],
         });
-        (None, touched.flatten().find(|&pos| self.is_shown(pos)))
+        (None, named.chain(touched).flatten().find(|&pos| self.is_shown(pos)))
     }
 
     fn is_shown(&self, pos: Pos) -> bool {

@@ -126,6 +126,7 @@ fn outcome(rules: &Rules, outcome: Outcome) -> Value {
         Cause::Checkmate => Some("by checkmate"),
         _ => None,
     };
+    let cause = outcome.name(rules).map(|name| format!("by {name}")).or(cause.map(str::to_owned));
     json!({"winners": with(Verdict::Win), "losers": with(Verdict::Loss), "cause": cause})
 }
 

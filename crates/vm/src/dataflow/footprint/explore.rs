@@ -233,7 +233,9 @@ impl Analysis for Run<'_, '_> {
                     values.cursor.side = player;
                     values.learn(Registers::SIDE);
                 }
-                Scope::As(Who::Opponent) => values.cursor.side = run.module.game.player(cursor.side).rival,
+                Scope::As(who @ (Who::Opponent | Who::Partner)) => {
+                    values.cursor.side = run.module.game.seen_by(who, cursor.side)
+                }
                 Scope::As(Who::Owner) => {
                     values.unknown |= Registers::SIDE;
                     return run.both(path, ways);

@@ -213,7 +213,9 @@ impl Run<'_, '_> {
     }
 
     pub fn strike_by(&mut self, path: &Path, effect: Effect, place: Place) {
-        if matches!(effect, Effect::Capture | Effect::Create(..)) {
+        if matches!(effect, Effect::Capture | Effect::Create(..))
+            && !self.module.game.rules.options.direct_attacks
+        {
             self.strike(path, place, false);
         }
     }

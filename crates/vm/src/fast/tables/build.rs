@@ -15,6 +15,7 @@ use crate::dataflow::footprint::{
 };
 use crate::execute::{Game, drop_starts};
 use crate::ir::{Block, Module, Node, Op, Registers, Set, SetId};
+use crate::moves::lands_on;
 use crate::moves::{Action, Mover, Site, Slice, Source, victims};
 use crate::passes::{Pass, Passes};
 
@@ -338,7 +339,8 @@ impl<'g> Builder<'g> {
                 }
                 continue;
             };
-            victims(actions).for_each(|target| add(target, guard, true, target == *to));
+            let counts = |&target: &Pos| !self.game.rules.options.direct_attacks || lands_on(actions, target);
+            victims(actions).filter(counts).for_each(|target| add(target, guard, true, target == *to));
             for action in actions {
                 if let Action::Shift { from, .. } = *action {
                     add(from, guard, false, false);

@@ -52,7 +52,7 @@ pub(super) fn is_mild(game: &Game, block: &Block) -> bool {
     let is_royal =
         |piece: &PieceType| game.rules.players.ids().any(|side| game.player(side).royals.contains(piece));
     !Node::Body(&block.body).any_op(|op| match op {
-        Op::Queue(effect, _) => !matches!(effect, Effect::SetAttribute(..)),
+        Op::Queue(effect, _) => !matches!(effect, Effect::SetAttribute(..) | Effect::Name { .. }),
         Op::Add { promotions, copy, .. } => {
             *copy || promotions.iter().any(is_royal) || is_royal(&block.piece) && !promotions.is_empty()
         }
@@ -82,7 +82,7 @@ pub(crate) fn is_benign(
             }
             Action::Create { owner, piece, at } => owner == side && is_commoner(piece) && touch(at),
             Action::Capture { at } => touch(at),
-            Action::SetAttribute { .. } | Action::Count { .. } => true,
+            Action::SetAttribute { .. } | Action::Count { .. } | Action::Name { .. } => true,
             _ => false,
         })
 }
@@ -199,7 +199,7 @@ fn term(module: &mut Module, side: Player, mover: Mover, candidate: Candidate, k
     let is_mild = match content {
         Content::Ready => {
             actions[1..].iter().all(|effect| match *effect {
-                Action::SetAttribute { .. } | Action::Count { .. } => true,
+                Action::SetAttribute { .. } | Action::Count { .. } | Action::Name { .. } => true,
                 Action::Promote { piece, at } | Action::ChangeType { piece, at } => {
                     at == to && !is_royal && !royals.contains(&piece)
                 }

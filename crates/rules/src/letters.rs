@@ -1,6 +1,6 @@
 //! The letter that stands for each piece type, in FEN and in short moves.
 
-use zrf_rules::{Id, Rules};
+use crate::{Id, Rules};
 
 /// By piece type, in upper case. Letters come from the `fen` section, else from `notation`, else from
 /// the piece's name. A type gets none if all of its name's letters are taken.
@@ -9,7 +9,7 @@ pub fn letters(rules: &Rules) -> Vec<Option<String>> {
     for (piece, letter) in &rules.fen.letters {
         letters[piece.index()] = Some(letter.clone());
     }
-    let mut types: Vec<_> = rules.piece_types.ids().collect();
+    let mut types: Vec<_> = rules.piece_types.ids().filter(|&piece| Some(piece) != rules.chooser).collect();
     types.sort_by_key(|&piece| (!rules.piece(piece).appears, rules.piece(piece).is_dummy));
     let notation = |piece| {
         rules.piece(piece).notation.as_deref().filter(|notation| notation.len() == 1).unwrap_or_default()
