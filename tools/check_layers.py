@@ -46,7 +46,7 @@ class Crate:
 
     def paths_in(self, module: Segments, text: str) -> Iterator[Segments]:
         """Each path into the crate that a module names, from the crate's root."""
-        for used, inline in re.findall(r"\buse ([^;]+);|\b((?:crate|super)(?:::\w+)+)", text):
+        for used, inline in re.findall(r"(?m)^ *(?:pub\S* )?use ([^;]+);|\b((?:crate|super)(?:::\w+)+)", text):
             for first, *rest in flattened(used or inline):
                 base = {"crate": (), "self": module, "super": module[:-1]}.get(first, (*module, first))
                 if base in self.modules:

@@ -29,6 +29,7 @@ GAMES = {
 }
 MOVE = re.compile(r"\w+ (\w+) [-x] (\w+)(?:.* = (\w+))?")
 DROP = re.compile(r"(?:White|Black) (\w+) (\w+)")
+ANNOUNCEMENT = re.compile(r"^.*\n(?=\w+ (?:to move|wins|loses)|Drawn)", re.MULTILINE)
 ENDED = re.compile(r"wins|loses|Drawn")
 BETZA = """W F D N A H C Z G K NN WW FF fhNN WA R3 B2 Q4 N2 mRcpR gQ pB2 mWcF nN nA nD fN fsN bhN vRsW2 lfNrbN frF flWbR
     hlN fK mfWcfF rRlbB2 cgRmpB sDvA BNmC""".split()
@@ -105,7 +106,7 @@ def compare(record: Record) -> int:
     command = [ZRF, "repl", *GAMES[record.variant], *(["--position", record.start] if is_960(record.variant) else [])]
     output = subprocess.run(command, input=script, capture_output=True, text=True).stdout
     # Each move is answered by a line that announces it, a line of status, and then the next list.
-    answers = [part.splitlines() for part in re.split(r"^.*\n(?=\w+ (?:to move|wins|loses)|Drawn)", output, flags=re.MULTILINE)]
+    answers = [part.splitlines() for part in ANNOUNCEMENT.split(output)]
     for index, theirs in enumerate(record.legal):
         ours, has_ended = our_moves(answers[index]), index > 0 and ENDED.search(answers[index][0])
         is_claimed = has_ended and "checkmate" not in answers[index][0] and "no move" not in answers[index][0]

@@ -36,7 +36,7 @@ fn built_in_games(loader: &Loader) -> Result<Vec<Row>, Error> {
 }
 
 fn games_in(loader: &Loader, container: &Path) -> Result<Vec<Row>, Error> {
-    let Contents { games, faulty } = loader.contents(container)?;
+    let Contents { games, faulty, .. } = loader.contents(container)?;
     if games.is_empty() || games.len() == 1 && faulty.is_empty() && !container.is_dir() {
         return variants(loader, &loader.main_file(container)?);
     }

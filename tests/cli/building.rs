@@ -39,3 +39,14 @@ fn moves_and_endings_read_as_what_they_are() {
     );
     folder.run(&["moves", "tower.zrf"]).succeeds().prints(&["Man a @ height + 1"]);
 }
+
+#[test]
+fn a_bare_name_is_the_built_in_game_and_a_package_opens_the_game_on_top() {
+    let folder = Folder::empty();
+    folder.run(&["new", "chess", "--template", "chess"]).succeeds();
+    folder.write("top.zrf", r#"(game (title "Top") (extends "chess.zrf"))"#);
+    folder.run(&["pack", "top.zrf", "-o", "top.zip"]).succeeds();
+    assert_eq!(folder.show(&["top.zip"])["title"], "Top");
+    // Two more than in chess, by the Dragon.
+    assert_eq!(folder.moves(&["top.zip"]).len(), 22);
+}

@@ -138,4 +138,8 @@ impl Files for Includes<'_> {
         self.spots.borrow_mut().insert(file.path.clone(), spot);
         Ok(file)
     }
+
+    fn built_in(&self, name: &str) -> Option<File> {
+        self.package.built_in(name)
+    }
 }

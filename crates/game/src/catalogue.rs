@@ -15,6 +15,8 @@ pub struct Contents {
     pub games: Vec<(PathBuf, String)>,
     /// Those that could not be read, and that no other file includes.
     pub faulty: Vec<(PathBuf, Error)>,
+    /// Those that another file includes or extends.
+    included: Vec<PathBuf>,
 }
 
 impl Loader {
@@ -52,7 +54,7 @@ impl Loader {
             if has_extension(&path, "zip") && path.is_file() {
                 let inner = self
                     .contents(&path)
-                    .unwrap_or_else(|error| Contents { games: Vec::new(), faulty: vec![(path, error)] });
+                    .unwrap_or_else(|error| Contents { faulty: vec![(path, error)], ..Contents::default() });
                 contents.games.extend(inner.games);
                 contents.faulty.extend(inner.faulty);
             } else if has_extension(&path, "zrf") {
@@ -70,16 +72,19 @@ impl Loader {
             }
         }
         contents.faulty.retain(|(path, _)| !included.contains(path));
-        Ok(contents)
+        Ok(Contents { included, ..contents })
     }
 
-    /// The rules file that a path opens. For a package that is its only game, or else its selection screen.
+    /// The rules file that a path opens. For a package that is its only game, or its selection screen, or
+    /// else the one game that builds on all the others.
     pub fn main_file(&self, path: &Path) -> Result<PathBuf, Error> {
         if !Store::holds_files(path) {
             return Ok(path.to_owned());
         }
-        let Contents { games, faulty } = self.contents(path)?;
+        let Contents { games, faulty, included } = self.contents(path)?;
         let mut paths: Vec<PathBuf> = games.into_iter().map(|(path, _)| path).collect();
+        let outermost: Vec<PathBuf> = paths.iter().filter(|path| !included.contains(path)).cloned().collect();
+        let builder = outermost.first().filter(|_| outermost.len() == 1 && faulty.is_empty()).cloned();
         // A file that cannot be read may be the one that was meant, so it is never passed over.
         match (&paths[..], faulty.first()) {
             ([], None) => {
@@ -96,7 +101,7 @@ impl Loader {
         let choices = listing(paths.iter().map(|path| path.display().to_string()));
         paths.sort_by_key(|path| path.components().count());
         let screen = paths.into_iter().find(|path| self.is_selection_screen(path));
-        screen.ok_or_else(|| {
+        screen.or(builder).ok_or_else(|| {
             Error::new(
                 format!("{} holds several games", path.display()),
                 format!("name one of them:{choices}"),

@@ -71,10 +71,12 @@ impl Sources {
             match (parsed.head(node), parsed.item(node, 1).and_then(|name| parsed.word(name))) {
                 (Some("define"), Some(name)) => drop(self.macros.insert(name.to_owned(), at)),
                 (Some(word @ ("include" | "extends")), Some(name)) if self.may_include(depth) => {
-                    let name =
-                        if word == "extends" { zrf_syntax::extended_file(name) } else { name.to_owned() };
                     self.tried.0 += 1;
-                    if let Ok(included) = files.include(&name, &parsed.path) {
+                    let found = match word {
+                        "extends" => zrf_syntax::find_extended(name, &parsed.path, files),
+                        _ => files.include(name, &parsed.path),
+                    };
+                    if let Ok(included) = found {
                         self.tried.1 += included.bytes.len();
                         let included = self.add(included, files, depth + 1);
                         self.includes.insert(at, included);

@@ -106,4 +106,8 @@ impl Files for Overlay<'_> {
         let file = Package { store: &self.workspace.store, main: self.main }.include(name, from)?;
         Ok(self.workspace.unsaved(&file.path).unwrap_or(file))
     }
+
+    fn built_in(&self, name: &str) -> Option<File> {
+        Package { store: &self.workspace.store, main: self.main }.built_in(name)
+    }
 }

@@ -273,6 +273,10 @@ impl Files for Package<'_> {
             })?;
         self.store.read(&path).map_err(|error| error.to_string())
     }
+
+    fn built_in(&self, name: &str) -> Option<File> {
+        BuiltInFiles(self.store).include(name, self.main).ok()
+    }
 }
 
 /// The files that rules can reach if they are in no file themselves.

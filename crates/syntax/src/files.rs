@@ -14,6 +14,11 @@ pub struct File {
 pub trait Files {
     /// The file that `(include "name")` means in the file `from`, or why it cannot be had.
     fn include(&self, name: &str, from: &Path) -> Result<File, String>;
+
+    /// The built-in file of that name, whatever lies beside the rules.
+    fn built_in(&self, _name: &str) -> Option<File> {
+        None
+    }
 }
 
 /// For rules that stand alone.

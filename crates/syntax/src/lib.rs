@@ -28,7 +28,7 @@ pub use form::{Form, FormKind};
 
 pub use lexer::{Token, comments, highest_parameter, tokens};
 pub use macros::Macro;
-pub use module::extended_file;
+pub use module::find_extended;
 pub use print::pretty;
 pub use source::{Location, Source, SourceMap, Span};
 pub use tree::{NodeId, ROOT, TooDeep, Tree};

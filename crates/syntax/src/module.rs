@@ -1,6 +1,6 @@
 //! A file with its includes and its macros, and the files that its games extend. Each has macros of its own.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -18,9 +18,13 @@ pub(crate) struct Module {
     pub macros: Rc<Macros>,
 }
 
-/// The file that `(extends "name")` names.
-pub fn extended_file(name: &str) -> String {
-    if name.to_ascii_lowercase().ends_with(".zrf") { name.to_owned() } else { format!("{name}.zrf") }
+/// The file that `(extends "name")` means in the file `from`. Without `.zrf`, a built-in game comes first.
+pub fn find_extended(name: &str, from: &Path, files: &dyn Files) -> Result<File, String> {
+    if name.to_ascii_lowercase().ends_with(".zrf") {
+        return files.include(name, from);
+    }
+    let name = format!("{name}.zrf");
+    files.built_in(&name).map_or_else(|| files.include(&name, from), Ok)
 }
 
 /// All that has been read.
@@ -72,7 +76,7 @@ impl Modules {
     }
 
     fn key(&self, section: &Form) -> Option<(PathBuf, String)> {
-        let name = extended_file(section.tail().first()?.word()?);
+        let name = section.tail().first()?.word()?.to_owned();
         Some((self.sources.locate(section.span).source.path.clone(), name))
     }
 
@@ -86,12 +90,10 @@ impl Modules {
             return Ok(());
         };
         let (error, shown) = (|message: String| Diagnostic::error(section.span, message), excerpt(&name));
-        let file =
-            files.include(&name, &from).map_err(|why| error(format!("cannot extend \"{shown}\": {why}")))?;
+        let file = find_extended(&name, &from, files)
+            .map_err(|why| error(format!("cannot extend \"{shown}\": {why}")))?;
         if self.open.contains(&file.path) {
-            let hint =
-                "a file beside yours hides the built-in game of its name: rename it if you meant that one";
-            return Err(error(format!("\"{shown}\" ends up extending itself")).with_hint(hint.to_owned()));
+            return Err(error(format!("\"{shown}\" ends up extending itself")));
         }
         self.spent.admit(&file, &name, &self.open).map_err(error)?;
         let module = self.read(file, Some(section.span), files, grammar)?;
