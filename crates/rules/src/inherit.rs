@@ -250,11 +250,13 @@ impl Merger<'_> {
                     // To XBoard, that name would mean the other game.
                     all.retain(|part| part.head() != Some(FenItem::Name.word()));
                 }
+                let inherited = all.len();
                 for addition in additions {
                     let is_name =
                         |it: &Form| section == Section::Piece && it.head() == Some(PieceItem::Name.word());
                     all.extend(document.expand(&addition)?.tail().iter().filter(|it| !is_name(it)).cloned());
                 }
+                written.added.extend(all[inherited..].iter().map(|part| part.span));
                 *items = all.into();
             }
             written.forms.push((section, form));

@@ -17,14 +17,16 @@ pub struct Written {
     pub overriding: Vec<(Span, Vec<PieceItem>)>,
     /// Each `extends`, `also` and `betza`, which `forms` has written out.
     pub(crate) shorthand: Vec<(Span, &'static str)>,
+    /// The parts that `also` has added to sections.
+    pub(crate) added: Vec<Span>,
     /// Those that the variant can call.
     pub(crate) macros: Vec<String>,
 }
 
 impl Written {
     pub(crate) fn new(span: Span) -> Written {
-        let (forms, replaced, overriding, shorthand, macros) = Default::default();
-        Written { span, forms, replaced, overriding, shorthand, macros }
+        let (forms, replaced, overriding, shorthand, added, macros) = Default::default();
+        Written { span, forms, replaced, overriding, shorthand, added, macros }
     }
 
     pub fn all(&self, wanted: Section) -> impl DoubleEndedIterator<Item = &Form> {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use zrf_syntax::{Diagnostic, Form, Span};
 
 use super::args::{Args, declare, declare_named, keyword_of, lookup, unknown, word};
-use super::grid::Size;
+use super::size::Size;
 use super::{Reader, Result};
 use crate::keywords::{BoardItem, Section, ZoneItem};
 use crate::{Board, Direction, Id, Names, Pos, Rectangle, Written};
@@ -73,8 +73,8 @@ impl Reader<'_> {
                         .extend(self.each(item.tail(), |_, name| lookup(&draft.board.positions, name)));
                     Ok(())
                 }
-                // The picture would not fit.
-                BoardItem::Image if draft.is_resized => Ok(()),
+                // The picture that came with the grid would not fit.
+                BoardItem::Image if draft.is_resized && !sections.added.contains(&item.span) => Ok(()),
                 BoardItem::Image => {
                     draft.board.images =
                         item.tail().iter().filter_map(Form::word).map(str::to_owned).collect();

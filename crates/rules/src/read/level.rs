@@ -5,6 +5,7 @@ use zrf_syntax::{Diagnostic, Form};
 
 use super::args::{Args, expected_instead, lookup, unknown};
 use super::board::Draft;
+use super::size::rows;
 use super::{Reader, Result};
 use crate::keywords::{Keyword, Marker, Section};
 use crate::{Board, Placement, Pos, Written};
@@ -16,17 +17,6 @@ struct Meaning<'f> {
     piece: Option<&'f [Form; 2]>,
     zones: &'f [Form],
     is_hole: bool,
-}
-
-pub(super) fn rows(level: &Form) -> Result<Vec<&str>> {
-    let row = |form| {
-        Form::word(form).map(str::trim_end).ok_or_else(|| expected_instead(form, "a row in quotation marks"))
-    };
-    let rows: Vec<&str> = level.tail().iter().map(row).collect::<Result<_>>()?;
-    if rows.iter().all(|row| row.is_empty()) {
-        return Err(Diagnostic::error(level.span, "this level is empty"));
-    }
-    Ok(rows)
 }
 
 impl Reader<'_> {

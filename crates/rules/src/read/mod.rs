@@ -21,6 +21,7 @@ mod regions;
 mod repetition;
 mod setup;
 mod shapes;
+mod size;
 mod start;
 mod teams;
 mod turns;

@@ -4,7 +4,7 @@ use zrf_syntax::Form;
 
 use super::args::{Args, declare_named, keyword_of, too_many};
 use super::board::Draft;
-use super::grid::{file_label, rank_label};
+use super::size::{file_label, rank_label};
 use super::{Reader, Result};
 use crate::keywords::LatticeWord;
 use crate::looks::parse_colour;
