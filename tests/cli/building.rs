@@ -26,8 +26,8 @@ fn a_mistake_in_betzas_notation_is_placed_at_its_letter() {
 #[test]
 fn moves_and_endings_read_as_what_they_are() {
     let folder = Folder::empty();
-    folder.run(&["moves", "sokoban", "--moves", "c3"]).succeeds().prints(&["Keeper c3 - c4 Box c4 - c5"]);
-    folder.run(&["moves", "quoridor"]).succeeds().prints(&["wall e3n"]);
+    folder.repl(&["sokoban"], "c3\nmoves\n").succeeds().prints(&["Keeper c3 - c4 Box c4 - c5"]);
+    folder.repl(&["quoridor"], "moves\n").succeeds().prints(&["wall e3n"]);
     folder
         .run(&["show", "yavalath", "--moves", "a1; e5; b1; e9; c1"])
         .succeeds()
@@ -37,7 +37,7 @@ fn moves_and_endings_read_as_what_they_are() {
         r#"(game (title "Tower") (players You) (turn-order You) (board (positions (a 0 0 9 9)))
              (counter height) (piece (name Man) (moves ((add-to-counter height 1) add))) (board-setup (You (Man a))))"#,
     );
-    folder.run(&["moves", "tower.zrf"]).succeeds().prints(&["Man a @ height + 1"]);
+    folder.repl(&["tower.zrf"], "moves\n").succeeds().prints(&["Man a @ height + 1"]);
 }
 
 #[test]
