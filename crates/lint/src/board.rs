@@ -1,11 +1,11 @@
 //! Lints on grids and symmetry.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use zrf_rules::keywords::{BoardItem, GridItem, PieceItem, Section};
+use zrf_rules::keywords::{BoardItem, GridItem, PieceItem, Section, parts};
 use zrf_syntax::{Form, excerpt};
 
 use crate::evidence::Evidence;
-use crate::tree::{parts, visit_forms};
+use crate::tree::visit_forms;
 use crate::{Lint, Variant};
 
 /// Two names for one direction are common, but not two of these.
@@ -14,7 +14,7 @@ const COMPASS: [&str; 8] = ["n", "ne", "e", "se", "s", "sw", "w", "nw"];
 pub(crate) fn check(variant: Variant, evidence: &mut Evidence) {
     let Some(board) = variant.written.get(Section::Board) else { return };
     for grid in parts(board, BoardItem::Grid) {
-        let dimensions = parts(grid, GridItem::Dimensions).last().map_or(&[][..], Form::tail);
+        let dimensions = parts(grid, GridItem::Dimensions).next_back().map_or(&[][..], Form::tail);
         dimensions.iter().for_each(|dimension| repeated_label(dimension, evidence));
         parts(grid, GridItem::StartRectangle).for_each(|form| inside_out(form, evidence));
         let directions: Vec<&Form> = parts(grid, GridItem::Directions).flat_map(Form::tail).collect();

@@ -3,11 +3,11 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use rustc_hash::FxHashMap;
-use zrf_rules::keywords::{Keyword, Marker, PieceItem, Section};
+use zrf_rules::keywords::{Keyword, Marker, PieceItem, Section, parts};
 use zrf_syntax::{Diagnostic, Form, Location};
 
 use crate::evidence::Evidence;
-use crate::tree::{parts, visit_forms};
+use crate::tree::visit_forms;
 use crate::{Lint, Variant};
 
 pub(crate) fn check(variant: Variant, evidence: &mut Evidence) {

@@ -1,7 +1,7 @@
 //! Ways through a variant's forms and code.
 
 use zrf_rules::code::{Block, Condition, Instruction, Part, Statement, walk};
-use zrf_rules::keywords::{Keyword, PieceItem, Section};
+use zrf_rules::keywords::{PieceItem, Section, parts};
 use zrf_rules::{Id, PieceType, Player, Rules, Written};
 use zrf_syntax::{Form, SourceMap, Span};
 
@@ -70,11 +70,6 @@ impl<'a> Variant<'a> {
     pub fn line_of(self, span: Span) -> usize {
         self.sources.locate(span).line_and_column().0
     }
-}
-
-/// The items of a list that begin with a keyword.
-pub(crate) fn parts(form: &Form, wanted: impl Keyword) -> impl Iterator<Item = &Form> {
-    form.tail().iter().filter(move |item| item.head() == Some(wanted.word()))
 }
 
 /// Visits a form and all that is inside it.

@@ -162,7 +162,6 @@ impl Results {
 
     fn endings(&self) -> Option<String> {
         let mut endings = self.tally.told_endings();
-        endings.retain(|(ending, _)| *ending != Ending::Stopped.to_string());
         endings.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let (&(ref commonest, count), others) = endings.split_first()?;
         let first = match count == self.tally.games() {

@@ -216,9 +216,9 @@ impl Tally {
         all
     }
 
-    /// The games that ended in each way, as people are told: by its name if it has one.
+    /// The finished games that ended in each way, as people are told: by its name if it has one.
     pub(crate) fn told_endings(&self) -> Vec<(String, u64)> {
-        let unnamed = self.endings.iter().map(|(ending, &games)| {
+        let unnamed = self.endings.range(..Ending::Stopped).map(|(ending, &games)| {
             let named = self.named.get(ending).into_iter().flat_map(BTreeMap::values);
             (ending.to_string(), named.fold(games, |rest, &games| rest.saturating_sub(games)))
         });

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use zrf_syntax::{Diagnostic, Document, Form, FormKind, Span, Unexpanded, did_you_mean, excerpt};
 
 use crate::goal::Award;
-use crate::keywords::{FenItem, Keyword, PieceItem, Section, TopLevel};
+use crate::keywords::{FenItem, Keyword, PieceItem, Section, TopLevel, parts};
 use crate::read::{keyword_of, text_of};
 use crate::{Written, betza};
 
@@ -52,7 +52,7 @@ pub(crate) fn merge(
 pub(crate) fn has_shorthand(game: &Form) -> bool {
     game.tail().iter().any(|section| match section.head().and_then(Section::parse) {
         Some(Section::Extends | Section::Also) => true,
-        Some(Section::Piece) => section.tail().iter().any(|it| it.head() == Some(PieceItem::Betza.word())),
+        Some(Section::Piece) => parts(section, PieceItem::Betza).next().is_some(),
         _ => false,
     })
 }

@@ -160,10 +160,10 @@ impl Results {
     }
 
     fn endings_section(&self) -> Markup {
-        let endings = self.tally.told_endings().into_iter().map(|(ending, count)| {
-            let colour = if ending == Ending::Stopped.to_string() { NEUTRAL } else { PLAIN };
-            self.games_bar(html! { "By " (ending) }, count, colour)
-        });
+        let bar = |ending: String, count, colour| self.games_bar(html! { "By " (ending) }, count, colour);
+        let finished = self.tally.told_endings().into_iter().map(|(ending, count)| bar(ending, count, PLAIN));
+        let stopped = self.tally.endings.get(&Ending::Stopped);
+        let endings = finished.chain(stopped.map(|&count| bar(Ending::Stopped.to_string(), count, NEUTRAL)));
         let rows = html! {
             @for (quote, games) in self.detail.iter().flat_map(Detail::goals) {
                 tr { td { (quoted(quote)) } td { @if games == 0 { mark { "never" } } @else { (games) } } }

@@ -6,7 +6,7 @@ mod notation;
 use zrf_syntax::{Diagnostic, Document, Form, FormKind, Span, Token, tokens};
 
 use self::notation::Term;
-use crate::keywords::{BoardItem, Keyword, PieceItem, Section};
+use crate::keywords::{BoardItem, Keyword, PieceItem, Section, parts};
 use crate::read::text_of;
 use crate::{Written, limits};
 
@@ -16,7 +16,7 @@ pub(crate) fn lower(written: &mut Written, document: &mut Document, diagnostics:
     let players = players.iter().map(Form::to_string).collect::<Vec<_>>().join(" ");
     let (mut zones, mut bytes) = (Vec::new(), 0);
     for (_, piece) in written.forms.iter_mut().filter(|(section, _)| *section == Section::Piece) {
-        let name = piece.tail().iter().rfind(|it| it.head() == Some(PieceItem::Name.word())).map(text_of);
+        let name = parts(piece, PieceItem::Name).next_back().map(text_of);
         let (name, FormKind::List(items)) = (name.unwrap_or_default(), &mut piece.kind) else { continue };
         for item in items.iter_mut().filter(|item| item.head() == Some(PieceItem::Betza.word())) {
             written.shorthand.push((item.span, PieceItem::Betza.word()));
@@ -83,7 +83,7 @@ fn blocks_of(term: &Term, home: &str, mirrored: &[String]) -> String {
 /// The players whose `symmetry` is a reflection, so that `e` lies to their left.
 fn mirrored_players(board: &Form) -> Vec<String> {
     const CLOCKWISE: [&str; 4] = ["n", "e", "s", "w"];
-    let symmetries = board.tail().iter().filter(|item| item.head() == Some(BoardItem::Symmetry.word()));
+    let symmetries = parts(board, BoardItem::Symmetry);
     let reflects = |symmetry: &Form| {
         let (player, pairs) = symmetry.tail().split_first()?;
         let meaning = |written: &str| {

@@ -4,6 +4,7 @@
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
+use zrf_syntax::Form;
 
 use super::row::{Group, Keyword, Row};
 use super::slot::{Literal, NameKind, Slot};
@@ -24,6 +25,11 @@ pub fn rows(word: &str) -> &'static [Meaning] {
         index
     });
     INDEX.get(word).map_or(&[], Vec::as_slice)
+}
+
+/// The items of a list that begin with a keyword.
+pub fn parts(form: &Form, wanted: impl Keyword) -> impl DoubleEndedIterator<Item = &Form> {
+    form.tail().iter().filter(move |item| item.head() == Some(wanted.word()))
 }
 
 /// Where a keyword may stand, to follow "it belongs".

@@ -7,7 +7,7 @@ mod slot;
 mod table;
 
 pub(crate) use lookup::home_of;
-pub use lookup::rows;
+pub use lookup::{parts, rows};
 pub use row::{Group, Keyword, Layout, Row};
 pub(crate) use shapes::Zrf;
 pub use slot::{Literal, NameKind, Slot};

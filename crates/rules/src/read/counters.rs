@@ -4,7 +4,7 @@ use zrf_syntax::{Diagnostic, Form};
 
 use super::args::{Args, expected_instead, lookup, number, too_many, word};
 use super::{Reader, Result, Written};
-use crate::keywords::{BoardItem, CounterWord, Keyword, Section};
+use crate::keywords::{BoardItem, CounterWord, Keyword, Section, parts};
 use crate::{Clock, Counter, CounterId, Holder, Id, limits};
 
 /// The counter that an `elimination-condition` brings with it.
@@ -13,7 +13,7 @@ const ELIMINATED: &str = "eliminated";
 impl Reader<'_> {
     pub(super) fn declare_numbers(&mut self, sections: &Written) -> Result<()> {
         let board = sections.require(Section::Board)?;
-        for form in board.tail().iter().filter(|item| item.head() == Some(BoardItem::Numbers.word())) {
+        for form in parts(board, BoardItem::Numbers) {
             self.extension(form, BoardItem::Numbers);
             self.table(form)?;
         }

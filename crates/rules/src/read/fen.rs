@@ -4,7 +4,7 @@ use zrf_syntax::{Diagnostic, Form};
 
 use super::args::{Args, expected_instead, keyword_of, lookup, text_of, word};
 use super::{Reader, Result};
-use crate::keywords::{FenItem, Keyword};
+use crate::keywords::{FenItem, parts};
 use crate::{Attribute, Castling, EnPassant, PieceType, Rectangle, limits};
 
 impl Reader<'_> {
@@ -36,7 +36,7 @@ impl Reader<'_> {
 
     /// These come first, as `start` needs them.
     pub(super) fn fen_letters(&mut self, form: &Form) {
-        for item in form.tail().iter().filter(|item| item.head() == Some(FenItem::Letters.word())) {
+        for item in parts(form, FenItem::Letters) {
             let letters = self.each(item.tail(), |reader, pair| reader.fen_letter(pair));
             self.rules.fen.letters.extend(letters);
         }

@@ -5,7 +5,7 @@ use zrf_syntax::{Diagnostic, Form, Span};
 use super::args::{Args, declare_named, lookup};
 use super::{Reader, Result};
 use crate::code::{self, Condition, Effect, Instruction, Part, Place, Statement};
-use crate::keywords::{Keyword, PieceItem, Section};
+use crate::keywords::{Keyword, PieceItem, Section, parts};
 use crate::{Piece, PieceType, Promotion, Written, limits};
 
 /// The attribute that `promoted-from` brings with it.
@@ -72,7 +72,7 @@ impl Reader<'_> {
 
     /// Applies the hooks to the blocks of a piece that has been read from `form`.
     pub(super) fn hook(&mut self, piece: &mut Piece, form: &Form, on_capture: &[Statement]) -> Result<()> {
-        let promotes_to = form.tail().iter().rfind(|item| item.head() == Some(PieceItem::PromotesTo.word()));
+        let promotes_to = parts(form, PieceItem::PromotesTo).next_back();
         let mark = self.rules.promotion.filter(|it| Some(it.from) == self.piece).map(|it| it.mark);
         if promotes_to.is_none() && mark.is_none() && on_capture.is_empty() && self.rules.teams.is_empty() {
             return Ok(());

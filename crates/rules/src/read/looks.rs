@@ -5,7 +5,7 @@ use zrf_syntax::{Diagnostic, Form, FormKind};
 use super::args::{Args, expected_instead, keyword_of, unknown, word};
 use super::{Reader, Result};
 use crate::Pos;
-use crate::keywords::{BoardItem, Keyword, LookItem, PieceItem};
+use crate::keywords::{BoardItem, Keyword, LookItem, PieceItem, parts};
 use crate::looks::{Colour, PieceLooks, Point, StatusLine, StatusPart, parse_colour};
 
 impl Reader<'_> {
@@ -74,7 +74,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn board_looks(&mut self, board: &Form) {
-        for form in board.tail().iter().filter(|item| item.head() == Some(BoardItem::Looks.word())) {
+        for form in parts(board, BoardItem::Looks) {
             self.extension(form, BoardItem::Looks);
             self.each(form.tail(), Self::board_look);
         }

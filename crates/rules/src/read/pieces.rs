@@ -5,27 +5,23 @@ use zrf_syntax::{Diagnostic, Form, FormKind, Severity, did_you_mean};
 use super::args::{Args, boolean, declare, expected_instead, head_of, keyword_of, text_of, unknown};
 use super::{Reader, Result};
 use crate::code::{self, Block, Effect, Instruction, Starts, Statement};
-use crate::keywords::{InstructionWord, Keyword, Marker, NewInstruction, PieceItem};
+use crate::keywords::{InstructionWord, Keyword, Marker, NewInstruction, PieceItem, parts};
 use crate::{Id, Piece, PieceType};
-
-fn items(piece: &Form, wanted: PieceItem) -> impl DoubleEndedIterator<Item = &Form> {
-    piece.tail().iter().filter(move |item| item.head() == Some(wanted.word()))
-}
 
 impl Reader<'_> {
     /// Declares the names of pieces, attributes and move types, which any code may use. The last
     /// two are taken in the odd order in which saved games number them.
     pub(super) fn declare_pieces(&mut self, pieces: &[&Form]) -> Result<()> {
         for piece in pieces {
-            let name = items(piece, PieceItem::Name).next_back();
+            let name = parts(piece, PieceItem::Name).next_back();
             let name = name.ok_or_else(|| Diagnostic::error(piece.span, "this piece has no `name`"))?;
             let mut args = Args::of(name);
             args.new_name(&mut self.rules.piece_types)?;
             args.end()?;
-            let notation = items(piece, PieceItem::Notation).next_back().map(text_of);
+            let notation = parts(piece, PieceItem::Notation).next_back().map(text_of);
             self.rules.pieces.push(Piece { notation, span: Some(piece.span), ..Piece::default() });
         }
-        for attribute in pieces.iter().rev().flat_map(|piece| items(piece, PieceItem::Attribute).rev()) {
+        for attribute in pieces.iter().rev().flat_map(|piece| parts(piece, PieceItem::Attribute).rev()) {
             Args::of(attribute).new_name(&mut self.rules.attributes)?;
         }
         pieces.iter().rev().try_for_each(|piece| self.declare_mentioned(piece))

@@ -1,11 +1,10 @@
 //! Positions that are told by the shape of the board or by the setup, and so suit a board of any size.
 
-use std::collections::VecDeque;
-
 use zrf_syntax::{Diagnostic, Form};
 
 use super::args::{Args, declare_named, keyword_of, lookup, unknown, word};
 use super::{Reader, Result};
+use crate::graph::steps_from;
 use crate::keywords::RegionWord;
 use crate::{Direction, Id, Player, Pos, Table};
 
@@ -49,8 +48,9 @@ impl Reader<'_> {
             }
             RegionWord::Shift => origins.filter_map(|at| directions.iter().try_fold(at, step)).collect(),
             _ => {
-                let distances = distances(board.positions.len(), origins, steps);
-                board.positions.ids().filter(|at| distances[at.index()] >= 0).collect()
+                let next = |from| steps(Pos::new(from)).map(Id::index);
+                let distances = steps_from(board.positions.len(), origins.map(Id::index), next);
+                board.positions.ids().filter(|at| distances[at.index()].is_some()).collect()
             }
         })
     }
@@ -84,7 +84,9 @@ impl Reader<'_> {
                 ));
             }
         };
-        let values = distances(board.positions.len(), origins.into_iter(), |from| board.neighbours(from));
+        let next = |from| board.neighbours(Pos::new(from)).map(Id::index);
+        let distances = steps_from(board.positions.len(), origins.into_iter().map(Id::index), next);
+        let values = distances.into_iter().map(|steps| steps.map_or(-1, i32::from)).collect();
         let table = declare_named(&mut self.rules.tables, &name, target.span)?;
         self.rules.table_values.push(values);
         Ok(table)
@@ -97,23 +99,4 @@ impl Reader<'_> {
         let placed = self.rules.setup.iter().filter(|it| (it.owner, it.piece) == (owner, piece));
         Ok(placed.map(|placement| placement.at).collect())
     }
-}
-
-/// For each position, the fewest steps to it from any of the origins, or -1 if there is no way.
-fn distances<Steps: Iterator<Item = Pos>>(
-    positions: usize,
-    origins: impl Iterator<Item = Pos>,
-    steps: impl Fn(Pos) -> Steps,
-) -> Vec<i32> {
-    let (mut distances, mut pending) = (vec![-1; positions], origins.collect::<VecDeque<_>>());
-    pending.iter().for_each(|origin| distances[origin.index()] = 0);
-    while let Some(from) = pending.pop_front() {
-        for to in steps(from) {
-            if distances[to.index()] < 0 {
-                distances[to.index()] = distances[from.index()] + 1;
-                pending.push_back(to);
-            }
-        }
-    }
-    distances
 }
