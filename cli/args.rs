@@ -50,6 +50,19 @@ pub struct GameArgs {
     pub start: Start,
 }
 
+/// A game with somebody's view of it.
+#[derive(Args)]
+pub struct ViewArgs {
+    #[command(flatten)]
+    pub game: GameArgs,
+    /// In a game with hidden information, show what this player sees [default: the one to move]
+    #[arg(long = "as", value_name = "PLAYER")]
+    pub viewer: Option<String>,
+    /// Show all that is hidden
+    #[arg(long, conflicts_with = "viewer")]
+    pub reveal: bool,
+}
+
 #[derive(Args, Default)]
 pub struct Start {
     /// Start from FEN or position text

@@ -20,6 +20,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::args::ViewArgs;
 use crate::args::{Common, GameArgs, Start};
 use crate::output::Failure;
 
@@ -64,7 +65,7 @@ enum Command {
     /// Draw the position
     Show(commands::ShowArgs),
     /// List the legal moves, in the notation of saved games
-    Moves(GameArgs),
+    Moves(ViewArgs),
     /// Ask the computer for its move
     Best(commands::BestArgs),
     /// Find a shortest win in a puzzle, or a forced one in a game

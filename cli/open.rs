@@ -3,11 +3,13 @@
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
+use zrf_game::Viewer;
 use zrf_game::{Error, Game, Loader};
 use zrf_package::Store;
 use zrf_picture::{Choices, Gallery};
 use zrf_vm::Tier;
 
+use crate::args::ViewArgs;
 use crate::args::{Common, GameArgs, Start};
 use crate::{built_in, reports};
 
@@ -66,6 +68,17 @@ impl Common {
 impl GameArgs {
     pub fn open(&self, common: &Common) -> Result<Game, Error> {
         common.open(&self.game, &self.start)
+    }
+}
+
+impl ViewArgs {
+    pub fn open(&self, common: &Common) -> Result<Game, Error> {
+        let mut game = self.game.open(common)?;
+        let player = self.viewer.as_deref().map(|name| game.contestant(name)).transpose()?;
+        game.show_to(
+            player.map_or(if self.reveal { Viewer::Referee } else { Viewer::Mover }, Viewer::Player),
+        );
+        Ok(game)
     }
 }
 

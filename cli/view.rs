@@ -3,11 +3,13 @@
 use std::io;
 
 use serde_json::{Value, json};
+use zrf_game::words::counted;
 use zrf_game::words::listed;
 use zrf_game::{Error, Game};
 use zrf_notation::{Style, slot_words};
 use zrf_rules::{Pos, Rules};
-use zrf_vm::{Action, Cause, Machine, Move, Outcome, Verdict};
+use zrf_vm::Setup;
+use zrf_vm::{Action, Cause, Move, Outcome, Verdict};
 
 use crate::output::takes_colour;
 
@@ -22,7 +24,10 @@ pub fn for_output(game: &mut Game) -> Result<String, Error> {
 }
 
 /// Where the last move took pieces from, put them, or captured.
-fn last_touched(game: &Game) -> Vec<Pos> {
+fn last_touched(game: &Game, view: &Setup) -> Vec<Pos> {
+    if game.hides() {
+        return view.last_from.into_iter().chain(view.last_to).collect();
+    }
     let touched = |action: &Action| match (*action, action.segment()) {
         (_, Some((from, to))) => [from, Some(to)],
         (Action::Capture { at } | Action::Create { at, .. }, _) => [None, Some(at)],
@@ -37,8 +42,9 @@ fn drawn(game: &mut Game, is_coloured: bool) -> Result<String, Error> {
 }
 
 pub fn board(game: &mut Game, is_coloured: bool, is_flipped: bool) -> Result<String, Error> {
-    let (numbers, marked) = (game.shown_numbers()?, is_coloured.then(|| last_touched(game)));
-    Ok(zrf_draw::text_board(game.rules(), &game.machine().setup(), &numbers, marked.as_deref(), is_flipped))
+    let (view, numbers) = (game.view()?, game.shown_numbers()?);
+    let marked = is_coloured.then(|| last_touched(game, &view));
+    Ok(zrf_draw::text_board(game.rules(), &view, &numbers, marked.as_deref(), is_flipped))
 }
 
 /// A board that has been drawn, between the title and the state of play, or an `ending` in its place.
@@ -67,16 +73,15 @@ pub fn status(game: &mut Game) -> Result<String, Error> {
         ));
     }
     if let Some(outcome) = game.outcome()? {
-        return Ok(result(game.rules(), outcome));
+        let points = game.points()?.map(|points| format!(", for {}", counted(points, "point")));
+        return Ok(format!("{}{}.", result(game.rules(), outcome), points.unwrap_or_default()));
     }
-    let check = if game.examine(Machine::in_check)? { ", in check" } else { "" };
+    let going_on = game.view()?.partial.and_then(|partial| partial.at);
+    let check = if game.in_check()? { ", in check" } else { "" };
     let (rules, turn) = (game.rules(), game.machine().turn());
     let name = |player| rules.about.translated(&rules.players[player]);
     let whose = if turn.side == turn.actor { String::new() } else { format!(" for {}", name(turn.side)) };
-    let chain = game
-        .machine()
-        .partial()
-        .map(|partial| format!(", going on from {}", &rules.board.positions[partial.at]));
+    let chain = going_on.map(|at| format!(", going on from {}", &rules.board.positions[at]));
     Ok(format!("{} to move{whose}{}{check}.", name(turn.actor), chain.unwrap_or_default()))
 }
 
@@ -105,7 +110,7 @@ fn result(rules: &Rules, outcome: Outcome) -> String {
         Cause::Stalemate => ", with no move left to play",
         Cause::Checkmate => " by checkmate",
     };
-    outcome.name(rules).map_or(format!("{ending}{cause}."), |name| format!("{ending} by {name}."))
+    outcome.name(rules).map_or(format!("{ending}{cause}"), |name| format!("{ending} by {name}"))
 }
 
 fn verdict_word(verdict: Verdict) -> &'static str {
@@ -123,13 +128,18 @@ pub fn move_texts(game: &mut Game, style: Style) -> Result<Vec<String>, Error> {
 pub fn json(game: &mut Game) -> Result<Value, Error> {
     let moves = if game.plug_in().is_some() { Vec::new() } else { move_texts(game, Style::Saved)? };
     let (outcome, status) = (game.outcome()?, game.status_lines()?);
-    let (rules, setup) = (game.rules(), game.machine().setup());
-    let pieces = setup.pieces().map(|(at, occupant)| {
-        json!({"at": &rules.board.positions[at], "owner": &rules.players[occupant.owner], "piece": &rules.piece_types[occupant.piece]})
-    });
+    let (setup, points, rules) = (game.view()?, game.points()?, game.rules());
+    let hiding = rules.hiding.as_ref();
+    let owner_name = |owner| hiding.is_none_or(|it| it.nobody != owner).then(|| &rules.players[owner]);
+    let piece_name = |piece| (!rules.is_stand_in(piece)).then(|| &rules.piece_types[piece]);
+    let (unseen, seen): (Vec<_>, Vec<_>) =
+        setup.pieces().partition(|(_, it)| hiding.is_some_and(|hiding| hiding.unseen == it.piece));
+    let pieces = seen.iter().flat_map(|&(at, _)| {
+setup.stack(at).map(move |it| json!({"at": &rules.board.positions[at], "owner": owner_name(it.owner), "piece": piece_name(it.piece)}))
+});
     let reserves = setup.reserves.iter().map(|(&(owner, piece), count)| {
-        json!({"owner": &rules.players[owner], "piece": &rules.piece_types[piece], "count": count})
-    });
+json!({"owner": owner_name(owner), "piece": piece_name(piece), "count": count})
+});
     let counters = setup.counters.iter().enumerate().map(|(slot, value)| {
         let words = slot_words(rules, slot);
         json!({"name": words[0], "of": words.get(1), "value": value})
@@ -141,7 +151,7 @@ pub fn json(game: &mut Game) -> Result<Value, Error> {
             .map(|player| (&rules.players[player], verdict_word(outcome.verdict(player))));
         Value::from_iter(verdicts)
     });
-    Ok(json!({
+    let mut json = json!({
         "title": rules.about.title,
         "to_move": game.to_move(),
         "pieces": Value::from_iter(pieces),
@@ -150,5 +160,12 @@ pub fn json(game: &mut Game) -> Result<Value, Error> {
         "status": status,
         "moves": moves,
         "result": result,
-    }))
+    });
+    if hiding.is_some() {
+        json["unseen"] = unseen.iter().map(|&(at, _)| &rules.board.positions[at]).collect();
+    }
+    if rules.stake.is_some() {
+        json["points"] = points.into();
+    }
+    Ok(json)
 }

@@ -7,6 +7,7 @@ use zrf_game::Loader;
 use zrf_package::{Existing, Store, has_extension};
 use zrf_rules::Rules;
 use zrf_vm::Outcome;
+use zrf_vm::Setup;
 
 use crate::error::failure;
 use crate::{Error, ErrorKind, Move, built_in};
@@ -20,6 +21,8 @@ pub struct Game {
     pub(crate) inner: zrf_game::Game,
     moves: Vec<Move>,
     outcome: Option<Outcome>,
+    /// What the player to move sees.
+    pub(crate) view: Setup,
     has_rules_file: bool,
 }
 
@@ -80,8 +83,10 @@ impl Game {
     }
 
     fn new(opened: Result<zrf_game::Game, zrf_game::Error>, has_rules_file: bool) -> Result<Game, Error> {
+        let inner = opened.map_err(|error| ErrorKind::InvalidRules.or_cause(error))?;
         let mut game = Game {
-            inner: opened.map_err(|error| ErrorKind::InvalidRules.or_cause(error))?,
+            view: Setup::empty(inner.rules()),
+            inner,
             moves: Vec::new(),
             outcome: None,
             has_rules_file,
@@ -184,8 +189,9 @@ impl Game {
 
     fn refresh(&mut self) -> Result<(), Error> {
         let moves = Move::all(&mut self.inner).map_err(failure)?;
+        let view = self.inner.view().map_err(failure)?;
         self.outcome = if moves.is_empty() { self.inner.outcome().map_err(failure)? } else { None };
-        self.moves = moves;
+        (self.moves, self.view) = (moves, view);
         Ok(())
     }
 }

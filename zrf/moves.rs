@@ -34,6 +34,8 @@ struct Choices {
     rules: Arc<Rules>,
     before: Setup,
     moves: Vec<zrf_vm::Move>,
+    /// The same, as far as their player can foresee them.
+    seen: Vec<zrf_vm::Move>,
     /// Empty unless dice are to move.
     probabilities: Vec<f64>,
     texts: OnceLock<Vec<String>>,
@@ -41,13 +43,13 @@ struct Choices {
 
 impl Move {
     pub(crate) fn all(game: &mut zrf_game::Game) -> Result<Vec<Move>, zrf_game::Error> {
-        let moves = game.legal_moves()?;
+        let (seen, moves): (Vec<_>, Vec<_>) = game.offers()?.into_iter().map(|it| (it.seen, it.real)).unzip();
         let probabilities = match game.is_up_to_dice() {
             true => probabilities(&moves, &game.examine(Machine::weighted_moves)?),
             false => Vec::new(),
         };
-        let (rules, before) = (game.machine().program().rules().clone(), game.machine().setup());
-        let choices = Arc::new(Choices { rules, before, moves, probabilities, texts: OnceLock::new() });
+        let (rules, before) = (game.machine().program().rules().clone(), game.view()?);
+        let choices = Arc::new(Choices { rules, before, moves, seen, probabilities, texts: OnceLock::new() });
         Ok((0..choices.moves.len()).map(|index| Move { choices: choices.clone(), index }).collect())
     }
 
@@ -105,8 +107,8 @@ impl Hash for Move {
 
 impl fmt::Display for Move {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Choices { rules, before, moves, texts, .. } = &*self.choices;
-        out.pad(&texts.get_or_init(|| write_moves(rules, before, moves, Style::Saved))[self.index])
+        let Choices { rules, before, seen, texts, .. } = &*self.choices;
+        out.pad(&texts.get_or_init(|| write_moves(rules, before, seen, Style::Saved))[self.index])
     }
 }
 

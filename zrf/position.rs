@@ -35,7 +35,10 @@ impl Game {
         self.inner.rules().board.positions.names().collect()
     }
 
-    /// The pieces on the board.
+    /// The pieces on the board, with those of a stack from the bottom up.
+    ///
+    /// In a game with hidden information these are what the player to move sees. Anything hidden has the name
+    /// `(face down)` or `(unseen)`, and if its owner is hidden too, belongs to `(nobody)`.
     pub fn pieces(&self) -> Vec<Piece<'_>> {
         let rules = self.inner.rules();
         let named = |(at, piece): (_, Occupant)| Piece {
@@ -43,7 +46,11 @@ impl Game {
             owner: &rules.players[piece.owner],
             name: &rules.piece_types[piece.piece],
         };
-        self.inner.machine().setup().pieces().map(named).collect()
+        self.view
+            .pieces()
+            .flat_map(|(at, _)| self.view.stack(at).map(move |piece| (at, piece)))
+            .map(named)
+            .collect()
     }
 
     /// The pieces that are off the board, and may be dropped.
@@ -56,7 +63,7 @@ impl Game {
     /// # Ok::<(), zrf::Error>(())
     /// ```
     pub fn reserves(&self) -> Vec<Reserve<'_>> {
-        let (rules, reserves) = (self.inner.rules(), self.inner.machine().setup().reserves);
+        let (rules, reserves) = (self.inner.rules(), self.view.reserves.clone());
         let named = |((owner, piece), count)| Reserve {
             owner: &rules.players[owner],
             name: &rules.piece_types[piece],
@@ -66,7 +73,7 @@ impl Game {
     }
 
     /// The position as one line, which [`set_position`](Self::set_position) and `zrf --position` read. It
-    /// fits any board, and has all but the history by which repetitions are counted.
+    /// fits any board, and has all but the history by which repetitions are counted. That includes what is hidden.
     pub fn position_text(&self) -> String {
         write_position(self.inner.rules(), &self.inner.machine().setup())
     }

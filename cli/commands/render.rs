@@ -10,14 +10,14 @@ use zrf_package::has_extension;
 use zrf_picture::{Gallery, Painter, Scene, Snapshot, View, limits};
 use zrf_syntax::Report;
 
-use crate::args::{Common, GameArgs};
+use crate::args::{Common, ViewArgs};
 use crate::output::{Failure, Outcome};
 use crate::reports;
 
 #[derive(Args)]
 pub struct RenderArgs {
     #[command(flatten)]
-    game: GameArgs,
+    game: ViewArgs,
     /// A .png or .svg for the position, or a .gif for the moves that led to it
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,

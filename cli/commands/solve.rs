@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum, value_parser};
 use serde_json::{Value, json};
+use zrf_game::Viewer;
 use zrf_game::{Error, Game, with_zsg_ending};
 use zrf_notation::Style;
 use zrf_solver::{Branch, Limits, Problem, Progress, Reason, Solution, Status, Stipulation};
@@ -19,6 +20,9 @@ pub struct SolveArgs {
     game: GameArgs,
     #[command(flatten)]
     options: SolveOptions,
+    /// In a game with hidden information, solve the position as though everyone saw all of it
+    #[arg(long)]
+    reveal: bool,
     /// Save the solution as a .zsg saved game
     #[arg(long, short = 'o', value_name = "FILE")]
     save: Option<PathBuf>,
@@ -59,7 +63,10 @@ enum KindArg {
 }
 
 pub fn solve(common: &Common, args: &SolveArgs) -> Outcome {
-    let game = args.game.open(common)?;
+    let mut game = args.game.open(common)?;
+    if args.reveal {
+        game.show_to(Viewer::Referee);
+    }
     args.save.iter().try_for_each(|name| common.check_output(&with_zsg_ending(name)))?;
     // Without the handler Ctrl-C just ends the program.
     _ = interrupt::catch();
@@ -74,6 +81,14 @@ pub fn solve_game(
     args: &SolveOptions,
     save: Option<&Path>,
 ) -> Result<Status, Failure> {
+    if game.hides() {
+        let hint = "with all revealed (--reveal, or `reveal` at the prompt) it finds a win for a player who sees everything. `best` and `hint` keep to the view";
+        return Err(Error::new(
+            "the solver cannot prove a win that depends on hidden information",
+            hint.to_owned(),
+        )
+        .into());
+    }
     // A shuffle at the start is part of the puzzle, and not of its solution.
     let (seed, style) = (common.seed(), common.style());
     let rolls = game.roll(&mut zrf_playtest::dice(seed, 0), style)?;
@@ -190,6 +205,9 @@ fn heading(game: &Game, problem: &Problem, solution: &Solution) -> Vec<String> {
             1 => format!("There is exactly 1 {noun}."),
             _ => format!("There are {}.", counted(count, noun)),
         }));
+    }
+    if game.rules().hiding.is_some() {
+        lines.push("That holds only if everyone sees everything.".to_owned());
     }
     if let Status::GaveUp(reason) = solution.status {
         let why = match reason {

@@ -14,7 +14,17 @@ pub fn play(game: &mut Game, chosen: Move) -> Result<String, Error> {
 
 /// A random player who only chooses which piece to drop on one position is a die, and the piece its face.
 fn as_a_roll(game: &mut Game, chosen: &Move, text: &str) -> Result<Option<String>, Error> {
-    let (true, Some(&Action::Drop { piece, to })) = (game.is_up_to_dice(), chosen.actions().first()) else {
+    let (rules, turn) = (game.rules(), game.machine().turn());
+    if turn.move_type.is_none() && rules.dice.as_ref().is_some_and(|dice| dice.player == turn.actor) {
+        return Ok(Some(if turn.side == turn.actor {
+            format!("The dice show {text}.")
+        } else {
+            format!("{} rolls {text}.", &rules.players[turn.side])
+        }));
+    }
+    let (true, Some(&Action::Drop { piece, to })) =
+        (game.is_up_to_dice() && !game.hides(), chosen.actions().first())
+    else {
         return Ok(None);
     };
     let moves = game.legal_moves()?;

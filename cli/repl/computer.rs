@@ -6,7 +6,6 @@ use clap::Parser;
 use zrf_ai::{Level, Opponent, Settings, Thought};
 use zrf_game::{Error, Game};
 use zrf_notation::{Style, quoted};
-use zrf_rules::Player;
 use zrf_rules::keywords::Keyword;
 use zrf_vm::Move;
 
@@ -41,6 +40,12 @@ impl Session<'_> {
         });
         let (thinker, mut report) =
             (adviser.as_mut().unwrap_or(opponent), progress::of_thinking(game.clone()));
+        let is_private = game.hides() && game.offers()?.is_empty();
+        let mut report = |thought: &Thought| {
+            if !is_private {
+                report(thought)
+            }
+        };
         let thought = game.examine(|machine| thinker.think(machine, limits.budget(), &STOP, &mut report));
         progress::clear();
         thought
@@ -50,7 +55,8 @@ impl Session<'_> {
     fn move_by_computer(&mut self, limits: LimitArgs) -> Result<bool, crate::output::Failure> {
         let Some(thought) = self.think(limits, None)? else { return Ok(false) };
         let played = announce::play(self.game_to_change()?, thought.line[0].clone())?;
-        match thought.depth {
+        // Its judgement would tell of what it sees.
+        match if self.game()?.hides() { 0 } else { thought.depth } {
             0 => print(played)?,
             depth => print(format!("{played}   ({}, depth {depth})", thought.judgement))?,
         }
@@ -60,6 +66,7 @@ impl Session<'_> {
     /// Makes the moves that the user has no say in. Ctrl-C hurries a move, and stops a game in which the
     /// computer has every seat.
     pub fn carry_on(&mut self) -> Outcome {
+        self.choose_viewer();
         for _ in 0..LONGEST_RUN {
             self.roll()?;
             if self.game.as_ref().map_or(Ok(false), |game| self.passes_for_user(game))? {
@@ -115,6 +122,9 @@ pub fn go(session: &mut Session, text: &str) -> Outcome {
 }
 
 pub fn hint(session: &mut Session, text: &str) -> Outcome {
+    if let Some(name) = session.awaited() {
+        return Err(Error::new(format!("it is {name}'s turn"), None).into());
+    }
     let thought = session.think(limits(session, "hint", text)?, Some(Level::BEST))?;
     let game = session.game()?;
     let thought = thought.ok_or_else(|| no_move(game))?;
@@ -127,7 +137,7 @@ pub fn hint(session: &mut Session, text: &str) -> Outcome {
 
 pub fn eval(session: &mut Session, _: &str) -> Outcome {
     let (game, opponent) = session.opponent()?;
-    let terms = game.examine(|machine| opponent.evaluate(machine))?;
+    let terms = game.as_seen()?.examine(|machine| opponent.evaluate(machine))?;
     let mut text = format!("For {}, without looking ahead:\n", game.to_move());
     let parts = [
         ("material", terms.material),
@@ -158,9 +168,10 @@ pub fn seat(session: &mut Session, text: &str) -> Outcome {
         [] => return describe(session),
         ["off"] => Vec::new(),
         ["all"] => rules.contestants(),
-        ref names => names.iter().map(|name| contestant(&rules, name)).collect::<Result<_, _>>()?,
+        ref names => names.iter().map(|name| session.game()?.contestant(name)).collect::<Result<_, _>>()?,
     };
     session.computer.seats = seats.into_iter().map(|player| rules.players[player].to_owned()).collect();
+    session.choose_viewer();
     describe(session)?;
     if session.resignation.is_none()
         && session.game.as_ref().is_some_and(|game| session.computer.is_to_move(game))
@@ -169,18 +180,6 @@ pub fn seat(session: &mut Session, text: &str) -> Outcome {
         session.show_change()?;
     }
     Ok(())
-}
-
-/// A player who can win or lose.
-pub fn contestant(rules: &zrf_rules::Rules, name: &str) -> Result<Player, Error> {
-    let names: Vec<&str> = rules.contestants().into_iter().map(|player| &rules.players[player]).collect();
-    let found = rules.players.find_loosely(name).filter(|player| rules.contestants().contains(player));
-    found.ok_or_else(|| {
-        Error::new(
-            format!("`{}` is not a side of this game", zrf_syntax::excerpt(name)),
-            format!("the sides are {}", names.join(", ")),
-        )
-    })
 }
 
 pub fn level(session: &mut Session, text: &str) -> Outcome {

@@ -2,7 +2,8 @@
 
 use zrf_game::Error;
 use zrf_notation::{apply_clause, write_fen, write_position};
-use zrf_rules::{Id, Rules};
+use zrf_rules::Pos;
+use zrf_rules::{Rules};
 use zrf_vm::{Occupant, Setup};
 
 use super::session::Session;
@@ -17,24 +18,27 @@ pub fn put(session: &mut Session, text: &str) -> Outcome {
     }
     change(session, |rules, setup| {
         let (owner, piece) = (words::name(&rules.players, owner)?, words::name(&rules.piece_types, piece)?);
-        fill(rules, setup, places, Some(Occupant::new(rules, owner, piece)))
+        let places = positions(rules, places)?;
+        places.into_iter().for_each(|at| setup.land(rules, at, Occupant::new(rules, owner, piece)));
+        Ok(())
     })
 }
 
 pub fn remove(session: &mut Session, text: &str) -> Outcome {
-    change(session, |rules, setup| fill(rules, setup, &words::split(text), None))
+    change(session, |rules, setup| {
+        positions(rules, &words::split(text))
+            .map(|places| places.into_iter().for_each(|at| _ = setup.lift(at)))
+    })
 }
 
-fn fill(rules: &Rules, setup: &mut Setup, places: &[&str], occupant: Option<Occupant>) -> Result<(), Error> {
-    for place in places {
-        setup.board[words::name(&rules.board.positions, place)?.index()] = occupant;
-    }
-    Ok(())
+fn positions(rules: &Rules, names: &[&str]) -> Result<Vec<Pos>, Error> {
+    names.iter().map(|name| words::name(&rules.board.positions, name)).collect()
 }
 
 pub fn clear(session: &mut Session, _: &str) -> Outcome {
     apply(session, |_, setup| {
         setup.board.fill(None);
+        setup.beneath.clear();
         (setup.last_from, setup.last_to) = (None, None);
         Ok(())
     })?;
@@ -92,7 +96,8 @@ pub fn turn(session: &mut Session, text: &str) -> Outcome {
 pub fn position(session: &mut Session, text: &str) -> Outcome {
     let mut game = session.game()?.clone();
     if text.is_empty() {
-        return print(write_position(game.rules(), &game.machine().setup()));
+        let view = game.view()?;
+        return print(write_position(game.rules(), &view));
     }
     let known = game.warnings().len();
     game.edit_position(if text.starts_with('"') { text.trim_matches('"') } else { text })?;
@@ -107,7 +112,8 @@ pub fn fen(session: &mut Session, text: &str) -> Outcome {
     }
     let game = session.game()?;
     let legal = if game.plug_in().is_none() { game.legal_moves()? } else { Vec::new() };
-    let fen = write_fen(game.rules(), &game.machine().setup(), &legal, game.round());
+    let view = game.view()?;
+    let fen = write_fen(game.rules(), &view, &legal, game.round());
     let hint = "`position` works for any game".to_owned();
     print(fen.ok_or_else(|| Error::new("this position cannot be written as FEN", hint))?)
 }
@@ -127,6 +133,7 @@ fn change(session: &mut Session, edit: impl FnOnce(&Rules, &mut Setup) -> Result
 
 /// A faulty edit changes nothing. Any other ends a chain that is under way.
 fn apply(session: &mut Session, edit: impl FnOnce(&Rules, &mut Setup) -> Result<(), Error>) -> Outcome {
+    session.check_revealed()?;
     let game = session.game()?;
     let mut setup = Setup { partial: None, captured: Vec::new(), ..game.machine().setup() };
     edit(game.rules(), &mut setup)?;

@@ -80,7 +80,7 @@ impl Pictures {
             Some((_, gallery)) => gallery,
             None => common.gallery(game)?,
         };
-        let reserves = !game.machine().setup().reserves.is_empty();
+        let reserves = !game.view()?.reserves.is_empty();
         let view = View { flip, coordinates: true, last_move: true, reserves };
         let scene = Scene::new(&gallery, &Snapshot::of(game)?, view);
         let longer_side = self.size as f32 * (scene.frame.width / scene.frame.height).clamp(1.0, WIDEST);

@@ -32,7 +32,7 @@ fn print_lines(lines: Vec<String>, if_none: &str) -> Outcome {
 }
 
 pub fn look(session: &mut Session, name: &str) -> Outcome {
-    let game = session.game()?;
+    let game = &session.game()?.as_seen()?;
     print(zrf_explain::describe_position(game, position(game, name)?).join("\n"))
 }
 
@@ -48,17 +48,17 @@ pub fn zones(session: &mut Session, name: &str) -> Outcome {
 }
 
 pub fn attackers(session: &mut Session, name: &str) -> Outcome {
-    let game = session.game()?;
+    let game = &session.game()?.as_seen()?;
     print(zrf_explain::attackers(game, position(game, name)?)?.join("\n"))
 }
 
 pub fn goals(session: &mut Session, _: &str) -> Outcome {
-    let goals = zrf_explain::goals(session.game()?)?;
+    let goals = zrf_explain::goals(&session.game()?.as_seen()?)?;
     print_lines(goals.iter().map(ToString::to_string).collect(), "This game has no end conditions.")
 }
 
 pub fn test(session: &mut Session, text: &str) -> Outcome {
-    let game = session.game()?;
+    let game = &session.game()?.as_seen()?;
     let placed = text.split_once(char::is_whitespace);
     let placed = placed.and_then(|(first, rest)| Some((rest, Some(position(game, first).ok()?))));
     let (condition, at) = placed.unwrap_or((text, None));
@@ -78,7 +78,7 @@ pub fn why(session: &mut Session, text: &str) -> Outcome {
 }
 
 pub fn trace(session: &mut Session, text: &str) -> Outcome {
-    let game = session.game()?;
+    let game = &session.game()?.as_seen()?;
     let lines = match words::split(text)[..] {
         [name] => zrf_explain::blocks(game, position(game, name)?)?,
         [name, number] => zrf_explain::trace(game, position(game, name)?, words::count(number)? as usize)?,

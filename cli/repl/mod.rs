@@ -12,6 +12,7 @@ mod pictures;
 mod play;
 mod refusal;
 mod resign;
+mod screen;
 mod search;
 mod seats;
 mod session;
@@ -61,8 +62,7 @@ pub fn run(common: &Common, game: Option<&Path>, start: &Start) -> Outcome {
 pub fn play(common: &Common, args: &PlayArgs) -> Outcome {
     let (mut session, game) = (open_session(common)?, args.game.open(common)?);
     let (rules, to_move) = (game.rules(), game.machine().turn().actor);
-    let mut humans =
-        args.sides.iter().map(|name| computer::contestant(rules, name)).collect::<Result<Vec<_>, _>>()?;
+    let mut humans = args.sides.iter().map(|name| game.contestant(name)).collect::<Result<Vec<_>, _>>()?;
     if humans.is_empty() && !args.watch {
         humans.extend(if rules.is_random(to_move) {
             rules.contestants().first().copied()

@@ -10,7 +10,7 @@ pub fn explain(game: &Game, text: &str, mut error: Error, command: Option<String
         return error;
     };
     let first = text.split_whitespace().next().unwrap_or_default();
-    let is_a_move = !read_wishes(game.rules(), &game.machine().setup(), text).is_empty();
+    let is_a_move = game.clone().view().is_ok_and(|view| !read_wishes(game.rules(), &view, text).is_empty());
     let is_illegal = report.message.contains("not a legal move");
     let is_numbered = first.split_once('.').is_some_and(|(number, _)| number.parse::<u32>().is_ok());
     if is_illegal && (is_numbered || text.contains(';')) {

@@ -27,5 +27,6 @@ pub fn perft(session: &mut Session, text: &str) -> Outcome {
         [depth, "--divide"] | ["--divide", depth] => (words::count(depth)?, true),
         _ => return Err(Failure::Misused),
     };
+    session.check_revealed()?;
     perft_game(session.common, session.game()?, depth, divides, &STOP)
 }

@@ -46,6 +46,9 @@ pub struct Session<'a> {
     pub resignation: Option<String>,
     /// Whether the board is drawn from the far side.
     pub is_flipped: bool,
+    /// Whether hidden information is shown, and whether the screen has been erased for the next person.
+    pub is_revealed: bool,
+    pub is_blank: bool,
     pub pictures: Pictures,
     pub computer: Computer,
     dice: Box<dyn FnMut(usize) -> usize>,
@@ -68,6 +71,8 @@ impl<'a> Session<'a> {
             unread: VecDeque::new(),
             resignation: None,
             is_flipped: false,
+            is_revealed: false,
+            is_blank: false,
             pictures: Pictures::new(),
             computer: Computer::default(),
             dice: Box::new(zrf_playtest::dice(common.seed(), 0)),
@@ -137,7 +142,9 @@ impl<'a> Session<'a> {
             Some(picture) => format!("{picture}\n"),
             None => view::board(game, takes_colour(io::stdout()), flip)?,
         };
-        print_board(view::around(game, &board, ending)?)
+        print_board(view::around(game, &board, ending)?)?;
+        self.is_blank = false;
+        self.awaited().map_or(Ok(()), |name| print(format!("Press Enter to hand the screen to {name}.")))
     }
 
     /// After a change a person sees the board, and a script just the state of play.

@@ -3,6 +3,7 @@
 use zrf_game::Error;
 use zrf_syntax::{did_you_mean, excerpt};
 
+use super::screen;
 use super::session::Session;
 use super::{computer, edit, files, inspect, pictures, play, resign, search};
 use crate::output::{Failure, Outcome, print};
@@ -63,6 +64,7 @@ const GROUPS: &[(&str, &[Command])] = &[
         command("history", "", "list the moves so far", play::history),
         command("resign", "", "give up the game", resign::resign).with("`undo` takes it back."),
         command("roll", "", "let the dice move, after an edit has left the turn to them", play::roll),
+        command("reveal", "", "show all that is hidden, or hide it again", screen::reveal),
         command("info", "", "print the description of the game and its pieces", inspect::info),
     ]),
     ("The computer", &[
@@ -156,6 +158,11 @@ pub fn obey(session: &mut Session, line: &str) -> Outcome {
 }
 
 fn dispatch(session: &mut Session, line: &str) -> Outcome {
+    if line.is_empty()
+        && let Some(name) = session.awaited()
+    {
+        return session.hand_over(&name);
+    }
     if line.is_empty() || line.starts_with(';') {
         return Ok(());
     }

@@ -28,8 +28,8 @@ fn a_piece_lies_on_its_position_either_way_up() {
         else {
             panic!("the layers are not a board and a piece");
         };
-        assert_eq!((*is_turned, area.x, &game.rules().board.positions[*pos]), (flip, left, "a1"));
-        assert_eq!(view.layout(&gallery).place(*pos).unwrap().area, *area);
+        assert_eq!((*is_turned, area.x, &game.rules().board.positions[pos.at]), (flip, left, "a1"));
+        assert_eq!(view.layout(&gallery).place(pos.at).unwrap().area, *area);
     }
 }
 

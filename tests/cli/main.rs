@@ -13,6 +13,7 @@ mod explain;
 mod fmt;
 mod games;
 mod generate;
+mod hidden;
 mod image_packs;
 mod includes;
 mod interrupts;

@@ -73,3 +73,15 @@ fn a_line_that_mail_has_wrapped_is_joined() {
     folder.write("game.zsg", saved_race("game.zrf", &["Man a1 - a2"]));
     folder.run(&["replay", "game.zsg"]).fails().reports(&["has no number"]);
 }
+
+/// Version 0.1.0 wrote this.
+#[test]
+fn a_game_of_ur_from_when_its_dice_were_pieces_goes_on() {
+    let (folder, path) =
+        (Folder::empty(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/samples/0.1.0/saves/ur.zsg"));
+    let run = folder.run(&["replay", path, "--json"]).succeeds();
+    assert!(run.stderr.is_empty() && run.json()["played"].as_u64() > Some(10), "{run:?}");
+    folder.repl(&[path], "save again\n").succeeds();
+    let thrown = folder.json(&["replay", "again.zsg"]);
+    assert!(thrown["played"].as_u64() > run.json()["played"].as_u64() && thrown["to_move"] == "White", "{thrown}");
+}

@@ -149,7 +149,7 @@ fn a_drop_names_its_player_once_and_a_die_its_face() {
     let drop = run.lines()[0];
     assert!(!drop.contains(':') && run.stdout.ends_with(&format!("1. {drop}\n")), "{run:?}");
     folder.repl(&["tic-tac-toe"], drop).succeeds();
-    let run = folder.repl(&["ur", "--seed", "3"], "b1\nc3\na1\nsave game\n").succeeds();
+    let run = folder.repl(&["ur-0.1", "--seed", "3"], "b1\nc3\na1\nsave game\n").succeeds();
     assert!(run.stdout.starts_with("White rolls Three.\n") && !run.stdout.contains("Dice"), "{run:?}");
     assert_contains(&folder.read("game.zsg"), &["1. White Three dice", "2. Pass"]);
 }

@@ -209,7 +209,8 @@ fn game_step(game: &mut Game, directive: &str, argument: &str) -> Checked {
                 };
                 expected.extend(places.iter().map(|at| format!("{owner} {piece} {at}")));
             }
-            let found = setup.pieces().map(|(at, it)| format!("{} {}", kind(it.owner, it.piece), place(at)));
+            let layers = setup.pieces().flat_map(|(at, _)| setup.stack(at).map(move |it| (at, it)));
+            let found = layers.map(|(at, it)| format!("{} {}", kind(it.owner, it.piece), place(at)));
             same_items(expected, found)
         }
         "reserves" => {

@@ -47,6 +47,7 @@ const IDIOMS: &[&str] = &[
     "D (verify (and last-to? enemy?)) capture E add",
     "(verify fresh) D (verify not-attacked?) D (verify empty?) add",
     "D (verify empty?) add-copy",
+    "D (verify enemy?) (called from \"takes\" score) (add-step T)",
     "D (while empty? D) (verify (and enemy? (piece? P))) add",
     "D (while empty? D) (verify (not-piece? P)) add",
     "D (verify (or empty? (piece? P) (and enemy? (piece? Man)))) (if (not-piece? Man) add else (add King))",
@@ -149,10 +150,21 @@ const INSTRUCTIONS: &[&str] = &[
     "(set-position-flag seen true)",
     "(add P)",
     "add-copy",
+    "(next-turn)",
     "(add-partial T)",
     "(set-counter score (mod (+ score 1) 3))",
 ];
+const STACKS: &str = "(option \"stacks\" true)";
+/// What some instructions become in a game with stacks.
+const STACKING: [(&str, &str); 3] = [
+    ("(verify not-friend?)", "(verify (not-layer? 2 enemy)) (lift (layers friend from) from) (put 1 from)"),
+    ("(verify enemy?)", "(verify enemy?) (lift 2) (put 1 off)"),
+    ("(verify empty?) add", "(verify (< (layers Man) 2)) add"),
+];
 const OPTIONS: &[&str] = &[
+    STACKS,
+    STACKS,
+    STACKS,
     "(option \"pass turn\" forced)",
     "(option \"pass turn\" true)",
     "(option \"pass partial\" true)",
@@ -265,6 +277,10 @@ pub fn rules() -> impl Strategy<Value = RulesText> {
                     );
                 }
                 text += if has_check { "  (loss-condition (White Black) (checkmated King))\n" } else { "" };
+                if options.iter().any(|option| option == STACKS) {
+                    text =
+                        STACKING.iter().fold(text, |text, (plain, stacking)| text.replace(plain, stacking));
+                }
                 RulesText(text + &options.join("\n") + ")\n")
             },
         )

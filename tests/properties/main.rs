@@ -6,6 +6,7 @@ mod built_in;
 mod draws;
 mod generated;
 mod play;
+mod secrets;
 
 use std::collections::BTreeSet;
 use std::path::Path;

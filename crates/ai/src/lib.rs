@@ -3,6 +3,7 @@
 mod alpha_beta;
 mod budget;
 mod eval;
+mod hidden;
 mod kinds;
 mod knowledge;
 mod mcts;

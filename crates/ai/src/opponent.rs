@@ -6,13 +6,17 @@ use std::time::{Duration, Instant};
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
+use rustc_hash::FxHashMap;
+use zrf_rules::Player;
 use zrf_rules::hints::Method;
 use zrf_solver::{Limits, Problem, Status, Stipulation};
 use zrf_vm::{Fault, Machine, Move, Moves};
+use zrf_vm::{Program, Setup};
 
 use crate::alpha_beta::AlphaBeta;
 use crate::budget::Watch;
 use crate::eval::Position;
+use crate::hidden::{self, Belief, World};
 use crate::mcts::Mcts;
 use crate::task::Task;
 use crate::{Budget, Generator, Judgement, Knowledge, Level, Settings, Terms, Thought};
@@ -30,6 +34,8 @@ pub struct Opponent {
     mcts: Mcts,
     /// The rest of a puzzle's solution, each move with the state key from which it is played.
     plan: Vec<(u64, Move)>,
+    /// In a game with hidden information: what it makes of that, for each side that it has played.
+    beliefs: FxHashMap<Player, Belief>,
 }
 
 impl Opponent {
@@ -41,6 +47,7 @@ impl Opponent {
             alpha_beta: AlphaBeta::default(),
             mcts: Mcts::default(),
             plan: Vec::new(),
+            beliefs: FxHashMap::default(),
         }
     }
 
@@ -74,6 +81,17 @@ impl Opponent {
             elapsed: began.elapsed(),
         };
         let handicap = self.settings.level.handicap();
+        if machine.rules().hiding.is_some() && !machine.is_up_to_dice() {
+            let (views, offers) = (hidden::views(&machine)?, machine.offers()?);
+            let choices: Vec<Move> = offers.iter().map(|offer| offer.seen.clone()).collect();
+            let watch = Watch::new(self.narrowed(budget, Method::AlphaBeta, choices.len()), began, interrupt);
+            let thought = self.think_unseen(machine.program(), &views, &choices, &watch)?;
+            let real =
+                |seen: &Move| offers.iter().filter(|it| it.seen == *seen).map(|it| it.real.clone()).collect();
+            return Ok(thought
+                .map(|thought| Thought { line: real(&thought.line[0]), ..thought })
+                .inspect(|it| report(it)));
+        }
         if machine.is_up_to_dice() || self.generator.random_bool(handicap.slip) {
             return Ok(machine.weighted_moves()?.choose(&mut self.generator).map(unsearched));
         }
@@ -103,6 +121,35 @@ impl Opponent {
             Method::Mcts => self.mcts.think(&task, report),
         };
         Ok(Some(Thought { nodes: watch.nodes(), elapsed: watch.elapsed(), ..thought }))
+    }
+
+    /// Chooses among moves as the player to move knows them, by that player's views alone.
+    fn think_unseen(
+        &mut self,
+        program: &Arc<Program>,
+        views: &[Setup],
+        choices: &[Move],
+        watch: &Watch,
+    ) -> Result<Option<Thought>, Fault> {
+        let Some((view, any)) = views.last().zip(choices.choose(&mut self.generator)) else {
+            return Ok(None);
+        };
+        let player = program.rules().turns[view.turn].actor;
+        let belief = self.beliefs.entry(player).or_insert_with(|| Belief::new(player, self.settings.seed));
+        let worlds = belief.follow(program, views)?.iter().map(|world| World::new(world.clone(), choices));
+        let (worlds, seed) = (worlds.collect::<Result<Vec<_>, _>>()?, self.generator.random());
+        if self.generator.random_bool(self.settings.level.handicap().slip) {
+            return Ok(Some(Thought {
+                line: vec![any.clone()],
+                judgement: Judgement::Lead(0),
+                depth: 0,
+                nodes: 0,
+                elapsed: watch.elapsed(),
+            }));
+        }
+        let World { machine, moves, .. } = &worlds[0];
+        let task = Task { machine, moves, knowledge: &self.knowledge, settings: &self.settings, watch, seed };
+        Ok(Some(hidden::choose(&mut self.alpha_beta, &task, &worlds, choices)))
     }
 
     /// What is left of a budget after the level, and with no choice to make.

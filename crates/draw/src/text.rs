@@ -10,8 +10,10 @@ use crate::labels::Labels;
 use crate::layout::TextGrid;
 use crate::outlines::{self, Caption};
 use crate::symbols::{Symbols, is_drawn};
+use crate::layout::Spot;
 
 const EMPTY: &str = ".";
+const FEW_ROWS: usize = 3;
 const LINE_WIDTH: usize = 100;
 
 /// The board as lines of text, followed by what its symbols mean and what is in reserve.
@@ -31,7 +33,7 @@ pub fn text_board(
         Some(diagram) => vec![diagram],
         None => TextGrid::layers(rules, is_flipped).iter().map(|layout| picture.diagram(layout)).collect(),
     };
-    parts.push([picture.key(), picture.reserves()].concat());
+    parts.push([picture.key(), picture.stacks(), picture.reserves()].concat());
     parts.retain(|lines| !lines.is_empty());
     let lines = parts.join(&String::new());
     lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect()
@@ -60,7 +62,10 @@ impl Picture<'_> {
 
     fn symbol_at(&self, pos: Pos) -> String {
         let symbol = match (self.shown_at(pos), self.numbers.get(pos.index())) {
-            (Some(occupant), _) => self.symbols.of(self.rules, occupant.owner, occupant.piece),
+            (Some(occupant), _) => {
+                let height = self.setup.beneath.get(&pos).map(|buried| (buried.len() + 1).to_string());
+                self.symbols.of(self.rules, occupant.owner, occupant.piece) + &height.unwrap_or_default()
+            }
             (None, Some(number)) if *number != 0 => number.to_string(),
             (None, _) => self.blanks.get(&pos).copied().unwrap_or(EMPTY).to_owned(),
         };
@@ -109,6 +114,9 @@ impl Picture<'_> {
             ));
             return lines;
         }
+        if self.rules.options.stacks && layout.by_row().count() <= FEW_ROWS {
+            return self.captioned(layout);
+        }
         let pieces = draw(layout, None, |pos| self.symbol_at(pos));
         let names = draw(layout, None, |pos| self.rules.about.translated(&board.positions[pos]).to_owned());
         let widest = |lines: &[String]| lines.iter().map(|line| line.width()).max().unwrap_or(0);
@@ -119,11 +127,26 @@ impl Picture<'_> {
         pieces.into_iter().zip(names).map(|(left, right)| padded(left, indent) + &right).collect()
     }
 
+    /// Each row beneath the names of its positions, as suits a track.
+    fn captioned(&self, layout: &TextGrid) -> Vec<String> {
+        let name = |pos: Pos| self.rules.about.translated(&self.rules.board.positions[pos]).to_owned();
+        let caption = |spot: &Spot| [name(spot.pos), self.symbol_at(spot.pos)];
+        let mut widths = vec![0; layout.column_count()];
+        for spot in &layout.spots {
+            widths[spot.column] = caption(spot).iter().map(|text| text.width()).fold(widths[spot.column], usize::max);
+        }
+        let line = |spots: &[Spot], part: usize| {
+            let start = |column: usize| widths[..column].iter().map(|width| width + 2).sum();
+            spots.iter().fold(String::new(), |line, spot| padded(line, start(spot.column)) + &caption(spot)[part])
+        };
+        let rows = layout.by_row().filter(|spots| spots.iter().any(|spot| self.symbol_at(spot.pos).trim() != ""));
+        rows.map(|spots| vec![line(spots, 0), line(spots, 1)]).collect::<Vec<_>>().join(&String::new())
+    }
+
     fn key(&self) -> Vec<String> {
         let mut by_owner: BTreeMap<_, BTreeMap<_, String>> = BTreeMap::new();
-        for Occupant { owner, piece, .. } in
-            self.rules.board.positions.ids().filter_map(|pos| self.shown_at(pos))
-        {
+        let shown = self.rules.board.positions.ids().filter(|&pos| self.shown_at(pos).is_some());
+        for Occupant { owner, piece, .. } in shown.flat_map(|pos| self.setup.stack(pos)) {
             let name = self.rules.about.translated(&self.rules.piece_types[piece]);
             by_owner.entry(owner).or_default().entry(piece).or_insert_with(|| {
                 let symbol = self.symbols.of(self.rules, owner, piece);
@@ -132,12 +155,38 @@ impl Picture<'_> {
             });
         }
         let line = |(owner, pieces): (_, BTreeMap<_, _>)| {
-            wrapped(
-                &format!("{}:", self.rules.about.translated(&self.rules.players[owner])),
-                pieces.into_values(),
-            )
+            let heading = if self.is_nobody(owner) {
+                "Hidden"
+            } else {
+                self.rules.about.translated(&self.rules.players[owner])
+            };
+            wrapped(&format!("{heading}:"), pieces.into_values())
         };
         by_owner.into_iter().flat_map(line).collect()
+    }
+
+    fn is_nobody(&self, player: Player) -> bool {
+        self.rules.hiding.as_ref().is_some_and(|hiding| hiding.nobody == player)
+    }
+
+    /// The board shows the top and the height of each, which says all only if its pieces are alike.
+    fn stacks(&self) -> Vec<String> {
+        let is_mixed =
+            |pos: &Pos| self.shown_at(*pos).is_some_and(|top| self.setup.stack(*pos).any(|it| it != top));
+        let listed = |pos: Pos| {
+            let symbol = |it: Occupant| {
+                self.painted(self.symbols.of(self.rules, it.owner, it.piece), Some(it.owner), None)
+            };
+            format!(
+                "{} {}",
+                &self.rules.board.positions[pos],
+                self.setup.stack(pos).map(symbol).collect::<Vec<_>>().join(" ")
+            )
+        };
+        wrapped(
+            "Stacks, from the bottom up:",
+            self.setup.beneath.keys().copied().filter(is_mixed).map(listed),
+        )
     }
 
     fn reserves(&self) -> Vec<String> {
@@ -151,7 +200,8 @@ impl Picture<'_> {
             let items = held.map(|((_, piece), count)| {
                 format!("{count} {}", rules.about.translated(&rules.piece_types[*piece]))
             });
-            wrapped(&format!("{} has in reserve:", rules.about.translated(&rules.players[player])), items)
+            let heading = format!("{} has in reserve:", rules.about.translated(&rules.players[player]));
+            wrapped(if self.is_nobody(player) { "In the deck:" } else { &heading }, items)
         };
         rules.players.ids().filter(|&player| !rules.is_random(player)).flat_map(line).collect()
     }

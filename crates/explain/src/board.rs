@@ -4,6 +4,7 @@ use zrf_game::{Error, Game};
 use zrf_rules::{Holder, Id, Player, Pos, Rules, Zone};
 use zrf_vm::inspect::Attack;
 
+use crate::scene::piece_name;
 use crate::scene::{Scene, contents};
 
 /// Its piece, attributes, numbers, zones and links.
@@ -16,6 +17,8 @@ pub fn describe_position(game: &Game, at: Pos) -> Vec<String> {
             lines.push(format!("{heading}: {}", items.join(", ")));
         }
     };
+    let buried = setup.beneath.get(&at).into_iter().flatten().rev();
+    add("Beneath it, from the top", buried.map(|&it| piece_name(rules, it)).collect());
     let attributes = setup.at(at).into_iter().flat_map(|occupant| {
         rules.attributes.ids().map(move |it| format!("{} {}", &rules.attributes[it], occupant.has(it)))
     });

@@ -24,8 +24,10 @@ enum Bar {
 fn bar(scene: &Scene, run: &Run) -> Option<Bar> {
     let is_other = |only: &MoveType| run.move_type != Some(*only);
     match scene.setup.partial {
-        Some(Partial { at, .. }) if run.is_drop || run.start != at => Some(Bar::OtherPiece(at)),
-        Some(Partial { at, move_type: Some(only) }) => is_other(&only).then_some(Bar::ChainType(at, only)),
+        Some(Partial { at: Some(at), .. }) if run.is_drop || run.start != at => Some(Bar::OtherPiece(at)),
+        Some(Partial { at, move_type: Some(only) }) => {
+            is_other(&only).then_some(at.map_or(Bar::TurnType(only), |at| Bar::ChainType(at, only)))
+        }
         _ => scene.game.machine().turn().move_type.filter(is_other).map(Bar::TurnType),
     }
 }
@@ -89,6 +91,12 @@ pub(crate) fn refusal(scene: &mut Scene, runs: &[Run], run: &Run, made: &Move) -
         let rule = quote_section(&scene.game, Section::Repetition, |_| true);
         return Ok(vec![
             Point::plain("It would bring back an earlier position, and the rules ban that.").quoting(rule),
+        ]);
+    }
+    if scene.inspect(|inspector| inspector.wastes_dice(made))? {
+        let rule = quote_section(&scene.game, Section::Dice, |_| true);
+        return Ok(vec![
+            Point::plain("You must play as many dice as you can, and of those the highest.").quoting(rule),
         ]);
     }
     let mut points = checks(scene, made)?;

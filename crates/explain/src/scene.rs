@@ -77,6 +77,10 @@ pub(crate) fn piece_name(rules: &Rules, occupant: Occupant) -> String {
 pub(crate) fn contents(rules: &Rules, at: Pos, occupant: Option<Occupant>) -> String {
     let name = &rules.board.positions[at];
     match occupant {
+        Some(it) if rules.hiding.as_ref().is_some_and(|hiding| hiding.unseen == it.piece) => {
+            format!("{name} cannot be seen")
+        }
+        Some(it) if rules.is_stand_in(it.piece) => format!("{name} holds a piece that is face down"),
         Some(it) => format!("{name} holds {}'s {}", &rules.players[it.owner], &rules.piece_types[it.piece]),
         None => format!("{name} is empty"),
     }

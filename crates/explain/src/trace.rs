@@ -2,6 +2,7 @@
 
 use zrf_game::{Error, Game};
 use zrf_rules::code::Effect;
+use zrf_rules::code::Tally;
 use zrf_rules::{Pos, Rules};
 use zrf_vm::inspect::{Asker, Detour, Event, Run, Step, Trace};
 
@@ -116,15 +117,22 @@ fn effect(scene: &Scene, step: &Step) -> String {
             format!("{} = {value} on {}", &rules.position_flags[*flag], scene.name(*at))
         }
         Event::SetNumber(variable, value) => format!("{} = {value}", &rules.variables[*variable]),
-        Event::Counted { counter, adds: true, value } => {
-            format!("will add {value} to {}", &rules.counter_names[*counter])
-        }
-        Event::Counted { counter, value, .. } => {
-            format!("will set {} to {value}", &rules.counter_names[*counter])
-        }
-        Event::Stocked(piece, count) => {
-            format!("will add {count} to the reserve of {}", &rules.piece_types[*piece])
-        }
+        Event::Tallied(tally, value, at) => match (*tally, at.map(|at| scene.name(at))) {
+            (Tally::AddToCounter(counter), _) => {
+                format!("will add {value} to {}", &rules.counter_names[counter])
+            }
+            (Tally::SetCounter(counter), _) => {
+                format!("will set {} to {value}", &rules.counter_names[counter])
+            }
+            (Tally::AddToReserve(piece), _) => {
+                format!("will add {value} to the reserve of {}", &rules.piece_types[piece])
+            }
+            (Tally::Name, _) => format!("will add {value} to the move's name"),
+            (Tally::Lift, Some(at)) => format!("will lift {value} from {at}"),
+            (Tally::Lift, None) => "off the board, so nothing".to_owned(),
+            (Tally::Put, Some(at)) => format!("will put {value} on {at}"),
+            (Tally::Put, None) => format!("will put {value} off the board"),
+        },
         Event::Added(moves) if moves.is_empty() => {
             "no move: no piece to move, or none to promote to".to_owned()
         }
@@ -138,7 +146,8 @@ fn effect(scene: &Scene, step: &Step) -> String {
 fn queued(rules: &Rules, effect: Effect) -> String {
     match effect {
         Effect::Capture => "capture".to_owned(),
-        Effect::Name { name, .. } => format!("call the move \"{}\"", &rules.move_names[name]),
+        Effect::NamePlace => "name the move by the position".to_owned(),
+        Effect::Name(name) => format!("call the move \"{}\"", &rules.move_names[name]),
         Effect::Flip => "flip the piece".to_owned(),
         Effect::ChangeOwner => "take over the piece".to_owned(),
         Effect::ChangeType(piece) => format!("change to {}", &rules.piece_types[piece]),

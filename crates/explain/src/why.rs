@@ -1,11 +1,12 @@
 //! Why a move is or is not legal.
 
 use zrf_game::{Error, Game};
+use zrf_notation::Style;
 use zrf_notation::{Wish, describes, read_wishes};
 use zrf_rules::{PieceType, Pos};
 use zrf_syntax::excerpt;
 use zrf_vm::inspect::{Detour, Event, Run};
-use zrf_vm::{Action, Move, Partial, Setup};
+use zrf_vm::{Move, Setup};
 
 use crate::near_miss::near_misses;
 use crate::quote::quote_within;
@@ -20,6 +21,11 @@ const MOST_HOPS: usize = 200;
 
 /// For a move in any notation. It fails if the text names no move at all, or several legal ones.
 pub fn why(game: &Game, text: &str) -> Result<Explanation, Error> {
+    if game.hides() {
+        return in_the_dark(game, game.clone().find(text).ok().and_then(|mut found| found.pop()), |seen| {
+            why(seen, text)
+        });
+    }
     let (mut game, mut hops, mut rest) = (game.clone(), Vec::new(), text.trim().to_owned());
     let refused = |points| Explanation {
         is_legal: false,
@@ -33,7 +39,10 @@ pub fn why(game: &Game, text: &str) -> Result<Explanation, Error> {
             Ok(_) => return Ok(refused(vec![Point::plain("The turn ends before the last of these hops.")])),
             Err(error) => error,
         };
-        let wishes = read_wishes(game.rules(), &inquiry.scene.setup, &rest);
+        let mut wishes = read_wishes(game.rules(), &inquiry.scene.setup, &rest);
+        if let Some(named) = inquiry.wish_called(&rest) {
+            wishes = vec![(named, String::new())];
+        }
         if let Some((hop, onward)) = inquiry.first_hop(&wishes)
             && hops.len() < MOST_HOPS
         {
@@ -79,7 +88,31 @@ pub fn why_drop(game: &Game, piece: Option<PieceType>, to: Pos) -> Result<Explan
     why_wish(game, Wish::Drop { piece, to }, format!("A drop on {}", &game.rules().board.positions[to]))
 }
 
+/// A player knows which moves are legal. The reasons for any other are sought in what they see.
+fn in_the_dark(
+    game: &Game,
+    legal: Option<Move>,
+    ask: impl Fn(&Game) -> Result<Explanation, Error>,
+) -> Result<Explanation, Error> {
+    if let Some(chosen) = legal {
+        let summary = format!("{} is legal.", game.clone().describe(&chosen, Style::Plain)?.text);
+        return Ok(Explanation { is_legal: true, summary, points: Vec::new() });
+    }
+    let seen = ask(&game.as_seen()?)?;
+    if !seen.is_legal {
+        return Ok(seen);
+    }
+    let points = vec![Point::plain("It depends on something that you cannot see.")];
+    Ok(Explanation { is_legal: false, summary: "That move is not legal.".to_owned(), points })
+}
+
 fn why_wish(game: &Game, wish: Wish, subject: String) -> Result<Explanation, Error> {
+    if game.hides() {
+        let legal = game.clone().offers()?.into_iter().find(|offer| wish.is_met_by(&offer.seen));
+        return in_the_dark(game, legal.map(|offer| offer.real), |seen| {
+            why_wish(seen, wish, subject.clone())
+        });
+    }
     let mut inquiry = Inquiry::new(game)?;
     if let Some(found) = inquiry.legal.iter().find(|made| wish.is_met_by(made)) {
         return legal(game.clone(), std::slice::from_ref(found));
@@ -93,12 +126,7 @@ fn why_wish(game: &Game, wish: Wish, subject: String) -> Result<Explanation, Err
 
 /// A chain that has no way on ends the turn. To ask why it has none, the turn is given back.
 fn play_and_keep_the_turn(game: &mut Game, hop: Move) -> Result<(), Error> {
-    let (turn, end) =
-        (game.machine().turn_index(), hop.actions().iter().rev().find_map(|action| action.segment()));
-    let partial = match (hop.actions().last(), end) {
-        (Some(&Action::Continue(move_type)), Some((_, at))) => Some(Partial { at, move_type }),
-        _ => None,
-    };
+    let (turn, partial) = (game.machine().turn_index(), hop.chain_after());
     game.play(hop)?;
     if game.machine().partial().is_none() {
         game.set_up(Setup { turn, partial, ..game.machine().setup() });
@@ -138,6 +166,16 @@ impl Inquiry {
             legal: scene.game.legal_moves()?,
             scene,
         })
+    }
+
+    /// For a text that is the name of a move which some block makes, legal or not.
+    fn wish_called(&self, text: &str) -> Option<Wish> {
+        let is_called_so =
+            |made: &&Move| made.has_name() && self.scene.written(made).eq_ignore_ascii_case(text);
+        match self.runs.iter().flat_map(|run| &run.moves).find(is_called_so)?.key_segment()? {
+            (Some(from), to) => Some(Wish::Shift { from, to }),
+            (None, to) => Some(Wish::Drop { piece: None, to }),
+        }
     }
 
     /// The legal partial move with which a typed chain begins, and the text of the rest.

@@ -4,7 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use zrf_notation::{Style, find_moves, read_position, write_moves};
+use zrf_notation::{Style, read_position, write_moves};
+use zrf_rules::Player;
 use zrf_rules::{Rules, RulesFile};
 use zrf_syntax::{Report, SourceMap};
 use zrf_vm::{Fault, Machine, Move, Outcome, Setup};
@@ -24,6 +25,8 @@ pub(crate) struct Origin {
     pub has_own_title: bool,
     pub fingerprint: String,
     pub sources: SourceMap,
+    /// The rules that this built-in game had in an earlier release, if its position text was another.
+    pub older: Option<Box<Game>>,
 }
 
 /// One entry of a game's history.
@@ -39,6 +42,18 @@ pub(crate) enum Event {
         round: usize,
     },
     Round(usize),
+}
+
+/// For whom a game with hidden information is shown, and its moves are written and read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Viewer {
+    /// Whoever is to move.
+    Mover,
+    Player(Player),
+    /// Someone who sees only what every player does.
+    Onlooker,
+    /// Nothing is hidden.
+    Referee,
 }
 
 /// A move that has been played, as people read it.
@@ -67,11 +82,20 @@ pub struct Game {
     pub(crate) round: usize,
     pub(crate) warnings: Vec<Report>,
     pub(crate) plug_in: Option<Report>,
+    pub(crate) viewer: Viewer,
 }
 
 impl Game {
     pub(crate) fn new(origin: Origin, machine: Machine, warnings: Vec<Report>) -> Game {
-        Game { origin: Arc::new(origin), machine, events: Vec::new(), round: 1, warnings, plug_in: None }
+        Game {
+            origin: Arc::new(origin),
+            machine,
+            events: Vec::new(),
+            round: 1,
+            warnings,
+            plug_in: None,
+            viewer: Viewer::Mover,
+        }
     }
 
     pub fn rules(&self) -> &Rules {
@@ -115,9 +139,18 @@ impl Game {
         self.events.is_empty()
     }
 
-    /// The move that led to this position, if one did.
+    /// Whether anything is kept from the viewer.
+    pub fn hides(&self) -> bool {
+        self.rules().hiding.is_some() && self.viewer != Viewer::Referee
+    }
+
+    /// The move that led to this position, if one did and nothing is hidden.
     pub fn last_move(&self) -> Option<&Move> {
-        if let Event::Move { chosen, .. } = self.events.last()? { Some(chosen) } else { None }
+        if let Event::Move { chosen, .. } = self.events.last().filter(|_| !self.hides())? {
+            Some(chosen)
+        } else {
+            None
+        }
     }
 
     /// What was doubtful about the rules or the saved game, without stopping it.
@@ -130,7 +163,7 @@ impl Game {
         self.plug_in.as_ref()
     }
 
-    /// The position, to look at.
+    /// The true position, for the opponent and referees. What people are shown comes from [`view`](Self::view).
     pub fn machine(&self) -> &Machine {
         &self.machine
     }
@@ -145,6 +178,18 @@ impl Game {
         self.round
     }
 
+    /// The player of that name, who must be one who can win or lose.
+    pub fn contestant(&self, name: &str) -> Result<Player, Error> {
+        let (players, contestants) = (&self.rules().players, self.rules().contestants());
+        players.find_loosely(name).filter(|player| contestants.contains(player)).ok_or_else(|| {
+            let names: Vec<&str> = contestants.iter().map(|&player| &players[player]).collect();
+            Error::new(
+                format!("`{}` is not a side of this game", zrf_syntax::excerpt(name)),
+                format!("the sides are {}", names.join(", ")),
+            )
+        })
+    }
+
     /// The name of the player who chooses the next move.
     pub fn to_move(&self) -> &str {
         &self.rules().players[self.machine.turn().actor]
@@ -154,13 +199,6 @@ impl Game {
         self.examine(Machine::legal_moves)
     }
 
-    /// The legal moves with their texts, which all differ.
-    pub fn written_moves(&mut self, style: Style) -> Result<Vec<(Move, String)>, Error> {
-        let moves = self.legal_moves()?;
-        let texts = write_moves(self.rules(), &self.machine.setup(), &moves, style);
-        Ok(moves.into_iter().zip(texts).collect())
-    }
-
     /// `None` while the game goes on. A game that needs a plug-in never ends.
     pub fn outcome(&mut self) -> Result<Option<Outcome>, Error> {
         if self.plug_in.is_some() { Ok(None) } else { self.examine(Machine::outcome) }
@@ -168,28 +206,16 @@ impl Game {
 
     /// Plays a move, taking it on trust that it is legal.
     pub fn play(&mut self, chosen: Move) -> Result<(), Error> {
+        let (rules, turn) = (self.rules(), self.machine.turn_index());
+        // Chance that only sets the board up takes no round.
+        let is_setting_up = turn < rules.repeat_from
+            && rules.turns[..rules.repeat_from].iter().all(|it| rules.is_random(it.actor));
         self.machine.play(&chosen).map_err(|fault| self.fault(fault))?;
         self.events.push(Event::Move { chosen, round: self.round });
-        self.round += usize::from(
-            self.machine.partial().is_none() && self.machine.turn_index() == self.rules().repeat_from,
-        );
+        let has_come_round =
+            self.machine.partial().is_none() && self.machine.turn_index() == self.rules().repeat_from;
+        self.round += usize::from(has_come_round && !is_setting_up);
         Ok(())
-    }
-
-    /// The legal move, or chain of partial moves, that a text in any notation means.
-    pub fn find(&mut self, text: &str) -> Result<Vec<Move>, Error> {
-        self.check_playable()?;
-        find_moves(&mut self.machine, text).map_err(|error| self.misread(error))
-    }
-
-    pub fn play_text(&mut self, text: &str) -> Result<(), Error> {
-        self.find(text)?.into_iter().try_for_each(|chosen| self.play(chosen))
-    }
-
-    /// Describes a legal move that is about to be played.
-    pub fn describe(&mut self, chosen: &Move, style: Style) -> Result<Played, Error> {
-        let text = write_one(&mut self.machine, chosen, style).map_err(|fault| self.fault(fault))?;
-        Ok(Played { player: self.to_move().to_owned(), text })
     }
 
     pub fn is_up_to_dice(&self) -> bool {
@@ -203,18 +229,6 @@ impl Game {
         }
         let mut moves = self.examine(Machine::weighted_moves)?;
         Ok((!moves.is_empty()).then(|| moves.swap_remove(dice(moves.len()))))
-    }
-
-    /// Moves for random players until someone else is to move.
-    pub fn roll(&mut self, dice: &mut dyn FnMut(usize) -> usize, style: Style) -> Result<Vec<Played>, Error> {
-        let mut rolls = Vec::new();
-        while rolls.len() < LONGEST_ROLL
-            && let Some(chosen) = self.throw(dice)?
-        {
-            rolls.push(self.describe(&chosen, style)?);
-            self.play(chosen)?;
-        }
-        Ok(rolls)
     }
 
     /// Takes back the last move, if one was played since the position was last set up.
@@ -240,7 +254,14 @@ impl Game {
     }
 
     fn read_position(&mut self, text: &str, set_up: fn(&mut Game, Setup)) -> Result<(), Error> {
-        let (setup, round) = read_position(self.rules(), text).map_err(|error| self.misread(error))?;
+        let mut read = read_position(self.rules(), text);
+        if read.is_err()
+            && let Some(older) = self.origin.older.clone()
+            && let Ok(old) = read_position(older.rules(), text)
+        {
+            (*self, read) = (*older, Ok(old));
+        }
+        let (setup, round) = read.map_err(|error| self.misread(error))?;
         set_up(self, setup);
         self.set_round(round.unwrap_or(self.round));
         if let Some(why) = impossibility(&mut self.machine).map_err(|fault| self.fault(fault))? {

@@ -49,18 +49,21 @@ impl Game {
         Ok(machine)
     }
 
+    /// The steps of a turn that different pieces may make are one entry.
     pub fn history(&self, style: Style) -> Result<Vec<Past>, Error> {
-        let mut history = Vec::new();
+        let (mut history, viewer) = (Vec::new(), self.viewer.fixed(&self.machine));
         self.retrace(|machine, event| {
-            history.extend(match event {
-                Event::Move { chosen, round } => {
-                    let player = machine.rules().players[machine.turn().actor].to_owned();
-                    let played = Played { player, text: write_one(machine, chosen, style)? };
-                    Some(Past::Move { round: *round, played })
+            match (event, history.last_mut()) {
+                (Event::Move { chosen, .. }, Some(Past::Move { played, .. }))
+                    if machine.partial().is_some_and(|it| it.at.is_none()) =>
+                {
+                    played.text.extend([" ", &viewer.describe(machine, chosen, style)?.text]);
                 }
-                Event::SetUp { .. } => Some(Past::SetUp),
-                Event::Round(_) => None,
-            });
+                (Event::Move { chosen, round }, _) => history
+                    .push(Past::Move { round: *round, played: viewer.describe(machine, chosen, style)? }),
+                (Event::SetUp { .. }, _) => history.push(Past::SetUp),
+                (Event::Round(_), _) => {}
+            }
             Ok(())
         })?;
         Ok(history)
@@ -175,7 +178,12 @@ impl Game {
                 let found =
                     find_move(&mut self.machine, &saved).or_else(|_| find_move(&mut self.machine, &plain));
                 if !found.is_ok_and(|found| self.play(found.chosen).is_ok()) {
-                    return Ok(Some(format!("`{plain}` is no longer legal")));
+                    let subject = if before.rules().hiding.is_some() {
+                        "a move".to_owned()
+                    } else {
+                        format!("`{plain}`")
+                    };
+                    return Ok(Some(format!("{subject} is no longer legal")));
                 }
             }
         }

@@ -13,13 +13,14 @@ mod open;
 mod replay;
 mod rules_of_save;
 mod save;
+mod seen;
 mod titles;
 pub mod words;
 
 pub use catalogue::Contents;
 pub use check::check_rules;
 pub use error::{Error, ErrorCause};
-pub use game::{Game, LONGEST_ROLL, Played};
+pub use game::{Game, LONGEST_ROLL, Played, Viewer};
 pub use history::{Past, Reloaded, Undone};
 pub use loader::Loader;
 pub use looks::shown_numbers;

@@ -81,12 +81,18 @@ impl Loader {
 
         let has_own_title = titled(file.variants(), &rules.about.title) == Some(variant)
             && !rules.about.title.trim().is_empty();
+        let older = self
+            .store
+            .older_edition(path)
+            .map(|older| self.start_named(&older, self.read_game(&older)?, None));
+        let older = older.transpose()?.map(Box::new);
         let origin = Origin {
             path: path.to_owned(),
             variant,
             has_own_title,
             fingerprint,
             sources: file.into_sources(),
+            older,
         };
         let mut game =
             Game::new(origin, Machine::new(Arc::new(Program::new(Arc::new(rules), self.tier))), warnings);

@@ -210,7 +210,7 @@ impl Game {
     fn play_forbidden(&mut self, text: &str) -> bool {
         let Ok(written) = literal_move(self.rules(), &self.machine.setup(), text) else { return false };
         if let Some(partial) = self.machine.partial()
-            && written.key_segment().is_some_and(|(from, _)| from != Some(partial.at))
+            && written.key_segment().is_some_and(|(from, _)| partial.at.is_some() && from != partial.at)
         {
             return self.play(Move::default()).is_ok()
                 && (self.play_legal(text).is_ok() || self.play_literally(text).is_ok());

@@ -69,7 +69,12 @@ impl Loader {
         let is_named = |file: &PathBuf| {
             file.file_name().is_some_and(|it| it.to_string_lossy().to_lowercase() == name.to_lowercase())
         };
-        let mut candidates = Vec::from_iter(stated);
+        let older = stated.as_deref().and_then(|rules| store.older_edition(rules));
+        let mut candidates = Vec::from_iter(stated.into_iter().chain(older));
+        // Only the first release wrote no fingerprint.
+        if saved.fingerprint.is_none() {
+            candidates.reverse();
+        }
         for file in others.into_iter().filter(is_named) {
             if !candidates.contains(&file) {
                 candidates.push(file);

@@ -48,10 +48,7 @@ fn lost_effects(body: &[Statement], mut is_added: bool, evidence: &mut Evidence)
         }
         if matches!(
             instruction,
-            Instruction::Queue(..)
-                | Instruction::SetAttribute(..)
-                | Instruction::ChangeCounter { .. }
-                | Instruction::AddToReserve(..)
+            Instruction::Queue(..) | Instruction::SetAttribute(..) | Instruction::Tally(..)
         ) {
             evidence.judge(Lint::LostEffect, *span, !is_added, || {
                 let hint = "an effect joins the next move that is added: put it before the `add`";

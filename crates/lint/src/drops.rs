@@ -13,7 +13,7 @@ pub(crate) fn check(variant: Variant, evidence: &mut Evidence) {
         rules.piece_types.ids().filter_map(|piece| rules.piece(piece).captured_as).collect();
     for owned in variant.blocks() {
         code::walk(&owned.block.body, &mut |part, _| {
-            if let code::Part::Instruction(Instruction::AddToReserve(piece, _)) = part {
+            if let code::Part::Instruction(Instruction::Tally(code::Tally::AddToReserve(piece), ..)) = part {
                 gained.push(*piece);
             }
         });

@@ -1,6 +1,7 @@
 //! Lints on move types that no block has, or that no turn allows.
 
 use rustc_hash::FxHashSet;
+use zrf_rules::code::Onward;
 use zrf_rules::code::{Condition, Instruction, Part, Query, Test, Then};
 use zrf_rules::keywords::{InstructionWord, Keyword, Marker, PieceItem, Section};
 use zrf_rules::{MoveType, PassTurn};
@@ -15,7 +16,10 @@ pub(crate) fn check(variant: Variant, evidence: &mut Evidence) {
     let mut asked: FxHashSet<MoveType> = rules.turns.iter().filter_map(|turn| turn.move_type).collect();
     let mut mentions: Vec<(MoveType, Span, bool)> = Vec::new();
     variant.visit_code(&mut |part, span| match part {
-        Part::Instruction(Instruction::Add { then: Then::Continue(Some(kind)), .. }) => {
+        Part::Instruction(Instruction::Add {
+            then: Then::Continue(Onward { move_type: Some(kind), .. }),
+            ..
+        }) => {
             asked.insert(*kind);
             mentions.push((*kind, span, false));
         }

@@ -13,7 +13,9 @@ use crate::{Lint, Variant};
 pub(crate) fn check(variant: Variant, evidence: &mut Evidence) {
     given_twice(variant, evidence);
     moves_lost(variant, evidence);
-    set_up_twice(variant, evidence);
+    if !variant.rules.options.stacks {
+        set_up_twice(variant, evidence);
+    }
     // A repeated block is how dice are weighted.
     if !variant.rules.players.ids().any(|player| variant.rules.is_random(player)) {
         for piece in variant.written.all(Section::Piece) {

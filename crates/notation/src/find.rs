@@ -1,6 +1,7 @@
 //! Finds the legal move that a text means.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use zrf_rules::letters;
 use zrf_rules::{Id, PieceType, Player, Pos, Rules};
@@ -31,7 +32,19 @@ pub fn find_move(machine: &mut Machine, text: &str) -> Result<Match, Error> {
         return Ok(Match { chosen, is_loose: false });
     }
     let finder = Finder::new(machine)?;
-    finder.find(machine, text)?.ok_or_else(|| finder.no_such_move(text))
+    finder.find(Some(machine), text)?.ok_or_else(|| finder.no_such_move(text))
+}
+
+/// Which of some moves a text means, by what a player sees alone.
+pub fn find_seen(rules: &Arc<Rules>, view: Setup, moves: Vec<Move>, text: &str) -> Result<Move, Error> {
+    crate::limits::check_length("the move", text, crate::limits::TEXT_BYTES)?;
+    let finder = Finder { rules: rules.clone(), before: view, moves };
+    Ok(finder.find(None, &in_ascii(text))?.ok_or_else(|| finder.no_such_move(text))?.chosen)
+}
+
+/// Books and word processors have signs of their own.
+fn in_ascii(text: &str) -> String {
+    text.replace(['–', '—', '−'], "-").replace('×', "x")
 }
 
 /// As [`find_move`], but the text may also be a chain of partial moves, such as `c3-e5-g7`.
@@ -40,8 +53,7 @@ pub fn find_moves(machine: &mut Machine, text: &str) -> Result<Vec<Move>, Error>
         return Ok(vec![chosen]);
     }
     let mut hops_left = HOPS;
-    // As books and word processors set them.
-    match find_chain(machine, &text.replace(['–', '—', '−'], "-").replace('×', "x"), &mut hops_left)? {
+    match find_chain(machine, &in_ascii(text), &mut hops_left)? {
         Some(chain) => Ok(chain),
         None => Err(Finder::new(machine)?.no_such_move(text)),
     }
@@ -58,12 +70,15 @@ fn find_verbatim(machine: &mut Machine, text: &str) -> Result<Option<Move>, Erro
 
 fn find_chain(machine: &mut Machine, text: &str, hops_left: &mut usize) -> Result<Option<Vec<Move>>, Error> {
     let finder = Finder::new(machine)?;
-    if let Some(found) = finder.find(machine, text)? {
+    if let Some(found) = finder.find(Some(machine), text)? {
         return Ok(Some(vec![found.chosen]));
     }
-    let (text, forms) = (squeeze(text), finder.short_forms(true));
+    let (squeezed, forms) = (squeeze(text), finder.short_forms(true));
     for hop in finder.moves.iter().filter(|hop| hop.is_partial()) {
-        let Some(rest) = forms.after_hop(&text, hop).filter(|_| *hops_left > 0) else { continue };
+        let by_name =
+            hop.has_name().then(|| after_step(text, &finder.writer().write(hop, Detail::Plain))).flatten();
+        let rest = by_name.or_else(|| forms.after_hop(&squeezed, hop).map(str::to_owned));
+        let Some(rest) = rest.as_deref().filter(|_| *hops_left > 0) else { continue };
         *hops_left -= 1;
         machine.play(hop)?;
         let later = if machine.partial().is_some() { find_chain(machine, rest, hops_left) } else { Ok(None) };
@@ -75,8 +90,26 @@ fn find_chain(machine: &mut Machine, text: &str, hops_left: &mut usize) -> Resul
     Ok(None)
 }
 
+/// What is left of a turn's text after a step of that name. `8/7(2)` is a step made twice, and `24/13` two steps of one piece.
+fn after_step(text: &str, name: &str) -> Option<String> {
+    let (text, bare) = (text.trim(), name.trim_end_matches('*'));
+    if let Some(rest) = text.strip_prefix(bare).map(|rest| rest.trim_start_matches('*')) {
+        if let Some((count, later)) = rest.strip_prefix('(').and_then(|rest| rest.split_once(')')) {
+            let count: u8 = count.parse().ok()?;
+            return Some(format!("{bare} ").repeat(count.checked_sub(1)?.into()) + later);
+        } else if rest.starts_with('/') {
+            return Some(format!("{}{rest}", bare.rsplit_once('/')?.1));
+        } else if rest.starts_with([' ', ',']) {
+            return Some(rest[1..].to_owned());
+        }
+    }
+    // A step that takes must be written out.
+    let ((start, end), (first, rest)) = (name.split_once('/')?, text.split_once('/')?);
+    (start == first && name == bare).then(|| format!("{end}/{rest}"))
+}
+
 struct Finder {
-    rules: std::sync::Arc<Rules>,
+    rules: Arc<Rules>,
     before: Setup,
     moves: Vec<Move>,
 }
@@ -98,7 +131,8 @@ impl Finder {
         Finder { rules: machine.program().rules().clone(), before: machine.setup(), moves }
     }
 
-    fn find(&self, machine: &mut Machine, text: &str) -> Result<Option<Match>, Error> {
+    /// With a machine, a text may also mean the move that leaves the same pieces on the board.
+    fn find(&self, machine: Option<&mut Machine>, text: &str) -> Result<Option<Match>, Error> {
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
         let exact = |chosen: &Move| Some(Match { chosen: chosen.clone(), is_loose: false });
         if let Some(chosen) = self.by_text(&text) {
@@ -111,7 +145,7 @@ impl Finder {
         if let Some(chosen) = self.by_short_form(&text)? {
             return Ok(exact(chosen));
         }
-        let Some(written) = written else { return Ok(None) };
+        let (Some(written), Some(machine)) = (written, machine) else { return Ok(None) };
         Ok(self.by_effect(machine, &written)?.map(|chosen| Match { chosen: chosen.clone(), is_loose: true }))
     }
 
@@ -160,7 +194,7 @@ impl Finder {
 
     fn partial_number(&self, chosen: &Move) -> Option<usize> {
         match chosen.actions().last()? {
-            Action::Continue(move_type) => Some(type_number(&self.rules, *move_type)),
+            Action::Continue(onward) => Some(type_number(&self.rules, onward.move_type)),
             _ => None,
         }
     }
@@ -200,7 +234,9 @@ impl Finder {
         let squeezed = squeeze(text);
         let is_called_so = |chosen: &&Move| {
             chosen.has_name()
-                && squeeze(&self.writer().write(chosen, Detail::Plain)).eq_ignore_ascii_case(&squeezed)
+                && squeeze(&self.writer().write(chosen, Detail::Plain))
+                    .trim_end_matches('*')
+                    .eq_ignore_ascii_case(squeezed.trim_end_matches('*'))
         };
         if let [only] = self.moves.iter().filter(is_called_so).collect::<Vec<_>>()[..] {
             return Ok(Some(only));

@@ -18,7 +18,7 @@ use zrf_vm::Setup;
 
 pub use error::Error;
 pub use fen::write_fen;
-pub use find::{Match, find_move, find_moves};
+pub use find::{Match, find_move, find_moves, find_seen};
 use grammar::{Grammar, Rule, lookup, number};
 pub use position::{apply_clause, quoted, slot_words, write_position};
 pub use primitives::literal_move;

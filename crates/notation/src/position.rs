@@ -9,16 +9,21 @@ use zrf_vm::{Occupant, Partial, Setup};
 
 use crate::{Error, Grammar, Rule, lookup, number};
 
-const VERSION: &str = "1";
+/// The second has `beneath` and `step`. A text states it only if it needs them.
+const VERSIONS: [&str; 2] = ["1", "2"];
+/// Pieces in all the stacks of a position.
+const BURIED: usize = 100_000;
 const EXAMPLE: &str = "(position 1 (turn White) (pieces White King e1) (pieces Black King e8))";
-const CLAUSES: [(&str, &str); 11] = [
+const CLAUSES: [(&str, &str); 13] = [
     ("turn", "NUMBER-OR-PLAYER"),
     ("pieces", "PLAYER TYPE POSITION…"),
     ("attribute", "NAME true-or-false POSITION…"),
+    ("beneath", "POSITION PLAYER TYPE COUNT [ATTRIBUTE…]"),
     ("reserve", "PLAYER TYPE COUNT"),
     ("last-from", "POSITION"),
     ("last-to", "POSITION"),
     ("partial", "POSITION [MOVE-TYPE]"),
+    ("step", "[MOVE-TYPE]"),
     ("captured", "PLAYER TYPE"),
     ("counter", "NAME [PLAYER-OR-POSITION] NUMBER"),
     ("clock", "COUNT"),
@@ -58,7 +63,8 @@ pub fn write_position(rules: &Rules, setup: &Setup) -> String {
         }
     }
 
-    let mut text = format!("(position {VERSION}");
+    let is_second = !setup.beneath.is_empty() || setup.partial.is_some_and(|partial| partial.at.is_none());
+    let mut text = format!("(position {}", VERSIONS[usize::from(is_second)]);
     let mut clause = |head: &[&str], tail: &[&str]| {
         let words: Vec<String> = head.iter().chain(tail).map(|word| quoted(word)).collect();
         text += &format!(" ({})", words.join(" "));
@@ -70,6 +76,18 @@ pub fn write_position(rules: &Rules, setup: &Setup) -> String {
     for (&(attribute, value), places) in &attributes {
         clause(&["attribute", &rules.attributes[attribute], &value.to_string()], places);
     }
+    for (&at, buried) in &setup.beneath {
+        for run in buried.chunk_by(Occupant::eq) {
+            let (Occupant { owner, piece, .. }, count) = (run[0], run.len().to_string());
+            let fresh = Occupant::new(rules, owner, piece);
+            let changed = rules.attributes.ids().filter(|&it| run[0].has(it) != fresh.has(it));
+            let changed: Vec<&str> = changed.map(|it| &rules.attributes[it]).collect();
+            clause(
+                &["beneath", place(at), &rules.players[owner], &rules.piece_types[piece], &count],
+                &changed,
+            );
+        }
+    }
     for (&(owner, piece), count) in &setup.reserves {
         clause(&["reserve", &rules.players[owner], &rules.piece_types[piece], &count.to_string()], &[]);
     }
@@ -77,7 +95,8 @@ pub fn write_position(rules: &Rules, setup: &Setup) -> String {
         end.into_iter().for_each(|pos| clause(&[word, place(pos)], &[]));
     }
     if let Some(Partial { at, move_type }) = setup.partial {
-        clause(&["partial", place(at)], move_type.map(|move_type| &rules.move_types[move_type]).as_slice());
+        let head = at.map_or(vec!["step"], |at| vec!["partial", place(at)]);
+        clause(&head, move_type.map(|move_type| &rules.move_types[move_type]).as_slice());
     }
     for &(owner, piece) in &setup.captured {
         clause(&["captured", &rules.players[owner], &rules.piece_types[piece]], &[]);
@@ -101,7 +120,7 @@ pub(crate) fn read(rules: &Rules, text: &str) -> Result<Setup, Error> {
     let mut clauses: Vec<Vec<&str>> = Vec::new();
     for part in parsed.flat_map(|position| position.into_inner()) {
         match part.as_rule() {
-            Rule::number if part.as_str() != VERSION => {
+            Rule::number if !VERSIONS.contains(&part.as_str()) => {
                 return Err(Error::new(format!(
                     "position text of version {} needs a later zrf",
                     excerpt(part.as_str())
@@ -119,9 +138,16 @@ pub(crate) fn read(rules: &Rules, text: &str) -> Result<Setup, Error> {
     clauses.sort_by_key(|words| words[0] != "pieces");
     let mut setup = Setup::empty(rules);
     clauses.iter().try_for_each(|words| apply_clause(rules, words, &mut setup))?;
+    let reserves = setup.reserves.keys().map(|&(_, piece)| piece);
+    if setup.pieces().map(|(_, it)| it.piece).chain(reserves).any(|piece| rules.is_stand_in(piece)) {
+        return Err(Error::with_hint(
+            "this is one player's view, and not a whole position",
+            "--reveal prints the whole of it".to_owned(),
+        ));
+    }
     let side = rules.turns[setup.turn].side;
     match setup.partial {
-        Some(Partial { at, .. }) if setup.at(at).is_none_or(|occupant| occupant.owner != side) => {
+        Some(Partial { at: Some(at), .. }) if setup.at(at).is_none_or(|occupant| occupant.owner != side) => {
             Err(Error::new(format!(
                 "`partial` names {}, where {} has no piece",
                 &rules.board.positions[at], &rules.players[side]
@@ -156,6 +182,23 @@ pub fn apply_clause(rules: &Rules, words: &[&str], setup: &mut Setup) -> Result<
                     .set(attribute, value == "true");
             }
         }
+        ["beneath", name, owner, piece, count, ref changed @ ..] => {
+            let ((owner, piece), at, count) = (kind(owner, piece)?, place(name)?, number::<usize>(count)?);
+            let mut buried = Occupant::new(rules, owner, piece);
+            for name in changed {
+                let attribute = lookup(&rules.attributes, name)?;
+                buried.set(attribute, !buried.has(attribute));
+            }
+            if !rules.options.stacks {
+                return Err(Error::new("this game has no stacks, so no piece can lie beneath another"));
+            } else if setup.at(at).is_none() {
+                return Err(Error::new(format!("there is no piece on {name} for others to lie beneath")));
+            } else if setup.beneath.values().map(Vec::len).sum::<usize>().saturating_add(count) > BURIED {
+                return Err(Error::new(format!("the stacks pass the limit of {BURIED} pieces")));
+            } else if count > 0 {
+                setup.beneath.entry(at).or_default().extend(vec![buried; count]);
+            }
+        }
         ["reserve", owner, piece, count] => {
             let (owner, piece) = kind(owner, piece)?;
             setup.add_to_reserve(owner, piece, number(count)?);
@@ -164,7 +207,11 @@ pub fn apply_clause(rules: &Rules, words: &[&str], setup: &mut Setup) -> Result<
         ["last-to", name] => setup.last_to = Some(place(name)?),
         ["partial", name, ref move_type @ ..] if move_type.len() < 2 => {
             let move_type = move_type.first().map(|name| lookup(&rules.move_types, name)).transpose()?;
-            setup.partial = Some(Partial { at: place(name)?, move_type });
+            setup.partial = Some(Partial { at: Some(place(name)?), move_type });
+        }
+        ["step", ref move_type @ ..] if move_type.len() < 2 => {
+            let move_type = move_type.first().map(|name| lookup(&rules.move_types, name)).transpose()?;
+            setup.partial = Some(Partial { at: None, move_type });
         }
         ["captured", owner, piece] => setup.captured.push(kind(owner, piece)?),
         ["counter", name, ref holder @ .., value] => {

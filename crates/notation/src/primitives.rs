@@ -1,5 +1,6 @@
 //! Reads a move in the notation of saved games into what it says to do, legal or not.
 
+use zrf_rules::code::Onward;
 use zrf_rules::{Attribute, Id, PieceType, Pos, Rules};
 use zrf_syntax::excerpt;
 use zrf_vm::{Action, Move, Setup};
@@ -64,7 +65,7 @@ impl Written {
         if let Some(number) = self.partial {
             let named =
                 rules.move_types.ids().find(|&move_type| type_number(rules, Some(move_type)) == number);
-            actions.push(Action::Continue(named));
+            actions.push(Action::Continue(Onward { move_type: named, is_free: false }));
         }
         Move::new(actions)
     }
@@ -123,7 +124,14 @@ impl Reader<'_> {
             let (owner, piece) = (players.find_loosely(owner)?, piece_types.find_loosely(piece)?);
             Some((Action::Create { owner, piece, at: self.position(at)? }, rest))
         };
-        attribute().or_else(creation).or_else(movement)
+        let carrying = || {
+            let [verb @ ("lift" | "put"), count, at, ref rest @ ..] = *words else { return None };
+            let (count, place) =
+                (count.parse().ok().filter(|_| self.rules.options.stacks)?, self.position(at));
+            let put = (place.is_some() || at == "off").then_some(Action::Put { count, at: place });
+            Some((if verb == "lift" { Action::Lift { count, at: place? } } else { put? }, rest))
+        };
+        attribute().or_else(carrying).or_else(creation).or_else(movement)
     }
 
     /// One position, then more for as long as they do not begin another primitive.

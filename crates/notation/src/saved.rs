@@ -5,7 +5,7 @@ use std::ops::Range;
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use pest::Parser;
 use pest::iterators::Pair;
-use zrf_rules::{Id, Rules};
+use zrf_rules::{Rules};
 use zrf_syntax::{decode, decode_as, encoding_of, excerpt};
 use zrf_vm::{Occupant, Setup};
 
@@ -93,7 +93,7 @@ impl Edit {
             ),
             _ => return Err(Error::new("an edit is written (PLAYER TYPE POSITION) or (x POSITION)")),
         };
-        setup.board[lookup(&rules.board.positions, at)?.index()] = occupant;
+        setup.set(lookup(&rules.board.positions, at)?, occupant);
         (setup.last_from, setup.last_to, setup.partial) = (None, None, None);
         setup.captured.clear();
         Ok(())
@@ -231,7 +231,7 @@ fn is_code_page(encoding: &'static Encoding) -> bool {
 /// Whether a line has only words of which these rules' moves are made.
 pub fn is_part_of_move(rules: &Rules, line: &str) -> bool {
     let is_known = |word: &str| {
-        matches!(word, "-" | "x" | "=" | "+" | "@" | "on" | "flip" | "partial" | "Pass")
+        matches!(word, "-" | "x" | "=" | "+" | "@" | "on" | "flip" | "partial" | "Pass" | "lift" | "put")
             || word.parse::<i32>().is_ok()
             || rules.board.positions.find(word).is_some()
             || rules.piece_types.find(word).is_some()

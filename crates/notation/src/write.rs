@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
+use zrf_rules::code::Onward;
 use zrf_rules::{Id, MoveType, Pos, Rules};
+use zrf_vm::Word;
 use zrf_vm::{Action, Move, Occupant, Setup, takes};
 
 use crate::position::slot_words;
@@ -58,8 +60,10 @@ pub(crate) struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn write(&self, chosen: &Move, detail: Detail) -> String {
         let actions = chosen.actions();
-        if detail == Detail::Plain && chosen.has_name() {
-            return actions.iter().filter_map(|&action| self.name(action)).collect::<Vec<_>>().join(" ");
+        if chosen.has_name()
+            && (detail == Detail::Plain || detail == Detail::Saved && self.rules.saves_names())
+        {
+            return self.name(actions);
         }
         let is_shown = |action: &Action| match *action {
             Action::Shift { from, to } if from == to => detail == Detail::Explicit,
@@ -73,6 +77,9 @@ impl<'a> Writer<'a> {
             .copied()
             .filter(|action| is_shown(action) && !matches!(action, Action::Continue(_)))
             .collect();
+        // The first word stands for the whole name.
+        let mut is_named = false;
+        shown.retain(|action| !matches!(action, Action::Name(_)) || !std::mem::replace(&mut is_named, true));
         shown.sort_by_key(is_promotion);
         if shown.is_empty() {
             let Some(&key) = actions.first() else { return "Pass".to_owned() };
@@ -97,7 +104,9 @@ impl<'a> Writer<'a> {
         }
 
         let mut words = Vec::new();
-        if let (Some(&Action::Continue(move_type)), true) = (actions.last(), detail > Detail::Plain) {
+        if let (Some(&Action::Continue(Onward { move_type, .. })), true) =
+            (actions.last(), detail > Detail::Plain)
+        {
             words.push(format!("partial {}", type_number(self.rules, move_type)));
         }
         let mut previous = None;
@@ -112,10 +121,22 @@ impl<'a> Writer<'a> {
         words.join(" ")
     }
 
-    fn name(&self, action: Action) -> Option<String> {
-        let Action::Name { name, at } = action else { return None };
-        let name = &self.rules.move_names[name];
-        Some(at.map_or(name.to_owned(), |at| format!("{name} {}", &self.rules.board.positions[at])))
+    /// Words are set apart by spaces, but not from a sign such as `/`.
+    fn name(&self, actions: &[Action]) -> String {
+        let mut name = String::new();
+        for action in actions {
+            let word = match *action {
+                Action::Name(Word::Text(text)) => self.rules.move_names[text].to_owned(),
+                Action::Name(Word::Position(at)) => self.rules.board.positions[at].to_owned(),
+                Action::Name(Word::Number(number)) => number.to_string(),
+                _ => continue,
+            };
+            if name.ends_with(char::is_alphanumeric) && word.starts_with(char::is_alphanumeric) {
+                name.push(' ');
+            }
+            name += &word;
+        }
+        name
     }
 
     fn primitive(
@@ -179,7 +200,9 @@ impl<'a> Writer<'a> {
             Action::Stock { owner, piece, count } => {
                 format!("@ {} {} + {count}", &rules.players[owner], &rules.piece_types[piece])
             }
-            Action::Name { .. } => format!("@ {}", self.name(action).unwrap_or_default()),
+            Action::Name(_) => format!("@ {}", self.name(all)),
+            Action::Lift { count, at } => format!("lift {count} {}", name(at)),
+            Action::Put { count, at } => format!("put {count} {}", at.map_or("off", name)),
             Action::Continue(_) => String::new(),
         }
     }
@@ -202,6 +225,7 @@ impl<'a> Writer<'a> {
         let is_arrival = |at: Pos| all.iter().any(|other| other.segment().is_some_and(|(_, to)| to == at));
         match action {
             _ if all.first() == Some(&action) => true,
+            Action::Lift { .. } | Action::Put { .. } => true,
             Action::SetAttribute { .. } | Action::Continue(_) => false,
             Action::Shift { from, to } | Action::Copy { from, to } => {
                 let is_hidden = rules.board.is_dummy(from) && rules.board.is_dummy(to);

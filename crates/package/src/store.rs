@@ -74,8 +74,15 @@ impl Store {
         if name.contains(['/', '\\']) {
             None
         } else {
-            self.follow(Path::new(BUILT_IN), &format!("{name}.zrf"))
+            ["", "older/"]
+                .iter()
+                .find_map(|folder| self.follow(Path::new(BUILT_IN), &format!("{folder}{name}.zrf")))
         }
+    }
+
+    /// The rules that a built-in game had in the first release, if what that stored does not fit today's.
+    pub fn older_edition(&self, game: &Path) -> Option<PathBuf> {
+        self.built_in_game(&format!("{}-0.1", Store::built_in_name(game)?))
     }
 
     /// The name of the built-in game at that path.

@@ -7,12 +7,15 @@ use zrf_rules::{Flipping, Id, Player, Pos, Rules};
 
 use crate::board::label_size;
 use crate::coordinates::coordinates;
+use crate::dice;
 use crate::limits::SIDE;
 use crate::markup::{
     INK, PAPER, TILE, circle, fill, group, ink_on, polygon, rectangle, rimmed_text, size_to_fit, stroke, text,
 };
+use crate::stacks::{self, Stack};
 use crate::{Gallery, Picture, Snapshot};
 use zrf_rules::geometry::{Layout, Place, Point, Rect};
+use zrf_vm::Occupant;
 
 const HIGHLIGHT: [u8; 3] = [0xf2, 0xc4, 0x1d];
 /// Unless a size is asked for, a board of ours is enlarged until its positions have so many pixels…
@@ -56,11 +59,20 @@ pub enum Layer {
         area: Rect,
         /// Whether it is upside down, as a flipped board is.
         is_turned: bool,
-        /// Where the piece stands. The board and the pieces off it have none.
-        on: Option<Pos>,
+        /// The board and the pieces off it have none.
+        on: Option<Standing>,
     },
     /// SVG elements: marks, numbers and names. Text from the rules is escaped.
     Shapes(String),
+}
+
+/// A piece on the board.
+#[derive(Clone, Copy)]
+pub struct Standing {
+    pub at: Pos,
+    pub occupant: Occupant,
+    /// Whether others lie on top of it.
+    pub is_buried: bool,
 }
 
 pub struct Scene {
@@ -95,7 +107,16 @@ impl Scene {
         // A piece may fill its position, so the mark also has an edge that lies on top.
         let edge = format!(r#"fill="none" {}"#, stroke(HIGHLIGHT, stage.layout.cell / 28.0));
         let names = names.map(|names| names.elements).unwrap_or_default();
-        layers.push(Layer::Shapes(group(&edge, &last_move) + &stage.numbers_beside_pieces() + &names));
+        layers.push(Layer::Shapes(
+            [
+                group(&edge, &last_move),
+                stage.numbers_beside_pieces(),
+                stage.heights(),
+                stage.dice().unwrap_or_default(),
+                names,
+            ]
+            .concat(),
+        ));
         layers.extend(reserves);
         layers.retain(|layer| !matches!(layer, Layer::Shapes(elements) if elements.is_empty()));
 
@@ -129,17 +150,55 @@ impl Stage<'_> {
         Rect::bounding([board.corners(), self.layout.bounds().corners()].concat()).unwrap_or(board)
     }
 
-    fn pieces(&self) -> impl Iterator<Item = Layer> {
-        self.snapshot.setup.pieces().filter_map(|(pos, occupant)| {
-            let (place, sprite) =
-                (self.layout.place(pos)?, self.gallery.piece(occupant.owner, occupant.piece)?);
-            Some(Layer::Picture {
-                area: sprite.area(place.area),
-                picture: sprite.picture,
-                is_turned: false,
-                on: Some(pos),
-            })
+    /// Each position that is drawn and has a piece, with where its pieces go.
+    fn stacks(&self) -> impl Iterator<Item = (Pos, Stack)> {
+        let (setup, middle) = (&self.snapshot.setup, self.gallery.board.area.centre());
+        setup.pieces().filter_map(move |(at, _)| {
+            let area = self.layout.place(at)?.area;
+            let whole = || Stack { areas: vec![area], label: None };
+            Some((
+                at,
+                if self.rules.options.stacks {
+                    stacks::lay_out(area, setup.stack(at).count(), middle)
+                } else {
+                    whole()
+                },
+            ))
         })
+    }
+
+    fn pieces(&self) -> impl Iterator<Item = Layer> {
+        self.stacks().flat_map(move |(at, Stack { areas, .. })| {
+            let top = areas.len() - 1;
+            self.snapshot.setup.stack(at).zip(areas).enumerate().filter_map(
+                move |(layer, (occupant, area))| {
+                    let (sprite, is_buried) =
+                        (self.gallery.piece(occupant.owner, occupant.piece)?, layer < top);
+                    let area = if is_buried { area } else { sprite.area(area) };
+                    Some(Layer::Picture {
+                        area,
+                        picture: sprite.picture,
+                        is_turned: false,
+                        on: Some(Standing { at, occupant, is_buried }),
+                    })
+                },
+            )
+        })
+    }
+
+    fn heights(&self) -> String {
+        let label = |(_, Stack { areas, label }): (Pos, Stack)| {
+            Some(rimmed_text(&areas.len().to_string(), label?, 0.36 * areas.last()?.shorter_side()))
+        };
+        self.stacks().filter_map(label).collect()
+    }
+
+    /// Those that are left to play.
+    fn dice(&self) -> Option<String> {
+        let (declared, setup) = (self.rules.dice.as_ref()?, &self.snapshot.setup);
+        let area = self.layout.place(declared.shown_on?)?.area;
+        (!self.rules.is_random(self.rules.turns[setup.turn].actor))
+            .then(|| dice::draw(&declared.unspent(&setup.counters), area))
     }
 
     fn last_move(&self) -> String {

@@ -15,7 +15,7 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn of(game: &mut Game) -> Result<Snapshot, Error> {
-        Ok(Snapshot { setup: game.machine().setup(), numbers: game.shown_numbers()? })
+        Ok(Snapshot { setup: game.view()?, numbers: game.shown_numbers()? })
     }
 
     /// For a position in which the rules fail to give their numbers.
@@ -32,10 +32,13 @@ impl Snapshot {
                 None,
             ));
         }
-        let mut history = vec![Snapshot::of(game)?];
+        let (mut history, viewer) = (vec![Snapshot::of(game)?], game.viewer().fixed(&machine));
         while machine.undo() {
-            let numbers = shown_numbers(&mut machine).map_err(|fault| game.fault(fault))?;
-            history.push(Snapshot { setup: machine.setup(), numbers });
+            let numbers = shown_numbers(&mut machine, viewer).map_err(|fault| game.fault(fault))?;
+            history.push(Snapshot {
+                setup: viewer.view(&mut machine).map_err(|fault| game.fault(fault))?,
+                numbers,
+            });
         }
         history.reverse();
         Ok(history)

@@ -13,7 +13,7 @@ use crate::tables::{Tables, words};
 use zrf_rules::geometry::Point;
 
 /// The figures with a plain face to write on. The first stands for a game's only type of piece.
-const PLAIN: [&str; 3] = ["stone", "disc", "marble"];
+const PLAIN: [&str; 5] = ["stone", "disc", "marble", "card", "tile"];
 
 /// Draws a picture for any piece of a game, from its looks or else its name.
 pub(crate) struct StandIns {

@@ -85,13 +85,7 @@ pub enum Instruction {
     ForEach(Set, Vec<Statement>),
     As(Who, Vec<Statement>),
     SetNumber(Variable, Box<Number>),
-    ChangeCounter {
-        counter: CounterId,
-        adds: bool,
-        value: Box<Number>,
-        at: Place,
-    },
-    AddToReserve(PieceType, Box<Number>),
+    Tally(Tally, Box<Number>, Place),
 }
 
 impl Instruction {
@@ -155,6 +149,8 @@ pub enum Number {
     Counter(CounterId, Place),
     Variable(Variable),
     Reserve(PieceType),
+    /// How many of the top so many pieces of a stack are of some kind.
+    Layers(Layer, u16, Place),
     Passes,
     Clock,
     As(Who, Box<Number>),
@@ -213,19 +209,48 @@ pub enum Effect {
     /// The owner defaults to the side that moves.
     Create(Option<Player>, PieceType),
     SetAttribute(Attribute, bool),
-    /// Changes nothing, but is what people read, with or without the position.
-    Name {
-        name: MoveName,
-        shows_place: bool,
-    },
+    /// These two change nothing, but add a word or the position to what people read.
+    Name(MoveName),
+    NamePlace,
+}
+
+/// An effect that takes a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Tally {
+    SetCounter(CounterId),
+    AddToCounter(CounterId),
+    AddToReserve(PieceType),
+    /// Takes pieces from the top of a stack, to go beneath those in hand.
+    Lift,
+    /// Puts down the lowest pieces in hand. Off the board they are captured.
+    Put,
+    /// Adds the number to the move's name.
+    Name,
+}
+
+/// Which pieces of a stack are meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Layer {
+    Any,
+    Friend,
+    Enemy,
+    Piece(PieceType),
 }
 
 /// What follows a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Then {
     EndTurn,
-    /// The piece moves again, with moves of this type if one is named.
-    Continue(Option<MoveType>),
+    Continue(Onward),
+}
+
+/// How a turn goes on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Onward {
+    /// If one is named, only with moves of this type.
+    pub move_type: Option<MoveType>,
+    /// Whether any piece may make the next step, and not just the one that has moved.
+    pub is_free: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -320,9 +345,9 @@ impl<'a> Part<'a> {
                     | Instruction::SetAttribute(_, condition)
                     | Instruction::SetFlag(_, condition)
                     | Instruction::SetPositionFlag(_, condition, _) => inner(Part::Condition(condition)),
-                    Instruction::SetNumber(_, value)
-                    | Instruction::ChangeCounter { value, .. }
-                    | Instruction::AddToReserve(_, value) => inner(Part::Number(value)),
+                    Instruction::SetNumber(_, value) | Instruction::Tally(_, value, _) => {
+                        inner(Part::Number(value))
+                    }
                     _ => {}
                 }
                 instruction.bodies().into_iter().for_each(|body| walk(body, visit));

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::{CounterId, PieceType};
+use crate::{Id, Player, Pos};
 
 /// A number that moves can change.
 #[derive(Clone, Debug)]
@@ -10,6 +11,19 @@ pub struct Counter {
     pub holder: Holder,
     /// Its values among those of all counters: one, or one for each player or position.
     pub slots: Range<usize>,
+}
+
+impl Counter {
+    /// Which of its values a side means on a position.
+    #[inline(always)]
+    pub fn slot(&self, side: Player, at: Pos) -> u16 {
+        let offset = match self.holder {
+            Holder::Game => 0,
+            Holder::Player => side.index(),
+            Holder::Position => at.index(),
+        };
+        (self.slots.start + offset) as u16
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,11 @@ pub fn letters(rules: &Rules) -> Vec<Option<String>> {
     for (piece, letter) in &rules.fen.letters {
         letters[piece.index()] = Some(letter.clone());
     }
-    let mut types: Vec<_> = rules.piece_types.ids().filter(|&piece| Some(piece) != rules.chooser).collect();
+    let mut types: Vec<_> = rules
+        .piece_types
+        .ids()
+        .filter(|&piece| Some(piece) != rules.chooser && !rules.is_stand_in(piece))
+        .collect();
     types.sort_by_key(|&piece| (!rules.piece(piece).appears, rules.piece(piece).is_dummy));
     let notation = |piece| {
         rules.piece(piece).notation.as_deref().filter(|notation| notation.len() == 1).unwrap_or_default()

@@ -3,6 +3,7 @@
 
 mod betza;
 mod board;
+mod chance;
 pub mod code;
 mod counter;
 mod fen;
@@ -10,6 +11,7 @@ mod file;
 pub mod geometry;
 pub mod goal;
 pub mod graph;
+mod hiding;
 pub mod hints;
 mod inherit;
 pub mod keywords;
@@ -23,9 +25,11 @@ mod rules;
 mod written;
 
 pub use board::{Board, Dimension, Grid, Rectangle};
+pub use chance::{Deal, Dice, Face};
 pub use counter::{Clock, Counter, Holder, Repetition};
 pub use fen::{Castling, EnPassant, Fen};
 pub use file::{RulesFile, Variant};
+pub use hiding::Hiding;
 pub use letters::letters;
 pub use names::{
     Attribute, CounterId, Direction, EndingName, Flag, FormulaId, Id, MoveName, MoveType, Names, PieceType,

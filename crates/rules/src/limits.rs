@@ -36,3 +36,7 @@ pub const BETZA_BYTES: usize = 4 << 20;
 pub const HOOKED_PARTS: usize = 2_000_000;
 /// Pairs of positions from which a king and a rook may castle.
 pub const CASTLING_RIGHTS: usize = 1_000;
+/// Dice in one throw, the faces of each, and the ways in which they can fall together.
+pub const DICE: usize = 16;
+pub const FACES: usize = 100;
+pub const THROWS: usize = 10_000;

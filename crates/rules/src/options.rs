@@ -12,6 +12,8 @@ pub struct Options {
     pub discard_cascades: bool,
     /// Only a move that lands on a piece attacks it.
     pub direct_attacks: bool,
+    /// A piece lands on top of what stands there, and does not capture it.
+    pub stacks: bool,
     /// No moves are generated and no goals tested.
     pub selection_screen: bool,
 }

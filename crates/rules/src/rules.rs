@@ -13,6 +13,7 @@ use crate::{
     Attribute, Board, Clock, Counter, CounterId, EndingName, Fen, Flag, FormulaId, Id, Interface, MoveName,
     MoveType, Names, Options, PieceType, Player, Pos, PositionFlag, Repetition, Table, Variable,
 };
+use crate::{Deal, Dice, Hiding};
 
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
@@ -68,6 +69,14 @@ pub struct Rules {
     pub score: Option<FormulaId>,
     /// In a game that players can leave: the counter that is 0 for each player who is still in it.
     pub eliminated: Option<CounterId>,
+    /// Once a move has said whose turn is next: the counter that holds that for a player. It is the turn's number from 1,
+    /// or [`OWN_TURN`](Self::OWN_TURN).
+    pub next_turn: Option<CounterId>,
+    pub dice: Option<Dice>,
+    pub deal: Option<Deal>,
+    pub hiding: Option<Hiding>,
+    /// What a result is worth, where some are worth more than others.
+    pub stake: Option<FormulaId>,
     pub looks: Looks,
     pub hints: Hints,
     /// Each use of something that Zillions does not have, with its keyword.
@@ -176,6 +185,19 @@ pub struct Reserve {
 }
 
 impl Rules {
+    /// Asks for the next turn in which the player's pieces move.
+    pub const OWN_TURN: i32 = -1;
+
+    /// Whether a type stands in for something hidden, in a player's view.
+    pub fn is_stand_in(&self, piece: PieceType) -> bool {
+        self.hiding.as_ref().is_some_and(|hiding| hiding.is_stand_in(piece))
+    }
+
+    /// Whether a move's name is all that a saved game has of it. Zillions could not play such a game anyway.
+    pub fn saves_names(&self) -> bool {
+        self.options.stacks || self.dice.is_some() || self.deal.is_some() || self.hiding.is_some()
+    }
+
     #[inline]
     pub fn piece(&self, piece: PieceType) -> &Piece {
         &self.pieces[piece.index()]

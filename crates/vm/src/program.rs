@@ -67,7 +67,11 @@ impl Program {
         passes: Passes,
         compiled: OnceLock<Arc<Compiled>>,
     ) -> Program {
-        let mut program = Program { game: Game::new(rules.clone()), tier, passes, compiled };
+        let game = Game::new(rules.clone());
+        // To foresee check or an `after`, the optimiser takes it that a piece leaves nothing behind.
+        let passes =
+            if rules.options.stacks && (game.has_check() || game.uses.after) { Passes::NONE } else { passes };
+        let mut program = Program { game, tier, passes, compiled };
         if rules.options.maximal_captures == MaximalCaptures::LongestThenRichest {
             let (mut state, mut scratch) = (State::new(&rules, &Setup::empty(&rules)), Scratch::default());
             let mut vm = plain_vm(&program.game, &mut state, &mut scratch);
@@ -76,7 +80,8 @@ impl Program {
         }
         // Where every turn leaves one more piece on the board, no position can come twice.
         let may_only_fill_up = !program.game.has_passes
-            && rules.chooser.is_none()
+            && !program.game.has_loose_moves
+            && !rules.options.stacks
             && rules.eliminated.is_none()
             && rules.repetition.count > 1;
         if tier != Tier::Plain && program.compiled().tables.only_fill_up && may_only_fill_up {

@@ -27,10 +27,20 @@ pub(crate) struct AlphaBeta {
 }
 
 impl AlphaBeta {
-    pub fn think(&mut self, task: &Task, report: &mut dyn FnMut(&Thought)) -> Thought {
+    /// Begins a search.
+    pub fn prepare(&mut self, task: &Task) {
         let threads = task.settings.threads.max(1);
         self.table.prepare(task.watch.budget.reach().saturating_mul(threads as u64), task.settings.memory);
         self.records.resize_with(threads, Records::default);
+    }
+
+    /// The score of each move at one depth, unless the budget runs out.
+    pub fn rate(&mut self, task: &Task, depth: u32) -> Option<Vec<i32>> {
+        Searcher::new(task, &self.table, &mut self.records[0]).rate(depth as i32)
+    }
+
+    pub fn think(&mut self, task: &Task, report: &mut dyn FnMut(&Thought)) -> Thought {
+        self.prepare(task);
         let (table, (own, others)) = (&self.table, self.records.split_at_mut(1));
         task.in_parallel(
             others,

@@ -34,6 +34,7 @@ impl Pruning {
     pub fn new(study: &Study, settings: &Settings) -> Pruning {
         let (rules, aims) = (&study.rules, &study.aims);
         let alternates = study.contestants.len() == 2
+            && rules.next_turn.is_none()
             && (rules.repeat_from..rules.turns.len()).all(|turn| {
                 let actor = rules.turns[turn].actor;
                 !rules.is_random(actor) && actor != rules.turns[rules.turn_after(turn)].actor

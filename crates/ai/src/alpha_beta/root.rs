@@ -72,6 +72,20 @@ impl Searcher<'_> {
         self.thought(&choice, reached)
     }
 
+    pub fn rate(&mut self, depth: i32) -> Option<Vec<i32>> {
+        let moves = self.task.moves;
+        self.horizon = depth;
+        let rate = |index| {
+            let score = self.after((moves, &self.candidate(moves, index)), 0, |searcher| {
+                searcher.for_mover(true, (-INFINITE, INFINITE), |searcher, alpha, beta| {
+                    searcher.search(alpha, beta, depth - 1, 1)
+                })
+            });
+            (!self.meter.is_over).then_some(score.unwrap_or(-INFINITE))
+        };
+        (0..moves.len()).map(rate).collect()
+    }
+
     /// Pruning can hide a win from any depth, as when it comes by zugzwang or a quiet sacrifice. So a share of the
     /// nodes goes to a search that prunes nothing, and asks only for a win that is quicker than the choice.
     fn find_short_win(&mut self, candidates: &[Candidate], proof: &mut Proof, choice: &mut Choice) -> bool {

@@ -5,6 +5,7 @@ use zrf_vm::{Action, Moves, Outcome, Verdict};
 
 use super::ordering::{Candidate, Context, Records};
 use super::pruning::Pruning;
+use super::scale::is_decisive;
 use super::scale::{PLIES, WIN};
 use super::table::{Entry, Table};
 use crate::budget::Meter;
@@ -13,6 +14,8 @@ use crate::task::Task;
 
 /// What the player thinks a draw costs, which keeps it playing in a level game.
 const CONTEMPT: i32 = 12;
+/// What each point of a stake is worth.
+const POINT: i32 = 500;
 /// The score of a line that can only go round in circles.
 pub(super) const DEAD_END: i32 = -20_000;
 /// More turns than a search is likely to look ahead.
@@ -178,8 +181,13 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    fn score_of(&self, outcome: Outcome, ply: usize) -> i32 {
-        self.score_for(outcome.verdict(self.position.model.player), ply)
+    fn score_of(&mut self, outcome: Outcome, ply: usize) -> i32 {
+        let (player, machine) = (self.position.model.player, &mut self.position.machine);
+        let has_stakes = machine.rules().stake.is_some() && machine.rules().hiding.is_some();
+        let stake = has_stakes.then(|| machine.stake(player).unwrap_or(1).clamp(0, 20));
+        let score = self.score_for(outcome.verdict(player), ply);
+        // Where scores are averaged over worlds, the size of a win matters more than its speed.
+        stake.filter(|_| is_decisive(score)).map_or(score, |stake| score.signum() * POINT * stake)
     }
 
     /// `verdict` is that of the player at the root.

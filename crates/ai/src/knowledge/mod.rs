@@ -33,7 +33,7 @@ impl Knowledge {
         // What the study costs decides how far it goes, and that must not depend on the tier.
         let (rules, program) = (game.rules(), Arc::new(game.program().on_fast_tier()));
         // An editor's empty board says nothing of the position that has been set up on it.
-        let is_editor = rules.setup.is_empty() && rules.reserves.is_empty();
+        let is_editor = rules.setup.is_empty() && rules.reserves.is_empty() && rules.hiding.is_none();
         let machine =
             if is_editor { Machine::from_setup(program, &game.setup()) } else { Machine::new(program) };
         let (began, generator) = (Instant::now(), &mut Generator::seed_from_u64(0));

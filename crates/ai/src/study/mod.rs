@@ -95,6 +95,9 @@ impl Study {
     /// The search that suits the game: alpha-beta where a position can be judged by looking at it, and
     /// otherwise MCTS, provided that random games end and are cheap enough.
     pub fn method(&self, is_misled: bool) -> Method {
+        if self.rules.hiding.is_some() {
+            return Method::AlphaBeta;
+        }
         let probe = &self.probe;
         // A board on which pieces are only placed fills up, even if the probe did not get that far.
         let playouts_tell = self.only_places() && probe.games <= 2

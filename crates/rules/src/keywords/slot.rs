@@ -65,6 +65,7 @@ pub enum Slot {
     InLooks,
     InHints,
     InFen,
+    InHide,
     InRepetition,
     Block,
     DropBlock,

@@ -39,6 +39,9 @@ const LEGEND: Slot = Slot::nested(&[NameKind::Player, NameKind::Piece, NameKind:
 const CASTLING: Slot = Slot::nested(&[NameKind::Position, NameKind::Piece, NameKind::Zone], &[]);
 const OWNER_OR_PIECE: Slot = Slot::name(&[NameKind::Piece, NameKind::Player]);
 const LATTICE: Slot = Slot::name_or(&[], LatticeWord::WORDS);
+const LAYER: Slot = Slot::name_or(&[NameKind::Piece], LayerWord::WORDS);
+const DICE_RULE: Slot = Slot::name_or(&[NameKind::Position], DiceWord::WORDS);
+const SIGHT: Slot = Slot::name_or(&[], SightWord::WORDS);
 const PLACES: Slot = Slot::name(&[NameKind::Zone, NameKind::Position]);
 const TEAM: Slot = Slot::nested(&[NameKind::Player], &[]);
 const LETTER: Slot = Slot::nested(&[NameKind::Piece], &[]);
@@ -125,8 +128,12 @@ keywords! {
         Legend = "legend" [LEGEND+] => Body(0),
         OnCapture = "on-capture" [Code*] => Body(0),
         PromotedFrom = "promoted-from" [PIECE],
-        Choice = "choice" [TEXT] [Code*] => Body(1),
+        Choice = "choice" [TEXT] [DropStart?] [Code*] => Body(1),
         Teams = "teams" [TEAM+],
+        Dice = "dice" [PLAYER] [NUMERAL] [TUPLE] [DICE_RULE*],
+        Deal = "deal" [PLAYER] [ZONE] [PLAYER*],
+        Hide = "hide" [InHide+] => Body(0),
+        Stake = "stake" [Number],
         Hints = "hints" [InHints*] => Body(0),
         Looks = "looks" [InLooks*] => Parts,
     }
@@ -150,6 +157,7 @@ keywords! {
         SilentRandomMoves = "silent ? moves",
         SilentRandomPlayer = "silent ? player",
         DirectAttacks = "direct attacks",
+        Stacks = "stacks",
     }
 
     BoardItem, "part of a board" in [InBoard] {
@@ -237,7 +245,12 @@ keywords! {
         After = "after" [Code*] => Body(0),
         ForEach = "for-each" [Set] [Code*] => Body(1),
         As = "as" [WHO] [Code*] => Body(1),
-        Called = "called" [TEXT] [WHERE?],
+        Called = "called" [Anything+],
+        AddStep = "add-step" [PIECE_OR_MOVE_TYPE*],
+        NextTurn = "next-turn" [WHO?],
+        Spend = "spend" [NUMERAL],
+        Lift = "lift" [Number] [WHERE?],
+        Put = "put" [Number] [WHERE?],
         SetNumber = "set-number" [NEW_NUMBER] [Number],
         SetCounter = "set-counter" [COUNTER] [Number] [WHERE?],
         AddToCounter = "add-to-counter" [COUNTER] [Number] [WHERE?],
@@ -285,6 +298,7 @@ keywords! {
         Any = "any?" [Set] [Test?],
         As = "as" [WHO] [Test] => Body(1),
         Partner = "partner?" [WHERE?],
+        Layer = "layer?" [NUMERAL] [LAYER] [WHERE?],
         InCheck = "in-check?",
         CanMove = "can-move?",
     }
@@ -332,6 +346,10 @@ keywords! {
         Sum = "sum" [Set] [Number],
         Reserve = "reserve" [PIECE],
         Passes = "passes",
+        Height = "height" [WHERE?],
+        Layers = "layers" [LAYER] [WHERE?],
+        Unspent = "unspent" [NUMERAL],
+        Pips = "pips",
         Distance = "distance" [PLACES] [WHERE?],
         As = "as" [WHO] [Number] => Body(1),
     }
@@ -363,6 +381,23 @@ keywords! {
         PerPosition = "per-position",
     }
 
+    LayerWord, "kind of layer" in [] {
+        Friend = "friend",
+        Enemy = "enemy",
+    }
+    DiceWord, "rule of dice" in [] {
+        Summed = "summed",
+        Doubles = "doubles",
+        UseAll = "use-all",
+    }
+    HideItem, "part of `hide`" in [InHide] {
+        Positions = "positions" [Test] [SIGHT?],
+        Types = "types" [Test],
+        Owners = "owners" [Test],
+    }
+    SightWord, "limit of sight" in [] {
+        OutOfReach = "out-of-reach",
+    }
     RepetitionItem, "part of `repetition`" in [InRepetition] {
         Count = "count" [NUMERAL],
         Includes = "includes" [COMPARED+],

@@ -5,6 +5,7 @@ use zrf_syntax::{Diagnostic, Form};
 use super::args::{Args, declare_named};
 use super::{Reader, Result};
 use crate::code::{self, Block, Effect, Instruction, Part, Place, Starts, Statement, Then};
+use crate::keywords::SetWord;
 use crate::keywords::{Keyword, Marker, Section};
 use crate::{Piece, Pos, Written};
 
@@ -37,7 +38,13 @@ impl Reader<'_> {
             }
             code => (None, code),
         };
-        let (mut body, mut moving) = (self.statements(code), None);
+        let is_board = |word: &Form| {
+            word.atom() == Some(SetWord::Board.word()) && self.named_place(SetWord::Board.word()).is_none()
+        };
+        let zone =
+            code.first().and_then(|first| self.drop_starts(first)).filter(|it| matches!(it, Starts::In(_)));
+        let starts = zone.or(code.first().is_some_and(is_board).then_some(Starts::Anywhere));
+        let (mut body, mut moving) = (self.statements(&code[usize::from(starts.is_some())..]), None);
         code::walk(&body, &mut |part, span| {
             if let Part::Instruction(Instruction::Add { .. } | Instruction::Cascade) = part {
                 moving.get_or_insert(span);
@@ -47,11 +54,11 @@ impl Reader<'_> {
             let hint = "it is offered if its instructions run to their end, and does what they have queued";
             return Err(Diagnostic::error(span, "a choice moves no piece").with_hint(hint.to_owned()));
         }
-        let ending = [
-            Instruction::Queue(Effect::Name { name, shows_place: false }, Place::Here),
-            Instruction::Add { promotions: Vec::new(), copy: false, then: Then::EndTurn },
-        ];
-        body.extend(ending.map(|instruction| Statement { instruction, span: form.span }));
-        Ok(Block { move_type, starts: Starts::At(Pos::default()), body, span: form.span })
+        let names = [Some(Effect::Name(name)), starts.map(|_| Effect::NamePlace)].into_iter().flatten();
+        // The name has the position on which the choice began, wherever its instructions have gone since.
+        let names = names.map(|name| Instruction::Queue(name, Place::From));
+        let add = Instruction::Add { promotions: Vec::new(), copy: false, then: Then::EndTurn };
+        body.extend(names.chain([add]).map(|instruction| Statement { instruction, span: form.span }));
+        Ok(Block { move_type, starts: starts.unwrap_or(Starts::At(Pos::default())), body, span: form.span })
     }
 }

@@ -91,6 +91,7 @@ impl Reader<'_> {
                 let at = self.optional_place(args)?;
                 self.is_partner(at)
             }
+            NewTest::Layer => self.layer_test(args)?,
             NewTest::InCheck => Condition::Test(Test::State(Query::InCheck), Place::Here),
             NewTest::CanMove => Condition::Test(Test::State(Query::CanMove), Place::Here),
         })

@@ -1,8 +1,10 @@
 //! The declarations of numbers: `counter`, `clock` and the board's `numbers`.
 
+use zrf_syntax::Span;
 use zrf_syntax::{Diagnostic, Form};
 
-use super::args::{Args, expected_instead, lookup, number, too_many, word};
+use super::args::declare_named;
+use super::args::{Args, expected_instead, lookup, number, word};
 use super::{Reader, Result, Written};
 use crate::keywords::{BoardItem, CounterWord, Keyword, Section, parts};
 use crate::{Clock, Counter, CounterId, Holder, Id, limits};
@@ -24,7 +26,7 @@ impl Reader<'_> {
         if let Some(form) = sections.get(Section::Clock) {
             let mut args = Args::of(form);
             let name = word(args.next("the clock's name")?)?.to_owned();
-            self.check_is_free(&name, form)?;
+            self.check_is_free(&name, form.span)?;
             let reset_by = self.each(args.rest(), |reader, piece| lookup(&reader.rules.piece_types, piece));
             self.rules.clock = Some(Clock { name, reset_by });
         }
@@ -32,7 +34,7 @@ impl Reader<'_> {
     }
 
     /// Counters, tables, the clock and the numbers that code sets are all read by bare name.
-    pub(super) fn check_is_free(&self, name: &str, form: &Form) -> Result<()> {
+    pub(super) fn check_is_free(&self, name: &str, span: Span) -> Result<()> {
         let rules = &self.rules;
         let (kind, hint) = match rules.counter_names.find(name) {
             Some(_) => ("a counter", Some("`set-counter` changes a counter".to_owned())),
@@ -40,7 +42,7 @@ impl Reader<'_> {
             None if rules.clock.as_ref().is_some_and(|clock| clock.name == name) => ("the clock", None),
             None => return Ok(()),
         };
-        Err(Diagnostic::error(form.span, format!("`{name}` is already {kind}")).with_hint(hint))
+        Err(Diagnostic::error(span, format!("`{name}` is already {kind}")).with_hint(hint))
     }
 
     fn table(&mut self, form: &Form) -> Result<()> {
@@ -62,35 +64,44 @@ impl Reader<'_> {
                 format!("a game that players leave has a limit of {} players", limits::GROUPED_PLAYERS);
             return Err(Diagnostic::error(form.span, message));
         }
-        self.check_is_free(ELIMINATED, form)?;
-        let counter =
-            self.rules.counter_names.declare(ELIMINATED).ok_or_else(|| too_many::<CounterId>(form.span))?;
-        let first = self.rules.counter_values.len();
-        self.rules.counters.push(Counter { holder: Holder::Player, slots: first..first + players });
-        self.rules.counter_values.resize(first + players, 0);
+        let counter = self.add_counter(ELIMINATED, Holder::Player, form.span)?;
         self.rules.repetition.includes_counters.push(counter);
         self.rules.eliminated = Some(counter);
         Ok(())
     }
 
-    fn counter(&mut self, form: &Form) -> Result<()> {
-        let mut args = Args::of(form);
-        self.check_is_free(form.tail().first().and_then(Form::word).unwrap_or_default(), form)?;
-        args.new_name(&mut self.rules.counter_names)?;
-        let (holder, length) = match args.next_if(CounterWord::parse) {
-            None => (Holder::Game, 1),
-            Some(CounterWord::PerPlayer) => (Holder::Player, self.rules.players.len()),
-            Some(CounterWord::PerPosition) => (Holder::Position, self.rules.board.positions.len()),
-        };
-        let first = self.rules.counter_values.len();
+    /// All its values start at 0.
+    pub(super) fn add_counter(&mut self, name: &str, holder: Holder, span: Span) -> Result<CounterId> {
+        self.check_is_free(name, span)?;
+        let (first, length) = (
+            self.rules.counter_values.len(),
+            match holder {
+                Holder::Game => 1,
+                Holder::Player => self.rules.players.len(),
+                Holder::Position => self.rules.board.positions.len(),
+            },
+        );
         if first + length > limits::COUNTER_VALUES {
             let message = format!("the counters pass the limit of {} values", limits::COUNTER_VALUES);
-            return Err(Diagnostic::error(form.span, message));
+            return Err(Diagnostic::error(span, message));
         }
+        let counter = declare_named(&mut self.rules.counter_names, name, span)?;
         self.rules.counters.push(Counter { holder, slots: first..first + length });
-        self.rules
-            .counter_values
-            .resize(first + length, args.next_if(|digits| digits.parse().ok()).unwrap_or(0));
+        self.rules.counter_values.resize(first + length, 0);
+        Ok(counter)
+    }
+
+    fn counter(&mut self, form: &Form) -> Result<()> {
+        let mut args = Args::of(form);
+        let name = word(args.next("the counter")?)?;
+        let holder = match args.next_if(CounterWord::parse) {
+            None => Holder::Game,
+            Some(CounterWord::PerPlayer) => Holder::Player,
+            Some(CounterWord::PerPosition) => Holder::Position,
+        };
+        let first = self.rules.counter_values.len();
+        self.add_counter(name, holder, form.span)?;
+        self.rules.counter_values[first..].fill(args.next_if(|digits| digits.parse().ok()).unwrap_or(0));
         for (index, value) in
             self.each(args.rest(), |reader, pair| reader.value(pair, holder)).into_iter().flatten()
         {

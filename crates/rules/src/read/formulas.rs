@@ -56,6 +56,12 @@ impl Reader<'_> {
         args.end()
     }
 
+    pub(super) fn stake(&mut self, form: &Form) -> Result<()> {
+        let mut args = Args::of(form);
+        self.rules.stake = Some(self.number_formula(args.next("a number")?)?);
+        args.end()
+    }
+
     pub(super) fn condition_formula(&mut self, form: &Form) -> Result<FormulaId> {
         let condition = self.condition(form)?;
         self.formula(FormulaBody::Condition(condition), form)

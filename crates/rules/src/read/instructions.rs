@@ -1,5 +1,6 @@
 //! The instructions of move code.
 
+use zrf_syntax::FormKind;
 use zrf_syntax::{Diagnostic, Form, excerpt};
 
 use super::args::{
@@ -7,6 +8,7 @@ use super::args::{
 };
 use super::{Reader, Result};
 use crate::MoveName;
+use crate::code::{Condition, Number, Onward, Tally};
 use crate::code::{Effect, End, Instruction, Place, Statement, Then};
 use crate::keywords::{InstructionWord as Word, Keyword, Marker, NewInstruction, RegisterWord};
 
@@ -36,7 +38,13 @@ impl Reader<'_> {
         let instruction = match word {
             Word::If | Word::While => return self.control(word, args),
             Word::Add | Word::AddCopy | Word::AddPartial | Word::AddCopyPartial => {
-                return self.add(word, form);
+                let copy = matches!(word, Word::AddCopy | Word::AddCopyPartial);
+                let onward = Onward { move_type: None, is_free: false };
+                return self.add(
+                    form,
+                    copy,
+                    matches!(word, Word::AddPartial | Word::AddCopyPartial).then_some(onward),
+                );
             }
             Word::Opposite => Instruction::Go(Place::StepBack(args.name(&self.rules.board.directions)?)),
             Word::Verify => Instruction::Verify(self.next_condition(&mut args)?),
@@ -80,27 +88,69 @@ impl Reader<'_> {
             NewInstruction::As => {
                 return Ok(Instruction::As(self.who(&mut args)?, self.statements(args.rest())));
             }
-            NewInstruction::Called => {
-                let name = self.move_name(args.next("the move's name")?)?;
-                self.queue(Effect::Name { name, shows_place: !args.rest().is_empty() }, &mut args)?
+            NewInstruction::Called => return self.called(form),
+            NewInstruction::AddStep => {
+                return self.add(form, false, Some(Onward { move_type: None, is_free: true }));
+            }
+            NewInstruction::NextTurn => self.next_turn(&mut args)?,
+            NewInstruction::Spend => Instruction::Tally(
+                Tally::AddToCounter(self.next_face(&mut args)?),
+                Number::Constant(-1).into(),
+                Place::Here,
+            ),
+            NewInstruction::Lift | NewInstruction::Put => {
+                self.require_stacks(form)?;
+                let tally = if word == NewInstruction::Lift { Tally::Lift } else { Tally::Put };
+                let count = self.next_number(&mut args)?.into();
+                let is_off = args.next_if(|name| {
+                    (name == Marker::Off.word() && self.named_place(name).is_none()).then_some(())
+                });
+                Instruction::Tally(
+                    tally,
+                    count,
+                    if is_off.is_some() { Place::OffBoard } else { self.optional_place(&mut args)? },
+                )
             }
             NewInstruction::SetNumber => {
                 let variable = args.new_name(&mut self.rules.variables)?;
-                self.check_is_free(&self.rules.variables[variable], form)?;
+                self.check_is_free(&self.rules.variables[variable], form.span)?;
                 Instruction::SetNumber(variable, self.next_number(&mut args)?.into())
             }
-            NewInstruction::AddToReserve => Instruction::AddToReserve(
-                args.name(&self.rules.piece_types)?,
+            NewInstruction::AddToReserve => Instruction::Tally(
+                Tally::AddToReserve(args.name(&self.rules.piece_types)?),
                 self.next_number(&mut args)?.into(),
+                Place::Here,
             ),
             NewInstruction::SetCounter | NewInstruction::AddToCounter => {
                 let counter = self.next_counter(&mut args)?;
                 let value = self.next_number(&mut args)?.into();
                 let at = self.counter_place(counter, &mut args)?;
-                Instruction::ChangeCounter { counter, adds: word == NewInstruction::AddToCounter, value, at }
+                let tally =
+                    if word == NewInstruction::SetCounter { Tally::SetCounter } else { Tally::AddToCounter };
+                Instruction::Tally(tally(counter), value, at)
             }
         };
         args.end().map(|()| instruction)
+    }
+
+    /// Each part of a name is a text, a position or a number.
+    fn called(&mut self, form: &Form) -> Result<Instruction> {
+        Args::of(form).next("the move's name")?;
+        let part = |reader: &mut Self, part: &Form| {
+            let instruction = if matches!(part.kind, FormKind::Text(_)) {
+                Instruction::Queue(Effect::Name(reader.move_name(part)?), Place::Here)
+            } else if let Ok(place) = reader.place(part) {
+                Instruction::Queue(Effect::NamePlace, place)
+            } else {
+                Instruction::Tally(Tally::Name, reader.number(part)?.into(), Place::Here)
+            };
+            Ok(Statement { instruction, span: form.span })
+        };
+        Ok(Instruction::If {
+            condition: Condition::Constant(true),
+            then: self.each(form.tail(), part),
+            otherwise: Vec::new(),
+        })
     }
 
     pub(super) fn move_name(&mut self, form: &Form) -> Result<MoveName> {
@@ -172,7 +222,7 @@ impl Reader<'_> {
         Ok(Instruction::If { condition, then: branch(), otherwise: branch() })
     }
 
-    fn add(&mut self, word: Word, form: &Form) -> Result<Instruction> {
+    fn add(&mut self, form: &Form, copy: bool, onward: Option<Onward>) -> Result<Instruction> {
         if self.is_in_condition {
             return Err(Diagnostic::error(
                 form.span,
@@ -181,17 +231,18 @@ impl Reader<'_> {
         }
         let mut types = form.tail();
         let mut then = Then::EndTurn;
-        if matches!(word, Word::AddPartial | Word::AddCopyPartial) {
+        if let Some(onward) = onward {
             let is_move_type = types
                 .last()
                 .and_then(Form::word)
                 .is_some_and(|name| self.rules.piece_types.find(name).is_none());
             let name = if is_move_type { types.split_off_last() } else { None };
-            then = Then::Continue(name.map(|name| lookup(&self.rules.move_types, name)).transpose()?);
+            let move_type = name.map(|name| lookup(&self.rules.move_types, name)).transpose()?;
+            then = Then::Continue(Onward { move_type, ..onward });
         }
         let promotions =
             types.iter().map(|name| lookup(&self.rules.piece_types, name)).collect::<Result<_>>()?;
-        Ok(Instruction::Add { promotions, copy: matches!(word, Word::AddCopy | Word::AddCopyPartial), then })
+        Ok(Instruction::Add { promotions, copy, then })
     }
 
     fn go(&mut self, target: &Form) -> Result<Instruction> {

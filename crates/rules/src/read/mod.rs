@@ -2,6 +2,7 @@
 
 mod args;
 mod board;
+mod chance;
 mod choices;
 mod conditions;
 mod counters;
@@ -9,6 +10,7 @@ mod fen;
 mod formulas;
 mod goals;
 mod grid;
+mod hiding;
 mod hints;
 mod hooks;
 mod instructions;
@@ -22,6 +24,7 @@ mod repetition;
 mod setup;
 mod shapes;
 mod size;
+mod stacks;
 mod start;
 mod teams;
 mod turns;
@@ -121,6 +124,10 @@ impl Reader<'_> {
         self.about(sections);
         self.rules.extensions.extend(sections.shorthand.iter().map(|&(span, word)| (span, word.to_owned())));
         self.players(sections.require(Section::Players)?)?;
+        let hide = sections
+            .get(Section::Hide)
+            .map(|form| Ok::<_, Diagnostic>((form, self.declare_nobody(form)?)))
+            .transpose()?;
         self.teams(sections)?;
         self.board(sections)?;
         if let Some(priorities) = sections.get(Section::MovePriorities) {
@@ -137,12 +144,20 @@ impl Reader<'_> {
         sections.all(Section::BoardSetup).for_each(|form| self.setup(form));
         self.fill_regions();
         self.declare_numbers(sections)?;
+        sections.get(Section::Dice).into_iter().try_for_each(|form| self.dice(form))?;
+        sections.get(Section::Deal).into_iter().try_for_each(|form| self.deal(form))?;
+        self.rules.options.stacks =
+            sections.all(Section::Option).filter_map(options::stacks).last().unwrap_or(false);
         self.declare_hooks(sections)?;
         self.named_conditions(sections)?;
         let on_capture = self.on_capture(sections);
         let choices = self.choices(sections);
         self.note(choices);
         self.pieces(&pieces, on_capture);
+        if let Some((form, nobody)) = hide {
+            let outcome = self.hide(form, nobody);
+            self.note(outcome);
+        }
         self.lattice_looks();
         self.board_looks(sections.require(Section::Board)?);
         for (section, form) in &sections.forms {
@@ -154,6 +169,7 @@ impl Reader<'_> {
                 (_, Section::Fen) => self.fen(form),
                 (_, Section::Repetition) => self.repetition(form),
                 (_, Section::Score) => self.score(form),
+                (_, Section::Stake) => self.stake(form),
                 (_, Section::MayPass) => self.may_pass(form),
                 (_, Section::CannotWin) => self.cannot_win(form),
                 (_, Section::Hints) => self.hints(form),

@@ -5,6 +5,7 @@ use zrf_syntax::{Diagnostic, Form};
 
 use super::args::{Args, expected_instead, head_of, unknown};
 use super::{Reader, Result};
+use crate::code::Layer;
 use crate::code::{Number, Operator, Place, Set, Who};
 use crate::keywords::{Keyword, NumberWord, SetWord, WhoWord};
 use crate::{CounterId, Holder, Id};
@@ -49,6 +50,12 @@ impl Reader<'_> {
                     Number::Table(table, self.optional_place(&mut args)?)
                 }
                 NumberWord::Passes => Number::Passes,
+                NumberWord::Height => Number::Layers(Layer::Any, u16::MAX, self.optional_place(&mut args)?),
+                NumberWord::Layers => {
+                    Number::Layers(self.next_layer(&mut args)?, u16::MAX, self.optional_place(&mut args)?)
+                }
+                NumberWord::Unspent => Number::Counter(self.next_face(&mut args)?, Place::Here),
+                NumberWord::Pips => self.pips(form)?,
                 NumberWord::As => Number::As(self.who(&mut args)?, Box::new(self.next_number(&mut args)?)),
             }
         };

@@ -31,7 +31,7 @@ impl Reader<'_> {
         if section == Section::AllowFlipping {
             value = value.map(|allowed| u8::from(allowed == 0));
         }
-        if option == OptionName::DirectAttacks {
+        if matches!(option, OptionName::DirectAttacks | OptionName::Stacks) {
             self.extension(form, option);
         }
         self.set_option(option, value);
@@ -57,6 +57,7 @@ impl Reader<'_> {
             OptionName::RecyclePromotions => options.recycle_promotions = is_on,
             OptionName::IncludeOffPieces => options.include_off_pieces = is_on,
             OptionName::DirectAttacks => options.direct_attacks = is_on,
+            OptionName::Stacks => options.stacks = is_on,
             OptionName::DiscardCascades => options.discard_cascades = is_on,
             OptionName::SelectionScreen => options.selection_screen = choice.unwrap_or(opens_rules),
             OptionName::AnimateCaptures => interface.animate_captures = choice,
@@ -78,6 +79,14 @@ impl Reader<'_> {
             }
         }
     }
+}
+
+/// What an option says of stacks, which code needs to know before the other options are read.
+pub(super) fn stacks(form: &Form) -> Option<bool> {
+    let [name, setting] = form.tail() else { return None };
+    name.word()?
+        .eq_ignore_ascii_case(OptionName::Stacks.word())
+        .then(|| matches!(value(setting), Ok(Some(1..))))
 }
 
 /// `false`, `true` and `forced` are the numbers 0 to 2. `default` is `None`.

@@ -4,6 +4,7 @@ use zrf_syntax::{Diagnostic, Form, FormKind, Severity, did_you_mean};
 
 use super::args::{Args, boolean, declare, expected_instead, head_of, keyword_of, text_of, unknown};
 use super::{Reader, Result};
+use crate::code::Tally;
 use crate::code::{self, Block, Effect, Instruction, Starts, Statement};
 use crate::keywords::{InstructionWord, Keyword, Marker, NewInstruction, PieceItem, parts};
 use crate::{Id, Piece, PieceType};
@@ -108,7 +109,7 @@ impl Reader<'_> {
                     }
                     code::Part::Instruction(
                         Instruction::Queue(Effect::ChangeType(new) | Effect::Create(_, new), _)
-                        | Instruction::AddToReserve(new, _),
+                        | Instruction::Tally(Tally::AddToReserve(new), ..),
                     ) => pending.push(*new),
                     _ => {}
                 });
@@ -204,7 +205,7 @@ impl Reader<'_> {
     }
 
     /// The position or zone with which a drop block begins.
-    fn drop_starts(&self, first: &Form) -> Option<Starts> {
+    pub(super) fn drop_starts(&self, first: &Form) -> Option<Starts> {
         let (name, board) = (first.word()?, &self.rules.board);
         if InstructionWord::parse(name).is_some() || board.directions.find(name).is_some() {
             return None;

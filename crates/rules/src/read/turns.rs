@@ -1,10 +1,13 @@
-//! `players`, `turn-order` and `move-priorities`.
+//! `players`, `turn-order`, `next-turn` and `move-priorities`.
 
 use zrf_syntax::{Diagnostic, Form};
 
 use super::args::{Args, declare, lookup};
 use super::{Reader, Result};
+use crate::code::{Instruction, Number, Place, Statement, Tally};
+use crate::keywords::NewInstruction;
 use crate::keywords::{Keyword, Marker};
+use crate::{Holder, Rules};
 use crate::{Turn, limits};
 
 impl Reader<'_> {
@@ -36,6 +39,30 @@ impl Reader<'_> {
             return Err(Diagnostic::error(form.span, "the turn order needs at least one turn to repeat"));
         }
         Ok(())
+    }
+
+    /// It is kept in a counter until the turn ends, so that any step of the turn can say it.
+    pub(super) fn next_turn(&mut self, args: &mut Args) -> Result<Instruction> {
+        let (span, turns) = (args.span(), self.rules.turns.len());
+        let counter = match self.rules.next_turn {
+            Some(counter) => counter,
+            None => self.add_counter(NewInstruction::NextTurn.word(), Holder::Player, span)?,
+        };
+        self.rules.next_turn = Some(counter);
+        let set = |value| {
+            Instruction::Tally(Tally::SetCounter(counter), Number::Constant(value).into(), Place::Here)
+        };
+        match args.next_if(|digits| digits.parse::<usize>().ok()) {
+            Some(number) if (1..=turns).contains(&number) => Ok(set(number as i32)),
+            Some(number) => {
+                Err(Diagnostic::error(span, format!("there is no turn {number}: the turn order has {turns}")))
+            }
+            None if args.rest().is_empty() => Ok(set(Rules::OWN_TURN)),
+            None => Ok(Instruction::As(
+                self.who(args)?,
+                vec![Statement { instruction: set(Rules::OWN_TURN), span }],
+            )),
+        }
     }
 
     fn turn(&mut self, entry: &Form) -> Result<Turn> {

@@ -3,6 +3,7 @@
 mod bits;
 mod cell;
 mod history;
+mod layers;
 mod outcome;
 mod pages;
 mod setup;

@@ -1,10 +1,12 @@
 //! The position as the hot path holds it, with a journal through which any change is undone.
 
 use zrf_rules::code::End;
+use zrf_rules::code::Layer;
 use zrf_rules::{Id, PieceType, Player, Pos, Rules};
 
 use super::cell::{Cell, Occupant};
 use super::history::History;
+use super::layers::{Buried, Layers, Link};
 use super::outcome::Outcome;
 use super::pages::{bit_of, page_of};
 use super::setup::{Partial, Setup};
@@ -73,6 +75,9 @@ pub(crate) struct State {
     /// The reserves by piece type, then owner; and from `first_counter` on, the counters.
     tallies: Vec<i32>,
     first_counter: usize,
+    /// In a game with stacks, the tallies from here on are links: the last that was made, and then one for each position.
+    first_link: usize,
+    layers: Layers,
     /// By tally, whether repetition compares it.
     is_compared: Vec<bool>,
     journal: Vec<(Pos, Cell)>,
@@ -145,8 +150,10 @@ impl State {
             sets: vec![0; (2 + players + types) * pages],
             pages,
             players,
-            tallies: vec![0; is_compared.len()],
+            tallies: vec![0; is_compared.len() + if rules.options.stacks { 1 + positions } else { 0 }],
             first_counter,
+            first_link: is_compared.len(),
+            layers: Layers::default(),
             is_compared,
             past_turns: Vec::new(),
             journal: Vec::new(),
@@ -156,7 +163,11 @@ impl State {
             history: History::default(),
         };
         for (pos, occupant) in setup.pieces() {
-            state.put::<General>(pos, occupant.into());
+            if rules.options.stacks {
+                setup.stack(pos).for_each(|layer| state.push::<General>(pos, layer.into()));
+            } else {
+                state.put::<General>(pos, occupant.into());
+            }
         }
         for (&(owner, piece), &count) in &setup.reserves {
             state.set_reserve(owner, piece, count);
@@ -169,11 +180,21 @@ impl State {
 
     pub fn to_setup(&self) -> Setup {
         let Header { turn, partial, last_from, last_to, clock, passes, .. } = self.header;
-        let (reserves, counters) = self.tallies.split_at(self.first_counter);
+        let (reserves, counters) = self.tallies[..self.first_link].split_at(self.first_counter);
+        let beneath = |pos: Pos| {
+            let mut buried: Vec<Occupant> =
+                self.layers.cells(self.link(pos)).filter_map(Cell::occupant).collect();
+            buried.reverse();
+            (!buried.is_empty()).then_some((pos, buried))
+        };
         let held = reserves.iter().enumerate().filter(|(_, count)| **count > 0);
         let kind = |slot: usize| (Player::new(slot % self.players), PieceType::new(slot / self.players));
         Setup {
             board: self.cells[..self.cells.len() - 1].iter().map(|cell| cell.occupant()).collect(),
+            beneath: (0..self.tallies.len().saturating_sub(self.first_link + 1))
+                .map(Pos::new)
+                .filter_map(beneath)
+                .collect(),
             reserves: held.map(|(slot, &count)| (kind(slot), count as u32)).collect(),
             counters: counters.to_vec(),
             clock,
@@ -273,6 +294,62 @@ impl State {
         self.journal.push((pos, old));
         self.header.board_key ^= self.key_change(pos, old, new);
         old
+    }
+
+    #[inline(always)]
+    fn link(&self, pos: Pos) -> Link {
+        self.tallies.get(self.first_link + 1 + pos.index()).map_or(0, |&link| link as Link)
+    }
+
+    /// Returns what it was.
+    #[inline(always)]
+    fn relink(&mut self, tally: usize, link: Link) -> Link {
+        let old = std::mem::replace(&mut self.tallies[tally], link as i32);
+        self.tally_journal.push((tally as u32, old));
+        old as Link
+    }
+
+    #[inline(always)]
+    fn set_link(&mut self, pos: Pos, link: Link) {
+        let old = self.relink(self.first_link + 1 + pos.index(), link);
+        let key = |link| self.layers.get(link).map_or(0, |buried| fold(buried.key, self.salts[pos.index()]));
+        self.header.board_key ^= key(old) ^ key(link);
+    }
+
+    /// Puts a piece on top of a stack.
+    #[inline(always)]
+    pub fn push<S: Shape>(&mut self, pos: Pos, top: Cell) {
+        let (cell, below) = (self.put::<S>(pos, top), self.link(pos));
+        if !cell.is_empty() {
+            let (count, key) = self.layers.get(below).map_or((0, 0), |buried| (buried.count, buried.key));
+            let buried =
+                Buried { cell, below, count: count + 1, key: key_of(count.into(), key ^ cell.bits()) };
+            let link = self.layers.add(self.tallies[self.first_link] as Link, buried);
+            self.relink(self.first_link, link);
+            self.set_link(pos, link);
+        }
+    }
+
+    /// Takes off the top of a stack.
+    #[inline(always)]
+    pub fn pop<S: Shape>(&mut self, pos: Pos) -> Cell {
+        let uncovered = self.layers.get(self.link(pos)).copied();
+        uncovered.iter().for_each(|buried| self.set_link(pos, buried.below));
+        self.put::<S>(pos, uncovered.map_or(Cell::EMPTY, |buried| buried.cell))
+    }
+
+    /// How many of the `top` pieces on a position are of some kind, as a side sees them.
+    #[inline]
+    pub fn count_layers(&self, pos: Pos, layer: Layer, top: u16, side: Player) -> i32 {
+        let (cell, link) = (self.cell(pos), self.link(pos));
+        let cells = || std::iter::once(cell).chain(self.layers.cells(link)).take(top.into());
+        (match layer {
+            _ if cell.is_empty() => 0,
+            Layer::Any => self.layers.get(link).map_or(1, |buried| 1 + buried.count as usize).min(top.into()),
+            Layer::Friend => cells().filter(|cell| cell.belongs_to(side)).count(),
+            Layer::Enemy => cells().filter(|cell| !cell.belongs_to(side)).count(),
+            Layer::Piece(piece) => cells().filter(|cell| cell.is(piece)).count(),
+        }) as i32
     }
 
     /// By how much the keys differ with one cell or the other on a position.
@@ -451,7 +528,7 @@ impl State {
         let mut key =
             self.repetition_key() ^ self.header.tally_key ^ key_of(PASSES, self.header.passes.into());
         if let Some(Partial { at, move_type }) = self.header.partial {
-            key ^= key_of(PARTIAL, code(move_type.map(Id::index)) << 32 | at.index() as u64);
+            key ^= key_of(PARTIAL, code(move_type.map(Id::index)) << 32 | code(at.map(Id::index)));
         }
         if reads_last_move {
             key ^= self.last_move_key();

@@ -32,6 +32,7 @@ impl Bound {
             Op::Queue(Effect::Create(_, piece) | Effect::ChangeType(piece), _) => is_counted(piece),
             Op::Queue(Effect::Flip | Effect::ChangeOwner, _) | Op::As(..) => true,
             Op::Cascade => dropped.is_some(),
+            Op::After(_) => module.game.rules.options.stacks,
             _ => false,
         };
         let adds_one = dropped.is_some_and(is_counted);

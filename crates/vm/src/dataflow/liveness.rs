@@ -147,11 +147,9 @@ impl<'a> Walker<'a> {
             Op::SetNumber(variable, value) => (matters(Registers::number(*variable))
                 || sets_for(Node::Number(value), live))
             .then(|| self.number(value, live - Registers::only_number(*variable))),
-            Op::ChangeCounter { value, at, .. } => (matters(Registers::QUEUE)
-                || sets_for(Node::Number(value), live))
-            .then(|| self.number(value, live | Registers::of_place(*at))),
-            Op::AddToReserve(_, count) => (matters(Registers::QUEUE) || sets_for(Node::Number(count), live))
-                .then(|| self.number(count, live)),
+            Op::Tally(_, value, at) => (matters(Registers::QUEUE) || sets_for(Node::Number(value), live))
+                .then(|| self.number(value, live | Registers::of_place(*at))),
+
             Op::Add { promotions, .. } => {
                 // Whether it may promote then depends on the piece of the last segment.
                 let recycles = !promotions.is_empty() && self.module.game.rules.options.recycle_promotions;
@@ -317,7 +315,7 @@ impl<'a> Walker<'a> {
                 self.selection(selection, each)
             }
             Number::Table(_, place) => at(place),
-            Number::Counter(_, place) => at(place) | Registers::BOARD,
+            Number::Counter(_, place) | Number::Layers(.., place) => at(place) | Registers::BOARD,
             Number::Reserve(_) | Number::Passes | Number::Clock => live | Registers::BOARD,
             Number::As(who, inner) => self.number(inner, live) | of_who(*who, live),
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use zrf_rules::Dice;
 use zrf_rules::code::Who;
 use zrf_rules::code::{Condition, Instruction, Number, Part, Query, Starts, Test};
 use zrf_rules::goal::{Award, Goal};
@@ -9,6 +10,7 @@ use zrf_rules::{Id, PassTurn, PieceType, Player, Pos, Rules, Zone};
 
 use crate::board::PositionSet;
 use crate::moves::MoveTypes;
+use crate::moves::{Action, MoveList, Word};
 
 /// An entry of the turn order.
 #[derive(Clone, Copy, Debug)]
@@ -18,8 +20,16 @@ pub(crate) struct Turn {
     pub move_types: MoveTypes,
     pub next: u32,
     pub is_random: bool,
+    pub chance: Option<Chance>,
     /// Whether this turn must not end with one of the actor's royal pieces attacked.
     pub guards_royals: bool,
+}
+
+/// A turn whose moves no block makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Chance {
+    Throw,
+    Deal,
 }
 
 #[derive(Debug)]
@@ -57,6 +67,7 @@ pub(crate) struct Uses {
     pub last_move: bool,
     pub passes: bool,
     pub attacks: bool,
+    pub after: bool,
     /// Whether a move may begin with a piece other than the one whose code makes it.
     pub other_pieces: bool,
 }
@@ -78,6 +89,16 @@ pub(crate) struct Game {
     /// Whether a pass can be legal while there are other moves, and whether one ever can.
     pub has_free_passes: bool,
     pub has_passes: bool,
+    /// Whether some moves belong to no piece: choices, throws or deals.
+    pub has_loose_moves: bool,
+    /// Whether something other than the turn order can say whose turn is next.
+    pub steers_turns: bool,
+    /// Whether a move has to be played to tell if the rules ban it: for repeating, or for wasting dice.
+    pub bans_moves: bool,
+    /// Each way in which the dice can fall.
+    pub throws: MoveList,
+    /// Of those that the file lists.
+    pub last_player: Player,
     pub endings: Endings,
     /// By type, where maximal captures needs them.
     pub piece_values: Vec<u32>,
@@ -108,6 +129,11 @@ impl Game {
             counts_passes: uses.passes || endings.passes_to_count.is_some(),
             has_free_passes,
             has_passes: has_free_passes || options.pass_turn == PassTurn::Forced,
+            has_loose_moves: rules.chooser.is_some() || rules.dice.is_some() || rules.deal.is_some(),
+            steers_turns: rules.next_turn.is_some() || rules.deal.is_some(),
+            bans_moves: endings.bans_repetition || rules.dice.as_ref().is_some_and(|dice| dice.must_use_all),
+            throws: rules.dice.as_ref().map(throws).unwrap_or_default(),
+            last_player: Player::new(rules.players.len() - 1 - usize::from(rules.hiding.is_some())),
             endings,
             piece_values: Vec::new(),
             rules,
@@ -135,9 +161,22 @@ impl Game {
 
     /// Whether the last move may still be read after a pass or a choice, which leaves it as it was. A formula is asked there.
     pub fn last_move_outlasts_turn(&self) -> bool {
-        (self.has_passes || self.rules.chooser.is_some())
-            && (self.uses.last_move || !self.rules.formulas.is_empty())
+        (self.has_passes || self.has_loose_moves) && (self.uses.last_move || !self.rules.formulas.is_empty())
     }
+}
+
+fn throws(dice: &Dice) -> MoveList {
+    let mut list = MoveList::default();
+    for throw in &dice.throws {
+        let is_double = dice.doubles && throw.len() > 1 && throw.iter().all(|&pips| pips == throw[0]);
+        let name = throw.iter().flat_map(|&pips| [Word::Text(dice.dash), Word::Number(pips as i16)]).skip(1);
+        let counts = dice.faces.iter().map(|face| {
+            let alike = throw.iter().filter(|&&pips| pips == face.pips).count() as i32;
+            Action::Count { slot: face.slot as u16, adds: false, value: alike << u8::from(is_double) }
+        });
+        list.push(name.map(Action::Name).chain(counts));
+    }
+    list
 }
 
 /// Where a drop block runs.
@@ -176,6 +215,7 @@ impl Uses {
     fn note(&mut self, part: Part) {
         match part {
             Part::Instruction(Instruction::GoLast(_)) => self.last_move = true,
+            Part::Instruction(Instruction::After(_)) => self.after = true,
             Part::Number(Number::Passes) => self.passes = true,
             Part::Condition(Condition::Test(Test::State(query), _)) => match query {
                 Query::Last(_) => self.last_move = true,
@@ -238,6 +278,12 @@ impl Turn {
             move_types: MoveTypes::only(turn.move_type),
             next: rules.turn_after(index) as u32,
             is_random: rules.is_random(turn.actor),
+            chance: match (&rules.dice, &rules.deal) {
+                _ if turn.move_type.is_some() => None,
+                (Some(dice), _) if dice.player == turn.actor => Some(Chance::Throw),
+                (_, Some(deal)) if deal.dealer == turn.actor => Some(Chance::Deal),
+                _ => None,
+            },
             guards_royals,
         }
     }

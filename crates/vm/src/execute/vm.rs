@@ -135,6 +135,9 @@ pub(crate) enum Met {
     Perhaps,
 }
 
+/// The number of some dice, and then their pips. Less is better.
+pub(crate) type Unspent = (i64, i64);
+
 /// Buffers that are reused, so that the hot path does not allocate.
 #[derive(Clone, Default)]
 pub(crate) struct Scratch {
@@ -146,6 +149,8 @@ pub(crate) struct Scratch {
     pub visited: FxHashSet<u64>,
     /// By state, the steps and the worth of its best chain.
     pub chain_scores: FxHashMap<u64, (u32, u32)>,
+    /// A state's key, with the dice that its best turn leaves unspent.
+    pub best_spending: Option<(u64, Unspent)>,
     /// Inside a test for attack, further such tests are false.
     pub in_attack_test: bool,
     /// Inside a test for whether a player can move, further such tests are true.

@@ -81,7 +81,7 @@ pub(super) fn generate<S: Shape>(
                 look_up_all(vm, &mut search, side, wanted, list)?;
                 if search.lists_all == lists_all {
                     let Found { unlisted, any, may_repeat, .. } = search.found;
-                    let is_screened = request.screens && !list.is_empty();
+                    let is_screened = request.screens && !list.is_empty() && !vm.game.rules.options.stacks;
                     let safe = if is_screened { bring_harmless_forward(vm, &search.safety, list) } else { 0 };
                     return Ok(Found { unlisted, safe, any: any || unlisted + list.len() > 0, may_repeat });
                 }

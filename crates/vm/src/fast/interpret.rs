@@ -1,7 +1,7 @@
 //! The register interpreter.
 
 use zrf_rules::code::{Query, Then, Who};
-use zrf_rules::{CounterId, FormulaId, Holder, Id, PieceType, Player, Pos};
+use zrf_rules::{FormulaId, Id, PieceType, Player, Pos};
 
 use super::attacks::note_threats;
 use super::code::{AddInfo, Frame, HERE, Instruction, Key, Location, MARK, Output, Repeat, SPARE};
@@ -433,8 +433,17 @@ fn advance(
                     game.rules.table_values[table.index()].get(find(at)).copied().unwrap_or(0)
             }
             Instruction::ReadCounter { counter, at, slot } => {
-                let found = counter_slot(game, counter, frame.side, find(at), off_board);
-                frame.numbers[usize::from(slot)] = found.map_or(0, |slot| state.counter(slot));
+                let (counter, at) = (&game.rules.counters[counter.index()], find(at));
+                frame.numbers[usize::from(slot)] =
+                    if at == off_board { 0 } else { state.counter(counter.slot(frame.side, Pos::new(at))) };
+            }
+            Instruction::ReadLayers { layer, top, at, slot } => {
+                let at = find(at);
+                frame.numbers[usize::from(slot)] = if at == off_board {
+                    0
+                } else {
+                    state.count_layers(Pos::new(at), layer, top, frame.side)
+                };
             }
 
             Instruction::From => frame.builder.draft.take_up(Pos::new(here)),
@@ -446,10 +455,10 @@ fn advance(
                     frame.builder.draft.queue(effect, Pos::new(at), frame.side);
                 }
             }
-            Instruction::ChangeCounter { counter, at, adds, value } => {
-                let (slot, value) =
-                    (counter_slot(game, counter, frame.side, find(at), off_board), number(value));
-                frame.builder.draft.changes.extend(slot.map(|slot| Action::Count { slot, adds, value }));
+            Instruction::Tally { tally, at, value } => {
+                let at = Some(find(at)).filter(|&at| at != off_board).map(Pos::new);
+                let action = Action::of_tally(&game.rules, tally, number(value), frame.side, at);
+                frame.builder.draft.changes.extend(action);
             }
             // An `add` with nothing queued changes no register.
             Instruction::Add { is_bare: true, .. }
@@ -592,11 +601,6 @@ fn run_rare(
         Instruction::ReadClock(slot) => frame.numbers[usize::from(slot)] = state.header.clock.into(),
         Instruction::Result(slot) => frame.result = frame.numbers[usize::from(slot)],
         Instruction::ReadEverything => frame.reads.iter_mut().for_each(|reads| *reads = Reads::EVERYTHING),
-        Instruction::AddToReserve { piece, count } => frame.builder.draft.changes.push(Action::Stock {
-            owner: frame.side,
-            piece,
-            count: frame.numbers[usize::from(count)],
-        }),
         Instruction::SaveDraft => frame.savepoints.push(frame.builder.draft.save()),
         Instruction::RestoreDraft => {
             frame.savepoints.pop().into_iter().for_each(|saved| frame.builder.draft.restore(saved))
@@ -643,17 +647,6 @@ fn skipped(line: &[u16], looks_ahead: bool, off_board: usize, is_idle: impl Fn(u
 #[inline(always)]
 fn is_ordered(left: i32, right: i32, orders: u8) -> bool {
     orders >> (left.cmp(&right) as i8 + 1) & 1 != 0
-}
-
-#[inline(always)]
-fn counter_slot(game: &Game, counter: CounterId, side: Player, at: usize, off_board: usize) -> Option<u16> {
-    let counter = &game.rules.counters[counter.index()];
-    let offset = match counter.holder {
-        Holder::Game => 0,
-        Holder::Player => side.index(),
-        Holder::Position => at,
-    };
-    (at != off_board).then_some((counter.slots.start + offset) as u16)
 }
 
 fn take_back<T: Copy>(spilt: &mut Vec<T>, slots: &mut [T]) {

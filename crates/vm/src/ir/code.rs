@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use zrf_rules::code::{Comparison, Effect, End, Operator, Place, Query, Starts, Then, Who};
+use zrf_rules::code::{Layer, Tally};
 use zrf_rules::{CounterId, Flag, FormulaId, PieceType, PositionFlag, Table, Variable};
 use zrf_syntax::Span;
 
@@ -73,13 +74,7 @@ pub(crate) enum Op {
     To,
     Cascade,
     Queue(Effect, Place),
-    ChangeCounter {
-        counter: CounterId,
-        adds: bool,
-        value: Number,
-        at: Place,
-    },
-    AddToReserve(PieceType, Number),
+    Tally(Tally, Number, Place),
     SetFlag(Flag, bool),
     SetPositionFlag(PositionFlag, bool, Place),
     /// Sets a position flag throughout `within`: on for the members of `value`, and off for the others.
@@ -206,6 +201,7 @@ pub(crate) enum Number {
     Table(Table, Place),
     Counter(CounterId, Place),
     Reserve(PieceType),
+    Layers(Layer, u16, Place),
     Passes,
     Clock,
     As(Who, Box<Number>),

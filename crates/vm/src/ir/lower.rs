@@ -1,5 +1,6 @@
 //! From the rules as they were read to the IR. Small named conditions are written out where they are used.
 
+use zrf_rules::code::Tally;
 use zrf_rules::code::{self, Effect, FormulaBody, Instruction, Place, Query, Test};
 use zrf_rules::{CounterId, FormulaId, Holder, Id, PieceType, Pos, Rules};
 use zrf_syntax::Span;
@@ -103,14 +104,13 @@ impl<'r> Lowering<'r> {
             Instruction::SetNumber(variable, ref value) => {
                 Op::SetNumber(variable, self.number(sets, value, span))
             }
-            Instruction::ChangeCounter { counter, adds, ref value, at } => Op::ChangeCounter {
-                counter,
-                adds,
-                value: self.number(sets, value, span),
-                at: self.holder(counter, at),
-            },
-            Instruction::AddToReserve(piece, ref count) => {
-                Op::AddToReserve(piece, self.number(sets, count, span))
+            Instruction::Tally(tally, ref value, at) => {
+                let at = match tally {
+                    Tally::SetCounter(counter) | Tally::AddToCounter(counter) => self.holder(counter, at),
+                    Tally::AddToReserve(_) | Tally::Name => Place::At(Pos::default()),
+                    Tally::Lift | Tally::Put => at,
+                };
+                Op::Tally(tally, self.number(sets, value, span), at)
             }
         }
     }
@@ -217,6 +217,7 @@ impl<'r> Lowering<'r> {
             code::Number::Counter(counter, place) => Number::Counter(counter, self.holder(counter, place)),
             code::Number::Variable(variable) => Number::Variable(variable),
             code::Number::Reserve(piece) => Number::Reserve(piece),
+            code::Number::Layers(layer, top, place) => Number::Layers(layer, top, place),
             code::Number::Passes => Number::Passes,
             code::Number::Clock => Number::Clock,
             code::Number::As(who, ref inner) => Number::As(who, self.number(sets, inner, span).into()),

@@ -57,7 +57,7 @@ impl<'g> Module<'g> {
                         Op::From => Registers::FROM,
                         Op::To => Registers::TO,
                         Op::Cascade => Registers::DRAFT,
-                        Op::Queue(..) | Op::ChangeCounter { .. } | Op::AddToReserve(..) => Registers::QUEUE,
+                        Op::Queue(..) | Op::Tally(..) => Registers::QUEUE,
                         Op::SetFlag(flag, _) => Registers::flag(flag),
                         Op::SetPositionFlag(flag, ..) | Op::SetPositionFlags { flag, .. } => {
                             Registers::position_flag(flag)

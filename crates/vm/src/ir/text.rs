@@ -1,6 +1,7 @@
 //! The IR as text, which `zrf disasm` prints and the tests of the passes read.
 
 use zrf_rules::code::{Effect, End, Place, Query, Starts, Then, Who};
+use zrf_rules::code::{Layer, Onward, Tally};
 use zrf_rules::keywords::Keyword;
 use zrf_rules::{FormulaId, Holder, Id, MoveType, Rules};
 
@@ -123,12 +124,19 @@ impl<'a> Printer<'a> {
             Op::To => "to".into(),
             Op::Cascade => "cascade".into(),
             Op::Queue(effect, place) => self.at(self.effect(*effect), *place),
-            Op::ChangeCounter { counter, adds, value, at } => {
-                let word = if *adds { "add-to-counter" } else { "set-counter" };
-                format!("{word} {} {}", self.number(&Number::Counter(*counter, *at)), self.number(value))
-            }
-            Op::AddToReserve(piece, count) => {
-                format!("add-to-reserve {} {}", &rules.piece_types[*piece], self.number(count))
+            Op::Tally(tally, value, at) => {
+                let (value, counter) =
+                    (self.number(value), |counter| self.number(&Number::Counter(counter, *at)));
+                match *tally {
+                    Tally::SetCounter(it) => format!("set-counter {} {value}", counter(it)),
+                    Tally::AddToCounter(it) => format!("add-to-counter {} {value}", counter(it)),
+                    Tally::AddToReserve(piece) => {
+                        format!("add-to-reserve {} {value}", &rules.piece_types[piece])
+                    }
+                    Tally::Lift => self.at(format!("lift {value}"), *at),
+                    Tally::Put => self.at(format!("put {value}"), *at),
+                    Tally::Name => format!("called {value}"),
+                }
             }
             Op::SetFlag(flag, value) => format!("set-flag {} {value}", &rules.flags[*flag]),
             Op::SetPositionFlag(flag, value, place) => {
@@ -143,9 +151,17 @@ impl<'a> Printer<'a> {
             }
             Op::Add { promotions, copy, then } => {
                 let mut text = String::from(if *copy { "add-copy" } else { "add" });
-                text += if *then == Then::EndTurn { "" } else { "-partial" };
+                text += match then {
+                    Then::EndTurn => "",
+                    Then::Continue(Onward { is_free: true, .. }) => "-step",
+                    Then::Continue(_) => "-partial",
+                };
                 promotions.iter().for_each(|&piece| text.extend([" ", &rules.piece_types[piece]]));
-                if let Then::Continue(move_type) = *then { self.typed(&text, move_type) } else { text }
+                if let Then::Continue(Onward { move_type, .. }) = *then {
+                    self.typed(&text, move_type)
+                } else {
+                    text
+                }
             }
             Op::Verify(condition) => format!("verify {}", self.condition(condition)),
             _ => unreachable!("`clauses` takes the statements that hold others"),
@@ -156,7 +172,8 @@ impl<'a> Printer<'a> {
         let rules = self.rules;
         match effect {
             Effect::Capture => "capture".into(),
-            Effect::Name { name, .. } => format!("called \"{}\"", &rules.move_names[name]),
+            Effect::NamePlace => "called by position".into(),
+            Effect::Name(name) => format!("called \"{}\"", &rules.move_names[name]),
             Effect::Flip => "flip".into(),
             Effect::ChangeOwner => "change-owner".into(),
             Effect::ChangeType(piece) => format!("change-type {}", &rules.piece_types[piece]),
@@ -241,6 +258,16 @@ impl<'a> Printer<'a> {
             }
             Number::Counter(counter, place) => self.at(rules.counter_names[*counter].into(), *place),
             Number::Reserve(piece) => format!("(reserve {})", &rules.piece_types[*piece]),
+            Number::Layers(layer, top, place) => {
+                let kind = match layer {
+                    Layer::Any => "any",
+                    Layer::Friend => "friend",
+                    Layer::Enemy => "enemy",
+                    Layer::Piece(piece) => &rules.piece_types[*piece],
+                };
+                let among = if *top == u16::MAX { String::new() } else { format!(" of top {top}") };
+                self.at(format!("(layers {kind}{among})"), *place)
+            }
             Number::Passes => "passes".into(),
             Number::Clock => "clock".into(),
             Number::As(who, inner) => format!("({}: {})", self.who(*who), self.number(inner)),

@@ -46,7 +46,7 @@ macro_rules! for_each_child {
             }
             $kind::Op(Op::After(body) | Op::As(_, body) | Op::Deferred { body, .. })
             | $kind::Condition(Condition::Can(body)) => $visit($kind::Body(body)),
-            $kind::Op(Op::ChangeCounter { value, .. } | Op::AddToReserve(_, value) | Op::SetNumber(_, value)) => {
+            $kind::Op(Op::Tally(_, value, _) | Op::SetNumber(_, value)) => {
                 $visit($kind::Number(value))
             }
             $kind::Selection(Selection { domain: Domain::ChainBy(inner), .. })

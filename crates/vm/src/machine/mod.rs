@@ -20,6 +20,9 @@ use crate::program::{Program, Tier, plain_vm};
 mod dispatch;
 mod search;
 mod stages;
+mod views;
+
+pub use views::Offer;
 
 /// A position of one game, with the moves that led to it. Clone it to use it on another thread.
 #[derive(Clone)]

@@ -1,5 +1,6 @@
 //! What a search needs of a position besides its moves: quick looks, and moves that are not in the rules.
 
+use zrf_rules::code::Layer;
 use zrf_rules::{FormulaId, PieceType, Player, Pos};
 
 use super::{Machine, Moves};
@@ -155,6 +156,17 @@ impl Machine {
     pub fn evaluate_for(&mut self, formula: FormulaId, player: Player) -> Result<i32, Fault> {
         let at = self.state.header.last_to.unwrap_or_default();
         look!(self, with_general_vm, |vm| Executor::evaluate(vm, formula, player, at))
+    }
+
+    /// What the result of a finished game is worth.
+    pub fn stake(&mut self, winner: Player) -> Result<i32, Fault> {
+        self.rules().stake.map_or(Ok(1), |stake| self.evaluate_for(stake, winner))
+    }
+
+    /// How many pieces of a kind stand on a position, as a player sees them.
+    #[inline]
+    pub fn layers(&self, at: Pos, layer: Layer, side: Player) -> i32 {
+        self.state.count_layers(at, layer, u16::MAX, side)
     }
 
     /// How many pages of 64 positions a set of [`Bits`] needs.

@@ -8,6 +8,7 @@ use crate::board::Cause;
 use crate::execute::Facts;
 use crate::fault::Fault;
 use crate::moves::Move;
+use crate::play::dice;
 use crate::play::maximal::ChainSearch;
 use crate::play::{candidates, goals, legal};
 
@@ -20,7 +21,12 @@ impl Machine {
     /// Whether the rules ban the repetition that a move would make.
     pub fn is_banned(&mut self, chosen: &Move) -> Result<bool, Fault> {
         Ok(self.program.game.endings.bans_repetition
-            && look!(self, with_general_vm, |vm| vm.with_move(chosen.actions(), legal::is_banned))?)
+            && look!(self, with_general_vm, |vm| vm.with_move(chosen.actions(), legal::repeats))?)
+    }
+
+    /// Whether another move would lead to a turn that spends the dice better, where the rules ask for that.
+    pub fn wastes_dice(&mut self, chosen: &Move) -> Result<bool, Fault> {
+        look!(self, with_general_vm, |vm| vm.with_move(chosen.actions(), dice::wastes_dice))
     }
 
     /// The steps of the best chain that begins with a move, as maximal captures counts them.

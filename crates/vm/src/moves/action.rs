@@ -3,9 +3,12 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
-use zrf_rules::{Attribute, MoveName, MoveType, PieceType, Player, Pos, Rules};
+use zrf_rules::Id;
+use zrf_rules::code::{Onward, Tally};
+use zrf_rules::{Attribute, MoveName, PieceType, Player, Pos, Rules};
 
 use crate::board::Occupant;
+use crate::board::Partial;
 
 /// One part of a move. A move lists its segments (`Shift`, `Copy` or `Drop`), then any `Promote`,
 /// then its changes, then its captures, and last any `Continue`.
@@ -64,15 +67,53 @@ pub enum Action {
         count: i32,
     },
     /// Part of what the move is called.
-    Name {
-        name: MoveName,
+    Name(Word),
+    /// Takes pieces from the top of a stack, to go beneath those that the first segment carries.
+    Lift {
+        count: u16,
+        at: Pos,
+    },
+    /// Puts down the lowest of those. With no position they are captured.
+    Put {
+        count: u16,
         at: Option<Pos>,
     },
-    /// The piece of the last segment moves again if it can.
-    Continue(Option<MoveType>),
+    /// The turn goes on if it can.
+    Continue(Onward),
+}
+
+/// A part of a move's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Word {
+    Text(MoveName),
+    Position(Pos),
+    Number(i16),
 }
 
 impl Action {
+    /// What a tally comes to for a side, if it does anything. With no position it is off the board.
+    #[inline(always)]
+    pub(crate) fn of_tally(
+        rules: &Rules,
+        tally: Tally,
+        value: i32,
+        side: Player,
+        at: Option<Pos>,
+    ) -> Option<Action> {
+        let count = || Some(value.clamp(0, u16::MAX.into()) as u16).filter(|&count| count > 0);
+        Some(match tally {
+            Tally::SetCounter(counter) | Tally::AddToCounter(counter) => Action::Count {
+                slot: rules.counters[counter.index()].slot(side, at?),
+                adds: matches!(tally, Tally::AddToCounter(_)),
+                value,
+            },
+            Tally::AddToReserve(piece) => Action::Stock { owner: side, piece, count: value },
+            Tally::Lift => Action::Lift { count: count()?, at: at? },
+            Tally::Put => Action::Put { count: count()?, at },
+            Tally::Name => Action::Name(Word::Number(value.clamp(i16::MIN.into(), i16::MAX.into()) as i16)),
+        })
+    }
+
     /// The origin, if any, and the destination of a segment.
     #[inline(always)]
     pub fn segment(self) -> Option<(Option<Pos>, Pos)> {
@@ -160,6 +201,19 @@ impl Move {
         self.0.iter().any(|action| matches!(action, Action::Name { .. }))
     }
 
+    /// The last position in its name.
+    pub fn named_position(&self) -> Option<Pos> {
+        self.0
+            .iter()
+            .rev()
+            .find_map(|action| if let Action::Name(Word::Position(at)) = *action { Some(at) } else { None })
+    }
+
+    /// The chain that is under way after it, if there is any way on.
+    pub fn chain_after(&self) -> Option<Partial> {
+        chain_after(&self.0)
+    }
+
     pub fn is_partial(&self) -> bool {
         is_partial(&self.0)
     }
@@ -183,6 +237,13 @@ pub(crate) fn key_segment(actions: &[Action]) -> Option<(Option<Pos>, Pos)> {
 #[inline(always)]
 pub(crate) fn is_partial(actions: &[Action]) -> bool {
     matches!(actions.last(), Some(Action::Continue(_)))
+}
+
+#[inline(always)]
+pub(crate) fn chain_after(actions: &[Action]) -> Option<Partial> {
+    let [earlier @ .., Action::Continue(Onward { move_type, is_free })] = actions else { return None };
+    let at = if *is_free { None } else { Some(earlier.iter().rev().find_map(|action| action.segment())?.1) };
+    Some(Partial { at, move_type: *move_type })
 }
 
 pub(crate) fn key(actions: &[Action]) -> u64 {

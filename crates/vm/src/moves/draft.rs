@@ -4,6 +4,7 @@ use zrf_rules::code::{Effect, Then};
 use zrf_rules::{PieceType, Player, Pos};
 
 use super::action::Action;
+use super::action::Word;
 
 /// Which of a piece's two lists of blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -152,7 +153,8 @@ impl Draft {
     pub fn queue(&mut self, effect: Effect, at: Pos, side: Player) {
         self.changes.push(match effect {
             Effect::Capture => return self.captures.push(at),
-            Effect::Name { name, shows_place } => Action::Name { name, at: shows_place.then_some(at) },
+            Effect::Name(name) => Action::Name(Word::Text(name)),
+            Effect::NamePlace => Action::Name(Word::Position(at)),
             Effect::Flip => Action::Flip { at },
             Effect::ChangeOwner => Action::ChangeOwner { owner: side, at },
             Effect::ChangeType(piece) => Action::ChangeType { piece, at },
@@ -230,8 +232,8 @@ impl Draft {
         if self.changes.len() + self.captures.len() + self.stopovers.len() > 0 || promotion.is_some() {
             self.build_effects(to, promotion, actions);
         }
-        if let Then::Continue(move_type) = add.then {
-            actions.push(Action::Continue(move_type));
+        if let Then::Continue(onward) = add.then {
+            actions.push(Action::Continue(onward));
         }
     }
 

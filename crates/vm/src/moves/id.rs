@@ -1,8 +1,10 @@
 //! A name for a move that is the same in every position, on every tier and in every run.
 
+use zrf_rules::limits;
 use zrf_rules::{Id, PieceType, Pos, Rules};
 
 use super::action::Action;
+use super::action::Word;
 
 /// Where the piece of a move comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,14 +32,20 @@ impl MoveId {
         }
     }
 
-    /// A `choice` goes by its name, which is the last that it has.
+    /// A move with no segment goes by its name, or by the piece that it deals.
     pub(crate) fn of_choice(actions: &[Action]) -> Option<MoveId> {
-        actions.iter().rev().find_map(|action| match action {
-            Action::Name { name, .. } if actions[0].segment().is_none() => {
-                Some(MoveId { segment: None, choice: 1 + name.index() as u32 })
+        let is_named = actions.iter().any(|action| matches!(action, Action::Name(_)));
+        let codes = actions.iter().filter_map(|action| match *action {
+            Action::Name(Word::Text(name)) => Some(name.index()),
+            Action::Name(Word::Position(at)) => Some(at.index()),
+            Action::Name(Word::Number(number)) => Some(usize::from(number as u16)),
+            Action::Create { owner, piece, .. } if !is_named => {
+                Some(piece.index() * limits::PLAYERS + owner.index())
             }
             _ => None,
-        })
+        });
+        let choice = codes.fold(0, |code: u32, next| code.wrapping_mul(65_599).wrapping_add(1 + next as u32));
+        actions.first()?.segment().is_none().then_some(MoveId { segment: None, choice: choice.max(1) })
     }
 
     /// How many indexes each choice takes up. The first choices, which nearly all moves are, come below this.

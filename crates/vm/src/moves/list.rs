@@ -217,6 +217,13 @@ impl MoveList {
         Ok(())
     }
 
+    /// Adds a move.
+    pub fn push(&mut self, actions: impl IntoIterator<Item = Action>) {
+        let first = self.actions.len();
+        self.actions.extend(actions);
+        self.seal(first);
+    }
+
     /// Makes a move of the actions from `first` on.
     #[inline]
     pub fn seal(&mut self, first: usize) {

@@ -7,8 +7,8 @@ mod list;
 mod templates;
 mod types;
 
-pub use action::{Action, Move, takes, victims};
-pub(crate) use action::{is_partial, key, key_segment, lands_on};
+pub use action::{Action, Move, Word, takes, victims};
+pub(crate) use action::{chain_after, is_partial, key, key_segment, lands_on};
 pub(crate) use draft::{Add, Draft, Mover, Savepoint, Source};
 pub use id::{MoveId, Origin};
 pub(crate) use list::{Batch, Content, Handle, MoveList, Runs, Site, Tickets};

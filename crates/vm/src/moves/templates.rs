@@ -69,6 +69,7 @@ impl Templates {
 
     fn as_step(&mut self, rules: &Rules, side: Player, actions: &[Action]) -> Option<Step> {
         let (from, to, mut change) = match *actions {
+            _ if rules.options.stacks => return None,
             [Action::Shift { from, to }, ..] => (Some(from), to, Change::default()),
             [Action::Drop { piece, to }] => (None, to, Change::to(Occupant::new(rules, side, piece).into())),
             _ => return None,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use zrf_rules::code::{
     Block, Condition, Effect, FormulaBody, Instruction, Number, Place, Query, Set, Statement, Test, Who,
 };
-use zrf_rules::{CounterId, FormulaId, Holder, Id, PieceType, Player, Pos, Rules};
+use zrf_rules::{FormulaId, Id, PieceType, Player, Pos, Rules};
 use zrf_syntax::Span;
 
 use super::trace::{Asker, Decision, Event, Fact, Step};
@@ -217,17 +217,16 @@ impl<'r, 'v, E: Executor> Interpreter<'r, 'v, '_, E> {
                 self.note(|| Fact::Stored(variable, value));
                 self.step(|| Event::SetNumber(variable, value));
             }
-            Instruction::ChangeCounter { counter, adds, ref value, at } => {
-                let value = self.value(value)?;
-                if let Some(slot) = self.slot(counter, at) {
-                    self.builder.draft.changes.push(Action::Count { slot, adds, value });
-                }
-                self.step(|| Event::Counted { counter, adds, value });
-            }
-            Instruction::AddToReserve(piece, ref count) => {
-                let count = self.value(count)?;
-                self.builder.draft.changes.push(Action::Stock { owner: side, piece, count });
-                self.step(|| Event::Stocked(piece, count));
+            Instruction::Tally(tally, ref value, place) => {
+                let (value, at) = (self.value(value)?, self.locate(place));
+                self.builder.draft.changes.extend(Action::of_tally(
+                    &self.vm.game.rules,
+                    tally,
+                    value,
+                    side,
+                    at,
+                ));
+                self.step(|| Event::Tallied(tally, value, at));
             }
         }
         if let Instruction::Go(_)
@@ -489,7 +488,8 @@ impl<'r, 'v, E: Executor> Interpreter<'r, 'v, '_, E> {
                 self.locate(place).map_or(0, |at| rules.table_values[table.index()][at.index()])
             }
             Number::Counter(counter, place) => {
-                let value = self.slot(counter, place).map_or(0, |slot| state.counter(slot));
+                let slot = |at| rules.counters[counter.index()].slot(self.cursor.side, at);
+                let value = self.locate(place).map_or(0, |at| state.counter(slot(at)));
                 self.note(|| Fact::ReadCounter(counter, value));
                 value
             }
@@ -499,6 +499,9 @@ impl<'r, 'v, E: Executor> Interpreter<'r, 'v, '_, E> {
                 value
             }
             Number::Reserve(piece) => state.reserve(self.cursor.side, piece) as i32,
+            Number::Layers(layer, top, place) => {
+                self.locate(place).map_or(0, |at| state.count_layers(at, layer, top, self.cursor.side))
+            }
             Number::Passes => state.header.passes.into(),
             Number::Clock => state.header.clock.into(),
             Number::Count(set, ref condition) => {
@@ -541,16 +544,6 @@ impl<'r, 'v, E: Executor> Interpreter<'r, 'v, '_, E> {
             Place::From => Some(self.builder.draft.ends.from),
             Place::To => Some(self.builder.draft.destination(here)),
         }
-    }
-
-    fn slot(&self, counter: CounterId, place: Place) -> Option<u16> {
-        let (counter, at) = (&self.vm.game.rules.counters[counter.index()], self.locate(place)?);
-        let offset = match counter.holder {
-            Holder::Game => 0,
-            Holder::Player => self.cursor.side.index(),
-            Holder::Position => at.index(),
-        };
-        Some((counter.slots.start + offset) as u16)
     }
 }
 

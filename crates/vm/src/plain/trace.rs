@@ -1,5 +1,6 @@
 //! What a traced run of code did, as data.
 
+use zrf_rules::code::Tally;
 use zrf_rules::code::{Comparison, Effect, End, Place, Test};
 use zrf_rules::{CounterId, Flag, FormulaId, PieceType, Player, Pos, PositionFlag, Variable};
 use zrf_syntax::Span;
@@ -90,12 +91,7 @@ pub enum Event {
     SetFlag(Flag, bool),
     SetPositionFlag(PositionFlag, bool, Option<Pos>),
     SetNumber(Variable, i32),
-    Counted {
-        counter: CounterId,
-        adds: bool,
-        value: i32,
-    },
-    Stocked(PieceType, i32),
+    Tallied(Tally, i32, Option<Pos>),
     /// An `add` makes no move if there is no piece to move, or none in reserve to promote to.
     Added(Vec<Move>),
     EnteredAfter,

@@ -2,11 +2,13 @@
 
 use zrf_rules::PieceType;
 
-use crate::board::Partial;
+use super::deals;
+use crate::execute::Chance;
 use crate::execute::{Executor, Found, Purpose, Request, Vm, apply_listed};
 use crate::fault::Result;
 use crate::moves::Mover;
-use crate::moves::{Action, Handle, Move, MoveList, MoveTypes};
+use crate::moves::chain_after;
+use crate::moves::{Handle, Move, MoveList, MoveTypes};
 
 /// What looking up the moves of a position costs, in instructions.
 pub(super) const GENERATION_WORK: u64 = 40;
@@ -18,17 +20,34 @@ pub(crate) fn request<E: Executor>(vm: &Vm<E>) -> Request {
     let Some(partial) = vm.state.header.partial else { return Request::new(turn.side, turn.move_types) };
     let move_types =
         partial.move_type.map_or(turn.move_types.or_untyped(), |named| MoveTypes::only(Some(named)));
-    Request { only: Some(partial.at), ..Request::new(turn.side, move_types) }
+    Request { only: partial.at, ..Request::new(turn.side, move_types) }
 }
 
 /// The moves of the pieces, and the choices.
 #[inline(always)]
 pub(super) fn generate<E: Executor>(vm: &mut Vm<E>, request: &Request, list: &mut MoveList) -> Result<Found> {
+    if vm.game.has_loose_moves
+        && let Some(chance) = vm.turn().chance.filter(|_| request.side == vm.turn().side)
+    {
+        return by_chance(&mut vm.general(), chance, list);
+    }
     let mut found = E::generate(vm, request, list)?;
     if let (Some(piece), None) = (vm.game.rules.chooser, request.only) {
         found.any |= add_choices(&mut vm.general(), request, piece, list)?;
     }
     Ok(found)
+}
+
+#[inline(never)]
+fn by_chance<E: Executor>(vm: &mut Vm<E>, chance: Chance, list: &mut MoveList) -> Result<Found> {
+    match chance {
+        Chance::Throw => {
+            list.handles.clone_from(&vm.game.throws.handles);
+            list.actions.clone_from(&vm.game.throws.actions);
+        }
+        Chance::Deal => deals::add(vm, list)?,
+    }
+    Ok(Found::listed(list))
 }
 
 /// Returns whether there are any. They differ from each other and from all other moves, by their names.
@@ -42,9 +61,7 @@ fn add_choices<E: Executor>(
     vm.with_list(|vm, drops| {
         E::moves_of(vm, request, Mover { piece, at: None }, None, drops)?;
         for &handle in &drops.handles {
-            let first = list.actions.len();
-            list.actions.extend(&vm.actions(drops, handle)[1..]);
-            list.seal(first);
+            list.push(vm.actions(drops, handle)[1..].iter().copied());
         }
         Ok(!drops.is_empty())
     })
@@ -105,11 +122,7 @@ pub(crate) fn step<E: Executor>(vm: &mut Vm<E>, list: &MoveList, handle: Handle)
 #[inline(always)]
 pub(super) fn begin_step<E: Executor>(vm: &mut Vm<E>, list: &MoveList, handle: Handle) -> bool {
     let is_bare = apply_listed(vm, vm.turn().side, list, handle);
-    vm.state.header.partial = None;
-    if !is_bare && let [earlier @ .., Action::Continue(move_type)] = vm.actions(list, handle) {
-        let last_segment = earlier.iter().rev().find_map(|action| action.segment());
-        vm.state.header.partial = last_segment.map(|(_, at)| Partial { at, move_type: *move_type });
-    }
+    vm.state.header.partial = if is_bare { None } else { chain_after(vm.actions(list, handle)) };
     vm.state.header.partial.is_some()
 }
 

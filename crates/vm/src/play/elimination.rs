@@ -21,11 +21,3 @@ pub(super) fn eliminate<E: Executor>(vm: &mut Vm<E>, player: Player) -> Option<(
         _ => None,
     }
 }
-
-/// The first turn after this one that is not skipped.
-#[inline(always)]
-pub(super) fn turn_to_come<E: Executor>(vm: &Vm<E>) -> u32 {
-    let (turns, next) = (&vm.game.turns, vm.turn().next);
-    let later = std::iter::successors(Some(next), |&turn| Some(turns[turn as usize].next));
-    later.take(turns.len()).find(|&turn| !vm.has_left(turns[turn as usize].actor)).unwrap_or(next)
-}

@@ -3,9 +3,10 @@
 use zrf_rules::Player;
 use zrf_rules::goal::Award;
 
-use super::elimination::{eliminate, players_left, turn_to_come};
+use super::elimination::{eliminate, players_left};
 use super::goals::holds;
 use super::legal::can_play;
+use super::order::turn_to_come;
 use crate::board::{Cause, General, Outcome, Verdict};
 use crate::execute::{Executor, Facts, Met, Vm, in_check};
 use crate::fault::Result;

@@ -4,9 +4,10 @@ use zrf_rules::{MaximalCaptures, PassTurn, Player};
 
 use super::candidates::generate;
 use super::candidates::{GENERATION_WORK, request, step, top_rank};
+use super::dice::wastes_dice;
 use super::duplicates;
-use super::elimination::turn_to_come;
 use super::maximal::{candidates, chain_key, check_search};
+use super::order::{turn_of, turn_to_come};
 use crate::board::Shape;
 use crate::execute::{Duplicates, Executor, Found, Purpose, Request, Stage, Vm, in_check};
 use crate::fault::Result;
@@ -65,8 +66,8 @@ fn other_than_pass<E: Executor>(
     vm.shape.enter(
         #[inline(always)]
         || {
-            let bans_repetition = vm.game.endings.bans_repetition;
-            let purpose = if bans_repetition { Purpose::List } else { purpose };
+            let bans_moves = vm.game.bans_moves;
+            let purpose = if bans_moves { Purpose::List } else { purpose };
             let request = Request { purpose, stage, screens: vm.turn().guards_royals, ..request(vm) };
             let found = if vm.game.rules.options.maximal_captures == MaximalCaptures::Off {
                 top_rank(vm, request, list)?
@@ -84,7 +85,7 @@ fn other_than_pass<E: Executor>(
                 return Ok(found.unlisted);
             }
             list.spell_out();
-            if bans_repetition {
+            if bans_moves {
                 list.retain_from(0, |list, handle| is_banned(vm, list, handle).map(|is_banned| !is_banned))?;
             }
             Ok(0)
@@ -112,17 +113,23 @@ pub(crate) fn unchecked<E: Executor>(
 #[inline(always)]
 pub(crate) fn passes_check<E: Executor>(vm: &mut Vm<E>, list: &MoveList, handle: Handle) -> Result<bool> {
     Ok((!vm.turn().guards_royals || is_safe(vm, list, handle)?)
-        && !(vm.game.endings.bans_repetition && is_banned(vm, list, handle)?))
+        && !(vm.game.bans_moves && is_banned(vm, list, handle)?))
+}
+
+#[inline(never)]
+fn is_banned<E: Executor>(vm: &mut Vm<E>, list: &MoveList, handle: Handle) -> Result<bool> {
+    Ok(vm.game.endings.bans_repetition && repeats(vm, list, handle)?
+        || wastes_dice(&mut vm.general(), list, handle)?)
 }
 
 /// Whether a move would end the turn on a position that has occurred as often as it may.
-#[inline(never)]
-pub(crate) fn is_banned<E: Executor>(vm: &mut Vm<E>, list: &MoveList, handle: Handle) -> Result<bool> {
+#[inline(always)]
+pub(crate) fn repeats<E: Executor>(vm: &mut Vm<E>, list: &MoveList, handle: Handle) -> Result<bool> {
     vm.scratch.work += GENERATION_WORK / 2;
     let before = vm.state.checkpoint();
-    let is_banned = !step(vm, list, handle)? && repeats_too_often(vm);
+    let repeats = !step(vm, list, handle)? && repeats_too_often(vm);
     vm.rewind(&before);
-    Ok(is_banned)
+    Ok(repeats)
 }
 
 /// For a move that has been made, and would end the turn.
@@ -262,13 +269,6 @@ fn count<E: Executor>(vm: &mut Vm<E>) -> Result<usize> {
     vm.with_list(|vm, list| {
         Ok(other_than_pass(vm, Purpose::Count, Stage::All, Duplicates::Keep, list)? + list.len())
     })
-}
-
-/// The first of the player's turns from `first` on.
-fn turn_of<E: Executor>(vm: &Vm<E>, player: Player, first: u32) -> Option<u32> {
-    let turns = &vm.game.turns;
-    let later = std::iter::successors(Some(first), |&turn| Some(turns[turn as usize].next));
-    later.take(turns.len()).find(|&turn| turns[turn as usize].actor == player && !vm.has_left(player))
 }
 
 /// The legal moves other than a pass in the player's next turn, or this one. It leaves the state at that turn.

@@ -160,7 +160,11 @@ pub(super) fn check_length<E: Executor>(vm: &Vm<E>, length: usize) -> Result<()>
 /// Blames the first `add-partial` of the piece that is moving.
 #[cold]
 fn blame<E: Executor>(vm: &Vm<E>, message: String) -> Result<()> {
-    let moving = vm.state.header.partial.and_then(|partial| vm.state.cell(partial.at).occupant());
+    let moving = vm
+        .state
+        .header
+        .partial
+        .and_then(|partial| vm.state.cell(partial.at.or(vm.state.header.last_to)?).occupant());
     let blocks = moving.map_or(&[][..], |moving| &vm.game.rules.piece(moving.piece).moves);
     let mut first = None;
     for block in blocks {

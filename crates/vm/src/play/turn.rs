@@ -3,8 +3,10 @@
 use zrf_rules::Clock;
 
 use super::candidates::step;
+use super::dice::wastes_dice;
 use super::endings::{board_outcome, find_next_player, repetition_outcome, test_no_move};
 use super::legal::{can_end_safely, repeats_too_often};
+use super::order::take_next;
 use super::rights::record_occurrence;
 use crate::board::{Outcome, Shape, State};
 use crate::execute::{Executor, Vm, in_check};
@@ -28,6 +30,9 @@ pub(crate) fn play_one<E: Executor>(vm: &mut Vm<E>, list: &MoveList, handle: Han
 #[inline(always)]
 pub(crate) fn play_if_legal<E: Executor>(vm: &mut Vm<E>, list: &MoveList, handle: Handle) -> Result<bool> {
     let (guards_royals, bans_repetition) = (vm.turn().guards_royals, vm.game.endings.bans_repetition);
+    if vm.game.bans_moves && wastes_dice(&mut vm.general(), list, handle)? {
+        return Ok(false);
+    }
     let before = (guards_royals || bans_repetition).then(|| vm.state.checkpoint());
     let goes_on = step(vm, list, handle)?;
     if let Some(before) = &before
@@ -63,7 +68,8 @@ fn end_turn<E: Executor>(vm: &mut Vm<E>) -> Result<()> {
         usize::from(vm.state.header.passes) >= round && vm.state.header.turn as usize >= rules.repeat_from
     });
     let changes = vm.state.touched_this_turn().len();
-    vm.state.begin_turn(turn.next);
+    let next = if vm.game.steers_turns { take_next(&mut vm.general()) } else { turn.next };
+    vm.state.begin_turn(next);
     if outcome.is_none() && (is_passed_round || rules.eliminated.is_some()) {
         outcome = begin_unusual_turn(&mut vm.general(), is_passed_round)?;
     }

@@ -61,7 +61,7 @@ impl Board<'_> {
             return (None, None);
         }
         let named = chosen.actions().iter().rev().map(|action| match *action {
-            Action::Name { at, .. } => at,
+            Action::Name(zrf_vm::Word::Position(at)) => Some(at),
             _ => None,
         });
         let touched = chosen.actions().iter().flat_map(|action| match action.segment() {

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use zrf_game::{Error, Game};
 use zrf_notation::{Style, write_fen, write_position};
+use zrf_picture::Standing;
 use zrf_picture::{Layer, Scene, Snapshot};
 use zrf_rules::goal::Goal;
 use zrf_rules::{Id, PieceType, Player, Rules};
@@ -35,7 +36,8 @@ impl Prospects {
 pub fn state(table: &mut Table) -> Value {
     let (art, view, mut errors) = (table.art.clone(), table.settings.view(), table.errors.clone());
     let (rules, game) = (&*art.rules, table.record.examined());
-    let (setup, turn) = (game.machine().setup(), game.machine().turn());
+    let turn = game.machine().turn();
+    let setup = game.view().unwrap_or_else(|_| Setup::empty(rules));
     let prospects = Prospects::of(game).map_err(|error| errors.extend(error.reports)).unwrap_or_default();
     let snapshot = Snapshot::of(game).unwrap_or_else(|error| {
         errors.extend(error.reports);
@@ -59,7 +61,7 @@ pub fn state(table: &mut Table) -> Value {
         "moment": table.moment,
         "stage": stage::key(table),
         "settings": table.settings,
-        "scene": scene(&Scene::new(&art.gallery, &snapshot, view), &setup),
+        "scene": scene(&Scene::new(&art.gallery, &snapshot, view)),
         "reserves": setup.reserves.iter().filter_map(reserve).collect::<Value>(),
         "lastMove": last_move.iter().flat_map(|&(from, to)| from.into_iter().chain([to])).map(Id::index).collect::<Value>(),
         "motion": table.motion.as_ref().map(|(chosen, is_undone)| motion(chosen, *is_undone)),
@@ -84,7 +86,8 @@ pub fn state(table: &mut Table) -> Value {
 }
 
 /// The layers, sorted into what lies behind the board, under the pieces and over them.
-fn scene(scene: &Scene, setup: &Setup) -> Value {
+fn scene(scene: &Scene) -> Value {
+    let mut buried = Vec::new();
     let (mut shapes, mut board, mut pieces) = ([const { String::new() }; 3], Value::Null, Vec::new());
     for layer in &scene.layers {
         match *layer {
@@ -94,12 +97,14 @@ fn scene(scene: &Scene, setup: &Setup) -> Value {
             Layer::Picture { area: covered, is_turned, on: None, .. } => {
                 board = json!({"area": area(covered), "isTurned": is_turned});
             }
-            Layer::Picture { area: covered, on: Some(pos), .. } => pieces.extend(setup.at(pos).map(|it| {
-                json!({"at": pos.index(), "owner": it.owner.index(), "piece": it.piece.index(), "area": area(covered)})
-            })),
+            Layer::Picture { area: covered, on: Some(Standing { at, occupant, is_buried }), .. } => {
+                let (owner, piece) = (occupant.owner.index(), occupant.piece.index());
+                if is_buried { &mut buried } else { &mut pieces }
+                    .push(json!({"at": at.index(), "owner": owner, "piece": piece, "area": area(covered)}))
+            }
         }
     }
-    json!({"frame": area(scene.frame), "board": board, "pieces": pieces, "shapes": shapes})
+    json!({"frame": area(scene.frame), "board": board, "pieces": pieces, "buried": buried, "shapes": shapes})
 }
 
 /// Where the pieces stand that the player must not leave in check.

@@ -1,7 +1,8 @@
 //! What a simple statement does to a path.
 
+use zrf_rules::code::Tally;
 use zrf_rules::code::{Place, Then};
-use zrf_rules::{Holder, Id, PieceType, Pos};
+use zrf_rules::{Id, PieceType, Pos};
 
 use super::path::{Location, Path, Paths, Run};
 use super::possible::{Content, Obstacle, PossibleMove, Stray};
@@ -38,22 +39,7 @@ impl Run<'_, '_> {
                     self.strike_by(&path, effect, place);
                 }
             },
-            Op::ChangeCounter { counter, adds, ref value, at } => {
-                let (counter, side) =
-                    (&self.module.game.rules.counters[counter.index()], path.values.cursor.side);
-                let offset = match (self.locate(&path.values, at), counter.holder) {
-                    (Location::At(_), Holder::Game) => Some(0),
-                    (Location::At(_), Holder::Player) => Some(side.index()),
-                    (Location::At(at), Holder::Position) => Some(at.index()),
-                    _ => None,
-                };
-                let slot = offset.map(|offset| (counter.slots.start + offset) as u16);
-                self.tally(&mut path, value, |value| Some(Action::Count { slot: slot?, adds, value }));
-            }
-            Op::AddToReserve(piece, ref count) => {
-                let owner = path.values.cursor.side;
-                self.tally(&mut path, count, |count| Some(Action::Stock { owner, piece, count }));
-            }
+            Op::Tally(tally, ref value, at) => self.tally(&mut path, tally, value, at),
             Op::SetFlag(flag, value) => {
                 path.values.forget(Registers::flag(flag));
                 path.values.learn(Registers::flag(flag));
@@ -97,10 +83,11 @@ impl Run<'_, '_> {
         if may_fail { self.both(path, ways) } else { self.decide(true, path, ways) }
     }
 
-    fn tally(&mut self, path: &mut Path, value: &Number, action: impl Fn(i32) -> Option<Action>) {
-        match self.number(&path.values, value).and_then(action) {
-            Some(action) if path.values.knows(Registers::QUEUE | Registers::SIDE) => {
-                path.values.draft.changes.push(action)
+    fn tally(&mut self, path: &mut Path, tally: Tally, value: &Number, place: Place) {
+        match (self.number(&path.values, value), self.locate(&path.values, place)) {
+            (Some(value), Location::At(at)) if path.values.knows(Registers::QUEUE | Registers::SIDE) => {
+                let (rules, side) = (&self.module.game.rules, path.values.cursor.side);
+                path.values.draft.changes.extend(Action::of_tally(rules, tally, value, side, Some(at)))
             }
             _ => {
                 self.drop_effects(path);

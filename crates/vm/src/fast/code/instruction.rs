@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use zrf_rules::code::{Effect, End, Operator, Place, Query, Then, Who};
+use zrf_rules::code::{Layer, Tally};
 use zrf_rules::{Attribute, CounterId, Flag, PieceType, PositionFlag, Table, Zone};
 use zrf_syntax::Span;
 
@@ -257,6 +258,12 @@ pub(crate) enum Instruction {
         piece: PieceType,
         slot: Slot,
     },
+    ReadLayers {
+        layer: Layer,
+        top: u16,
+        at: Location,
+        slot: Slot,
+    },
     ReadPasses(Slot),
     ReadClock(Slot),
     Result(Slot),
@@ -270,15 +277,10 @@ pub(crate) enum Instruction {
         at: Location,
         effect: Effect,
     },
-    ChangeCounter {
-        counter: CounterId,
+    Tally {
+        tally: Tally,
         at: Location,
-        adds: bool,
         value: Slot,
-    },
-    AddToReserve {
-        piece: PieceType,
-        count: Slot,
     },
     SaveDraft,
     RestoreDraft,

@@ -86,6 +86,10 @@ impl Assembler<'_, '_> {
                 self.read_everything();
                 Instruction::ReadReserve { piece, slot }
             }
+            Number::Layers(layer, top, place) => {
+                self.read_everything();
+                Instruction::ReadLayers { layer, top, at: self.locate(place), slot }
+            }
             Number::Passes => {
                 self.read_everything();
                 Instruction::ReadPasses(slot)

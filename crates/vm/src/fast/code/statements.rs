@@ -97,12 +97,9 @@ impl Assembler<'_, '_> {
             Op::To => Instruction::To,
             Op::Cascade => Instruction::Cascade,
             Op::Queue(effect, place) => Instruction::Queue { at: self.locate(place), effect },
-            Op::ChangeCounter { counter, adds, ref value, at } => {
+            Op::Tally(tally, ref value, at) => {
                 let value = self.number(value);
-                Instruction::ChangeCounter { counter, at: self.locate(at), adds, value }
-            }
-            Op::AddToReserve(piece, ref count) => {
-                Instruction::AddToReserve { piece, count: self.number(count) }
+                Instruction::Tally { tally, at: self.locate(at), value }
             }
             Op::SetFlag(flag, value) => Instruction::SetFlag(flag, value),
             Op::SetPositionFlag(flag, value, place) => {

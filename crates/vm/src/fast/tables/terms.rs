@@ -2,6 +2,7 @@
 //! matter, and elsewhere only whether there is one and whose it is. Whatever else it needs is a check.
 
 use smallvec::SmallVec;
+use zrf_rules::code::Tally;
 use zrf_rules::code::{Effect, Query};
 use zrf_rules::{Id, PieceType, Player, Pos};
 
@@ -52,11 +53,16 @@ pub(super) fn is_mild(game: &Game, block: &Block) -> bool {
     let is_royal =
         |piece: &PieceType| game.rules.players.ids().any(|side| game.player(side).royals.contains(piece));
     !Node::Body(&block.body).any_op(|op| match op {
-        Op::Queue(effect, _) => !matches!(effect, Effect::SetAttribute(..) | Effect::Name { .. }),
+        Op::Queue(effect, _) => {
+            !matches!(effect, Effect::SetAttribute(..) | Effect::Name(_) | Effect::NamePlace)
+        }
         Op::Add { promotions, copy, .. } => {
             *copy || promotions.iter().any(is_royal) || is_royal(&block.piece) && !promotions.is_empty()
         }
-        Op::Cascade | Op::From | Op::AddToReserve(..) | Op::After(_) => true,
+        Op::Cascade
+        | Op::From
+        | Op::Tally(Tally::AddToReserve(_) | Tally::Lift | Tally::Put, ..)
+        | Op::After(_) => true,
         _ => false,
     })
 }
