@@ -26,6 +26,12 @@ pub struct Common {
     /// Threads for search and playtests [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+    /// What `zrf learn` wrote, for the opponent [default: any that was learnt for these rules]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub weights: Option<PathBuf>,
+    /// Let the opponent use nothing that was learnt
+    #[arg(long, global = true, conflicts_with = "weights")]
+    pub no_weights: bool,
     /// Run without the fast tier
     #[arg(long, global = true)]
     pub plain_vm: bool,

@@ -68,6 +68,8 @@ enum Command {
     Moves(ViewArgs),
     /// Ask the computer for its move
     Best(commands::BestArgs),
+    /// Judge each move of a game, and mark the mistakes
+    Review(commands::ReviewArgs),
     /// Find a shortest win in a puzzle, or a forced one in a game
     Solve(commands::SolveArgs),
     /// Play through a saved game, checking each move
@@ -90,8 +92,10 @@ enum Command {
     Playtest(commands::PlaytestArgs),
     /// Join the results of playtests into one report
     Merge(commands::MergeArgs),
-    /// Measure piece values and the weights of the evaluation by self-play
-    Tune(commands::TuneArgs),
+    /// Make the opponent stronger at a game, by self-play
+    Learn(commands::LearnArgs),
+    /// Measure piece values and the weights of the evaluation; short for `learn --hints`
+    Tune(commands::SelfPlayArgs),
     /// Bundle a game with all that it needs into one zip
     Pack(commands::PackArgs),
     /// Print a rules file with its includes and macros expanded
@@ -136,6 +140,8 @@ fn main() -> ExitCode {
         Command::Replay(args) => commands::replay(&common, &args),
         Command::Playtest(args) => commands::playtest(&common, &args),
         Command::Merge(args) => commands::merge(&common, &args),
+        Command::Learn(args) => commands::learn(&common, &args),
+        Command::Review(args) => commands::review(&common, &args),
         Command::Tune(args) => commands::tune(&common, &args),
         Command::Generate(args) => commands::generate(&common, &args).and_then(|to_play| match to_play {
             Some(game) => repl::run(&common, Some(&game), &Start::default()),

@@ -6,6 +6,7 @@ use std::path::Path;
 use zrf_game::Viewer;
 use zrf_game::{Error, Game, Loader};
 use zrf_package::Store;
+use zrf_package::{Learnt, folders};
 use zrf_picture::{Choices, Gallery};
 use zrf_vm::Tier;
 
@@ -23,10 +24,13 @@ impl Common {
             (_, true) => Tier::Portable,
             _ => Tier::Fast,
         };
-        Ok(Loader {
-            store: Store::new(built_in::files(), self.library.clone()).noting(self.files_read.clone()),
-            tier,
-        })
+        let learnt = match &self.weights {
+            Some(file) => Learnt::File(file.clone()),
+            None if self.no_weights => Learnt::Nothing,
+            None => Learnt::Kept(folders::weights()),
+        };
+        let store = Store::new(built_in::files(), self.library.clone());
+        Ok(Loader { store: store.noting(self.files_read.clone()).with_learnt(learnt), tier })
     }
 
     /// Finds a game's pictures, and prints what is amiss with them.

@@ -79,6 +79,7 @@ impl OpponentArgs {
             method: self.search.map(|search| [Method::AlphaBeta, Method::Mcts][search as usize]),
             level: self.level,
             threads: common.threads(),
+            lines: 1,
             memory: (self.memory as usize).saturating_mul(1 << 20),
             seed: common.seed(),
             without: Vec::new(),
@@ -86,9 +87,10 @@ impl OpponentArgs {
     }
 
     /// Studies the game, for no longer than `time`.
-    pub fn seat(&self, common: &Common, game: &Game, time: Option<Duration>) -> Opponent {
+    pub fn seat(&self, common: &Common, game: &Game, time: Option<Duration>) -> Result<Opponent, Error> {
         let hints = if self.no_hints { Hints::default() } else { game.rules().hints.clone() };
-        Opponent::new(Arc::new(Knowledge::study(game.machine(), hints, time)), self.settings(common))
+        let knowledge = Knowledge::study(game.machine(), hints, time).with_learnt(game)?;
+        Ok(Opponent::new(Arc::new(knowledge), self.settings(common)))
     }
 }
 

@@ -50,6 +50,10 @@ pub fn of_games<T>(common: &Common, shows_protocol: bool, play: impl FnOnce(Harn
             }
             show(&format!("{task} {}", bar(done, games, under_way.1.elapsed(), score)));
         }
+        Notice::Learning { share, games } => {
+            let done = "#".repeat((share * BAR_WIDTH as f32) as usize);
+            show(&format!("Learning [{done:BAR_WIDTH$}] {:.0}%, {games} games of self-play", 100.0 * share));
+        }
         Notice::Forfeit(forfeit) => {
             clear();
             say(&forfeit.to_string());

@@ -113,7 +113,7 @@ fn result(rules: &Rules, outcome: Outcome) -> String {
     outcome.name(rules).map_or(format!("{ending}{cause}"), |name| format!("{ending} by {name}"))
 }
 
-fn verdict_word(verdict: Verdict) -> &'static str {
+pub fn verdict_word(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Win => "win",
         Verdict::Loss => "loss",

@@ -4,6 +4,7 @@
 import argparse
 import json
 import random
+import shlex
 import statistics
 import subprocess
 from typing import Any, NamedTuple
@@ -13,12 +14,15 @@ from timing import ROOT, ZRF, build, installed
 ENGINES = {
     "fairymax": ["chess", "janus"],
     "sjaakii": ["janus", "xiangqi", "shogi"],
-    "fairy-stockfish": ["janus", "xiangqi"],
+    "fairy-stockfish": ["janus", "xiangqi", "crazyhouse", "breakthrough"],
 }
+PANEL = ["chess", "breakthrough", "amazons", "hex", "reversi", "connect-four", "english-draughts", "oware"]
 ALPHA_BETA_GAMES = ["chess", "xiangqi", "breakthrough", "english-draughts", "connect-four"]
 FEATURES = {
     **dict.fromkeys(["table", "quiescence", "history", "reductions"], ALPHA_BETA_GAMES),
     **dict.fromkeys(["null-move", "futility"], ["chess", "xiangqi", "minishogi", "breakthrough"]),
+    "territory": ["amazons"],
+    "connection": ["hex", "tak"],
     **dict.fromkeys(["rave", "reuse"], ["hex", "go", "connect-four", "breakthrough"]),
 }
 
@@ -135,16 +139,26 @@ def features(args: argparse.Namespace) -> None:
     """By nodes, so that the same games are played on every machine."""
     for feature in args.only or FEATURES:
         # Reductions begin three turns deep, so a short search hardly uses them.
-        nodes = 20_000 if feature in ("rave", "reuse", "reductions") else 3_000
+        nodes = 20_000 if feature in ("rave", "reuse", "reductions", "connection") else 3_000
         player = f"ai:nodes={nodes}" + (",search=mcts" if feature in ("rave", "reuse") else "")
         lesser = f"{player},without={feature}"
-        records = [match(game, player, lesser, args.games, "--max-moves", 300) for game in FEATURES[feature]]
+        options = ["--max-moves", 300, *(["--sprt", args.sprt] if args.sprt else [])]
+        records = [match(game, player, lesser, args.games, *options) for game in FEATURES[feature]]
         each = ", ".join(f"{game} {record.score():.0%}" for game, record in zip(FEATURES[feature], records, strict=True))
         print(f"{Record(*map(sum, zip(*records, strict=True)))}  {feature}: {each}", flush=True)
 
 
+def against_build(args: argparse.Namespace) -> None:
+    """A change is kept if it gains on the panel."""
+    for game in args.only or PANEL:
+        players = [f"xboard:{shlex.quote(str(program))} xboard {game}" for program in (ZRF, args.other)]
+        options = ["--clock", args.clock, "--max-moves", 400, *(["--sprt", args.sprt] if args.sprt else [])]
+        print(f"{match(game, players[0], players[1], args.games, *options)}  {game}", flush=True)
+
+
 def main() -> None:
     kinds = {"random": against_random, "engines": against_engines, "open-spiel": against_open_spiel, "features": features}
+    kinds["build"] = against_build
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=kinds)
     parser.add_argument("only", nargs="*", help="just these games or rules files, engines, or features")
@@ -154,6 +168,8 @@ def main() -> None:
     # XBoard's protocol gives the increment in whole seconds, and some engines misjudge a fraction.
     parser.add_argument("--clock", default="10s+0s", help="against engines")
     parser.add_argument("--player", default="ai", help="against engines, as in ai:no-hints")
+    parser.add_argument("--other", help="for `build`: another zrf, to play on a panel of unlike games")
+    parser.add_argument("--sprt", help="for `build` and `features`: end each match once it is decided, as in 0,30")
     args = parser.parse_intermixed_args()
     build()
     kinds[args.kind](args)

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use zrf_game::Loader;
 use zrf_package::{Existing, Store, has_extension};
+use zrf_package::{Learnt, folders};
 use zrf_rules::Rules;
 use zrf_vm::Outcome;
 use zrf_vm::Setup;
@@ -49,7 +50,10 @@ impl Verdict {
 }
 
 fn loader() -> Loader {
-    Loader { store: Store::new(built_in::files(), None), ..Loader::default() }
+    Loader {
+        store: Store::new(built_in::files(), None).with_learnt(Learnt::Kept(folders::weights())),
+        ..Loader::default()
+    }
 }
 
 impl Game {

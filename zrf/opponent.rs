@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use zrf_ai::{Budget, Knowledge, Level, Settings};
 use zrf_vm::Program;
 
+use crate::error::ErrorKind;
 use crate::error::failure;
 use crate::{Error, Game, Move};
 
@@ -81,11 +82,17 @@ impl Opponent {
     pub fn choose(&mut self, game: &Game, limit: Limit) -> Result<Option<Move>, Error> {
         let (began, machine, mut budget) = (Instant::now(), game.inner.machine(), limit.budget());
         self.seat.take_if(|(studied, _)| !Arc::ptr_eq(studied, machine.program()));
-        let (_, player) = self.seat.get_or_insert_with(|| {
-            let (hints, time) = (machine.rules().hints.clone(), budget.time.map(|time| time / 3));
-            let knowledge = Arc::new(Knowledge::study(machine, hints, time));
-            (machine.program().clone(), zrf_ai::Opponent::new(knowledge, self.settings.clone()))
-        });
+        let (_, player) = match &mut self.seat {
+            Some(seat) => seat,
+            none => {
+                let knowledge = Knowledge::of_game(&game.inner, budget.time.map(|time| time / 3));
+                let knowledge = Arc::new(knowledge.map_err(|error| ErrorKind::File.or_cause(error))?);
+                none.insert((
+                    machine.program().clone(),
+                    zrf_ai::Opponent::new(knowledge, self.settings.clone()),
+                ))
+            }
+        };
         budget.time = budget.time.map(|time| time.saturating_sub(began.elapsed()));
         let thought = player.think(machine, budget, &AtomicBool::new(false), &mut |_| ());
         let thought = thought.map_err(|fault| failure(game.inner.fault(fault)))?;

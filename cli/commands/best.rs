@@ -5,6 +5,7 @@ use std::time::Instant;
 use clap::Args;
 use serde_json::json;
 use zrf_ai::{Budget, Judgement};
+use zrf_ai::{Opponent, Settings};
 
 use crate::args::{Common, GameArgs};
 use crate::interrupt::{self, STOP};
@@ -20,6 +21,9 @@ pub struct BestArgs {
     limits: LimitArgs,
     #[command(flatten)]
     opponent: OpponentArgs,
+    /// Give a line for each of this many best moves
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
+    lines: u8,
 }
 
 pub fn best(common: &Common, args: &BestArgs) -> Outcome {
@@ -27,7 +31,11 @@ pub fn best(common: &Common, args: &BestArgs) -> Outcome {
     // Without the handler Ctrl-C just ends the program, and nothing is lost.
     _ = interrupt::catch();
     let (began, budget) = (Instant::now(), args.limits.budget());
-    let mut opponent = args.opponent.seat(common, &game, budget.time.map(|time| time / 3));
+    let seated = args.opponent.seat(common, &game, budget.time.map(|time| time / 3))?;
+    let mut opponent = Opponent::new(
+        seated.knowledge().clone(),
+        Settings { lines: args.lines.into(), ..seated.settings().clone() },
+    );
     let budget = Budget { time: budget.time.map(|time| time.saturating_sub(began.elapsed())), ..budget };
     let mut report = progress::of_thinking(game.clone());
     let thought = game.examine(|machine| opponent.think(machine, budget, &STOP, &mut report));
@@ -36,7 +44,7 @@ pub fn best(common: &Common, args: &BestArgs) -> Outcome {
     let thought = thought?.ok_or_else(|| no_move(&mut game))?;
 
     let line = write_line(&mut game, &thought.line, common.style())?;
-    let text = format!(
+    let mut text = format!(
         "{}\n\nScore: {}\nLine: {}\nDepth {}, {} in {seconds:.2} s",
         line[0],
         thought.judgement,
@@ -49,6 +57,12 @@ pub fn best(common: &Common, args: &BestArgs) -> Outcome {
         Judgement::LossIn(moves) => (None, Some(moves)),
         _ => (None, None),
     };
+    let mut others = Vec::new();
+    for (line, judgement) in &thought.others {
+        let line = write_line(&mut game, line, common.style())?;
+        text += &format!("\nOr {judgement}: {}", line.join("; "));
+        others.push(json!({"line": line, "score": judgement.score()}));
+    }
     let json = json!({
         "move": line[0],
         "line": line,
@@ -57,7 +71,7 @@ pub fn best(common: &Common, args: &BestArgs) -> Outcome {
         "loses_in": loses_in,
         "depth": thought.depth,
         "nodes": thought.nodes,
-        "seconds": seconds,
+        "seconds": seconds, "others": others,
     });
     common.answer(json, text)
 }

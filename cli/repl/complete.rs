@@ -107,7 +107,17 @@ impl Completion {
         let names = match kind {
             "COMMAND" => table::commands().map(|command| command.name).collect(),
             "KEYWORD" => zrf_reference::names(),
-            "OPTION" => vec!["--all", "--kind", "--memory", "--time", "--tree", "--within"],
+            "OPTION" => vec![
+                "--all",
+                "--checks",
+                "--kind",
+                "--memory",
+                "--outright",
+                "--shortest",
+                "--time",
+                "--tree",
+                "--within",
+            ],
             literal if literal == literal.to_lowercase() => vec![literal],
             _ => game.as_ref().map(|game| names_in(game.rules(), kind)).unwrap_or_default(),
         };

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use clap::Parser;
+use zrf_ai::Judgement;
 use zrf_ai::{Level, Opponent, Settings, Thought};
 use zrf_game::{Error, Game};
 use zrf_notation::{Style, quoted};
@@ -27,7 +28,10 @@ impl Session<'_> {
             unreachable!("there was a game just now")
         };
         opponent.take_if(|(known, _)| !Arc::ptr_eq(known, &program));
-        let (_, opponent) = opponent.get_or_insert_with(|| (program, options.seat(self.common, game, None)));
+        let (_, opponent) = match opponent {
+            Some(seated) => seated,
+            none => none.insert((program, options.seat(self.common, game, None)?)),
+        };
         Ok((game, opponent))
     }
 
@@ -128,6 +132,9 @@ pub fn hint(session: &mut Session, text: &str) -> Outcome {
     let thought = session.think(limits(session, "hint", text)?, Some(Level::BEST))?;
     let game = session.game()?;
     let thought = thought.ok_or_else(|| no_move(game))?;
+    if thought.judgement == Judgement::Unwinnable {
+        return print("This can no longer be won. `undo` takes a move back.");
+    }
     print(format!(
         "Try {}.\n{}",
         game.describe(&thought.line[0], Style::Plain)?.text,
@@ -145,7 +152,9 @@ pub fn eval(session: &mut Session, _: &str) -> Outcome {
         ("reserves and scores", terms.holdings),
         ("patterns", terms.patterns),
         ("mobility and safety", terms.activity),
+        ("territory and chains", terms.space),
         ("hinted terms", terms.hinted),
+        ("learnt", terms.learnt),
     ];
     for (name, worth) in
         parts.into_iter().filter(|part| part.1 != 0).chain([("in all, with the turn", terms.total)])

@@ -3,7 +3,7 @@
 use zrf_game::Error;
 use zrf_notation::{apply_clause, write_fen, write_position};
 use zrf_rules::Pos;
-use zrf_rules::{Rules};
+use zrf_rules::Rules;
 use zrf_vm::{Occupant, Setup};
 
 use super::session::Session;

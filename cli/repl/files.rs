@@ -7,9 +7,10 @@ use zrf_game::{Error, Game, with_zsg_ending};
 use zrf_package::{Existing, has_extension};
 
 use super::session::{OwnFile, Session};
-use super::{folders, words};
+use super::words;
 use crate::output::{Outcome, as_typed, counted, print};
 use crate::reports;
+use zrf_package::folders;
 
 impl Session<'_> {
     /// Takes up a game that has just been opened, from `file` if a user named one.

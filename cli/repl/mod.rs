@@ -5,7 +5,6 @@ mod complete;
 mod computer;
 mod edit;
 mod files;
-mod folders;
 mod graphics;
 mod inspect;
 mod pictures;

@@ -117,7 +117,7 @@ const GROUPS: &[(&str, &[Command])] = &[
     ]),
     ("Searching", &[
         command("solve", "[OPTION…]", "find a shortest win", search::solve)
-            .with("The options are those of `zrf solve`: --within N, --kind help|self, --all, --tree, \
+            .with("The options are those of `zrf solve`: --within N, --kind help|self, --all, --tree, --checks, --shortest, --outright, \
                 --time 10s, --memory MB.\nCtrl-C stops it."),
         command("perft", "DEPTH [--divide]", "count the sequences of legal moves", search::perft)
             .with("--divide splits the count by first move. Ctrl-C stops it."),

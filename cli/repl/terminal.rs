@@ -8,11 +8,11 @@ use rustyline::{CompletionType, Config, Editor};
 use zrf_game::{Error, Game};
 
 use super::complete::Completion;
-use super::folders;
 use super::session::Session;
 use super::table;
 use crate::interrupt;
 use crate::output::{Outcome, print};
+use zrf_package::folders;
 
 const HISTORY_LINES: usize = 1000;
 

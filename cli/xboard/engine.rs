@@ -12,8 +12,6 @@ use zrf_vm::{Cause, Verdict};
 
 use super::clock::Clock;
 use super::variant;
-use crate::args::Common;
-use crate::opponent::OpponentArgs;
 use crate::output::{Outcome, print};
 
 /// What the engine waits for.
@@ -54,14 +52,9 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(
-        common: &Common,
-        options: OpponentArgs,
-        game: Game,
-        (sender, events): (Sender<Event>, Receiver<Event>),
-    ) -> Engine {
+    pub fn new(opponent: Opponent, game: Game, (sender, events): (Sender<Event>, Receiver<Event>)) -> Engine {
         Engine {
-            opponent: options.seat(common, &game, None),
+            opponent,
             mode: second_player(&game),
             start: game.clone(),
             game,

@@ -32,7 +32,7 @@ pub fn run(common: &Common, args: &XboardArgs) -> Outcome {
     std::thread::Builder::new()
         .spawn(move || read_lines(&for_reader))
         .map_err(|error| Error::new(format!("cannot start a thread: {error}"), None))?;
-    Engine::new(common, args.opponent, game, (sender, events)).run()
+    Engine::new(args.opponent.seat(common, &game, None)?, game, (sender, events)).run()
 }
 
 fn read_lines(events: &Sender<Event>) {

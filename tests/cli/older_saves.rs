@@ -83,5 +83,8 @@ fn a_game_of_ur_from_when_its_dice_were_pieces_goes_on() {
     assert!(run.stderr.is_empty() && run.json()["played"].as_u64() > Some(10), "{run:?}");
     folder.repl(&[path], "save again\n").succeeds();
     let thrown = folder.json(&["replay", "again.zsg"]);
-    assert!(thrown["played"].as_u64() > run.json()["played"].as_u64() && thrown["to_move"] == "White", "{thrown}");
+    assert!(
+        thrown["played"].as_u64() > run.json()["played"].as_u64() && thrown["to_move"] == "White",
+        "{thrown}"
+    );
 }

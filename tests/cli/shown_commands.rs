@@ -7,10 +7,11 @@ use crate::transcripts::{arguments, pages, passages, project};
 
 /// A command that has all the words of a row is not run, for the reason beside them. Its options must
 /// still be ones that `zrf` takes.
-const NOT_RUN: [(&[&str], &str); 6] = [
+const NOT_RUN: [(&[&str], &str); 7] = [
     (&["serve"], "it runs until it is stopped"),
     (&["xboard:"], "it needs another program"),
     (&["tune"], "it is long"),
+    (&["learn"], "it is long"),
     (&["playtest", "--player ai"], "it is long"),
     (&["merge"], "it needs the results of long playtests"),
     (&["~/"], "it would write to the home folder"),

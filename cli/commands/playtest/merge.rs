@@ -34,5 +34,5 @@ pub fn merge(common: &Common, args: &MergeArgs) -> Outcome {
         })?;
     }
     args.files.check(common)?;
-    args.files.deliver(common, &merged)
+    args.files.deliver(common, &merged, None)
 }

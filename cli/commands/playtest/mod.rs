@@ -8,9 +8,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
+use clap::builder::ArgPredicate;
 use zrf_ai::Level;
 use zrf_game::{Error, Game};
 use zrf_picture::{Choices, Gallery, View};
+use zrf_playtest::Sprt;
 use zrf_playtest::{Contender, Ladder, Outlines, Playtest, TimeControl};
 
 use self::files::Files;
@@ -29,9 +31,18 @@ pub struct PlaytestArgs {
     /// random, ai, ai:100ms or xboard:COMMAND: once for all, or once for each player in order of first turn
     #[arg(long = "player", value_name = "PLAYER", default_value = "random")]
     players: Vec<Contender>,
-    /// Games to play
-    #[arg(long, value_name = "N", default_value_t = 100)]
+    /// Games to play [default: 100, or with --sprt up to 20000]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 100,
+        default_value_if("sprt", ArgPredicate::IsPresent, "20000"),
+        hide_default_value = true
+    )]
     games: u64,
+    /// Stop once it is clear whether the first player leads by HIGH or by LOW Elo; implies --rotate
+    #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
     /// Stop a game that is still going after this many moves
     #[arg(long, value_name = "M", default_value_t = 1000)]
     max_moves: u64,
@@ -99,7 +110,7 @@ pub fn playtest(common: &Common, args: &PlaytestArgs) -> Outcome {
         let text = format!("{} is a selection screen, with no moves to play.", results.title);
         return common.answer(summary::json(&results), text);
     }
-    args.files.deliver(common, &results)
+    args.files.deliver(common, &results, args.sprt)
 }
 
 fn plan(common: &Common, args: &PlaytestArgs, game: &Game) -> Result<Playtest, Failure> {
@@ -110,6 +121,11 @@ fn plan(common: &Common, args: &PlaytestArgs, game: &Game) -> Result<Playtest, F
             counted(seats, "player")
         )));
     }
+    if args.sprt.is_some()
+        && (seats != 2 || args.players.len() != 2 || args.players[0].name == args.players[1].name)
+    {
+        return Err(Failure::Usage("--sprt needs a game for two, and two different --player".to_owned()));
+    }
     let writes_files = args.files.report.is_some() || args.files.results.is_some();
     let wants_detail = args.detail || writes_files || !args.players.iter().all(Contender::is_random);
     let mut levels = args.levels.clone();
@@ -118,7 +134,8 @@ fn plan(common: &Common, args: &PlaytestArgs, game: &Game) -> Result<Playtest, F
     let usual_ladder = if args.files.report.is_some() { LADDER_GAMES } else { 0 };
     Ok(Playtest {
         contenders: args.players.iter().cycle().take(seats).cloned().collect(),
-        rotates: args.rotate,
+        rotates: args.rotate || args.sprt.is_some(),
+        sprt: args.sprt,
         opening: args.opening,
         games: args.games,
         max_moves: args.max_moves,

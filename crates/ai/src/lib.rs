@@ -6,9 +6,11 @@ mod eval;
 mod hidden;
 mod kinds;
 mod knowledge;
+mod learnt;
 mod mcts;
 mod opponent;
 mod random;
+mod review;
 mod settings;
 mod study;
 mod task;
@@ -21,4 +23,6 @@ pub use opponent::Opponent;
 pub use settings::{Feature, Level, Settings};
 pub use thought::{Judgement, Thought};
 
+pub use learnt::{Sample, Trainer, Weights};
 use random::Generator;
+pub use review::{Mark, Review};

@@ -9,13 +9,12 @@ use rand::{RngExt, SeedableRng};
 use rustc_hash::FxHashMap;
 use zrf_rules::Player;
 use zrf_rules::hints::Method;
-use zrf_solver::{Limits, Problem, Status, Stipulation};
+use zrf_solver::{Limits, Problem, Status};
 use zrf_vm::{Fault, Machine, Move, Moves};
 use zrf_vm::{Program, Setup};
 
 use crate::alpha_beta::AlphaBeta;
 use crate::budget::Watch;
-use crate::eval::Position;
 use crate::hidden::{self, Belief, World};
 use crate::mcts::Mcts;
 use crate::task::Task;
@@ -73,13 +72,7 @@ impl Opponent {
         report: &mut dyn FnMut(&Thought),
     ) -> Result<Option<Thought>, Fault> {
         let (began, mut machine, mut moves) = (Instant::now(), machine.clone(), Moves::default());
-        let unsearched = |chosen: &Move| Thought {
-            line: vec![chosen.clone()],
-            judgement: Judgement::Lead(0),
-            depth: 0,
-            nodes: 0,
-            elapsed: began.elapsed(),
-        };
+        let unsearched = |chosen: &Move| Thought::new(vec![chosen.clone()], Judgement::Lead(0), 0);
         let handicap = self.settings.level.handicap();
         if machine.rules().hiding.is_some() && !machine.is_up_to_dice() {
             let (views, offers) = (hidden::views(&machine)?, machine.offers()?);
@@ -139,13 +132,7 @@ impl Opponent {
         let worlds = belief.follow(program, views)?.iter().map(|world| World::new(world.clone(), choices));
         let (worlds, seed) = (worlds.collect::<Result<Vec<_>, _>>()?, self.generator.random());
         if self.generator.random_bool(self.settings.level.handicap().slip) {
-            return Ok(Some(Thought {
-                line: vec![any.clone()],
-                judgement: Judgement::Lead(0),
-                depth: 0,
-                nodes: 0,
-                elapsed: watch.elapsed(),
-            }));
+            return Ok(Some(Thought::new(vec![any.clone()], Judgement::Lead(0), 0)));
         }
         let World { machine, moves, .. } = &worlds[0];
         let task = Task { machine, moves, knowledge: &self.knowledge, settings: &self.settings, watch, seed };
@@ -179,17 +166,17 @@ impl Opponent {
         let mut nodes = 0;
         if !self.plan.iter().any(|(key, _)| *key == machine.state_key()) {
             let time = budget.usual_time.or(budget.time).unwrap_or(SOLVING_TIME) / 3 * 2;
-            let limits = Limits { time, memory: self.settings.memory };
-            let problem = Problem {
-                stipulation: Stipulation::Direct,
-                within: budget.depth,
-                counts_all: false,
-                wants_tree: false,
-                limits,
-            };
+            let limits = Limits { time, memory: self.settings.memory, threads: self.settings.threads };
+            let problem = Problem { within: budget.depth, ..Problem::direct(limits) };
             let solution = zrf_solver::solve(machine, &problem, interrupt, &|_| ())?;
             nodes = solution.positions;
             self.plan.clear();
+            if solution.status == Status::None && budget.depth.is_none() {
+                let any = machine.legal_moves()?.choose(&mut self.generator).cloned();
+                return Ok(
+                    any.map(|any| Thought { nodes, ..Thought::new(vec![any], Judgement::Unwinnable, 0) })
+                );
+            }
             if solution.status == Status::Solved && !solution.needs_luck {
                 let mut ahead = machine.clone();
                 for chosen in solution.line {
@@ -202,12 +189,16 @@ impl Opponent {
         Ok(next.map(|next| {
             let line: Vec<Move> = self.plan[next..].iter().map(|(_, chosen)| chosen.clone()).collect();
             let depth = line.len() as u32;
-            Thought { line, judgement: Judgement::WinIn(depth), depth, nodes, elapsed: Duration::ZERO }
+            Thought { nodes, ..Thought::new(line, Judgement::WinIn(depth), depth) }
         }))
     }
 
     /// How the player to move stands, judged without looking ahead.
     pub fn evaluate(&self, machine: &Machine) -> Result<Terms, Fault> {
-        Position::new(machine.clone(), self.knowledge.model(machine.turn().actor)).terms()
+        self.evaluate_for(machine, machine.turn().actor)
+    }
+
+    pub fn evaluate_for(&self, machine: &Machine, player: Player) -> Result<Terms, Fault> {
+        self.knowledge.position(machine, player).terms()
     }
 }

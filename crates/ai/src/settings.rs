@@ -11,6 +11,8 @@ pub struct Settings {
     pub method: Option<Method>,
     pub level: Level,
     pub threads: usize,
+    /// How many of the best moves are each given a line.
+    pub lines: usize,
     /// For the table of positions or the tree, in bytes. Less is taken if a search cannot fill it.
     pub memory: usize,
     pub seed: u64,
@@ -23,6 +25,7 @@ impl Default for Settings {
             method: None,
             level: Level::BEST,
             threads: 1,
+            lines: 1,
             memory: 256 << 20,
             seed: 0,
             without: Vec::new(),
@@ -41,10 +44,12 @@ pub enum Feature {
     Futility,
     Rave,
     Reuse,
+    Territory,
+    Connection,
 }
 
 impl Feature {
-    const NAMED: [(&str, Feature); 8] = [
+    const NAMED: [(&str, Feature); 10] = [
         ("table", Feature::Table),
         ("quiescence", Feature::Quiescence),
         ("history", Feature::History),
@@ -53,6 +58,8 @@ impl Feature {
         ("futility", Feature::Futility),
         ("rave", Feature::Rave),
         ("reuse", Feature::Reuse),
+        ("territory", Feature::Territory),
+        ("connection", Feature::Connection),
     ];
 }
 

@@ -15,6 +15,21 @@ pub struct Thought {
     /// Moves played in the search, on all threads.
     pub nodes: u64,
     pub elapsed: Duration,
+    /// The next best lines, if [`Settings::lines`](crate::Settings::lines) asks for them.
+    pub others: Vec<(Vec<Move>, Judgement)>,
+}
+
+impl Thought {
+    pub(crate) fn new(line: Vec<Move>, judgement: Judgement, depth: u32) -> Thought {
+        Thought { line, judgement, depth, nodes: 0, elapsed: Duration::ZERO, others: Vec::new() }
+    }
+
+    /// The best line and then the others.
+    pub fn lines(&self) -> impl Iterator<Item = (&[Move], Judgement)> {
+        [(&self.line[..], self.judgement)]
+            .into_iter()
+            .chain(self.others.iter().map(|(line, judgement)| (&line[..], *judgement)))
+    }
 }
 
 /// How the player to move stands.
@@ -27,10 +42,13 @@ pub enum Judgement {
     /// In so many moves of all the players.
     WinIn(u32),
     LossIn(u32),
+    /// It is proved that a puzzle can no longer be solved.
+    Unwinnable,
 }
 
 /// The lead that makes a win ten times as likely as a loss.
 const DECISIVE_LEAD: f32 = 400.0;
+pub(crate) const LEAD_PER_LOGIT: f32 = DECISIVE_LEAD / std::f32::consts::LN_10;
 /// Above any lead.
 const CERTAIN: i32 = 100_000;
 
@@ -45,7 +63,13 @@ impl Judgement {
             }
             Judgement::WinIn(moves) => CERTAIN - moves as i32,
             Judgement::LossIn(moves) => moves as i32 - CERTAIN,
+            Judgement::Unwinnable => -CERTAIN,
         }
+    }
+
+    /// The expected score, from 0 for a loss to 1 for a win.
+    pub fn chance(self) -> f32 {
+        chance_of(self.score())
     }
 }
 
@@ -58,6 +82,7 @@ impl fmt::Display for Judgement {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let plural = |moves: u32| if moves == 1 { "" } else { "s" };
         match *self {
+            Judgement::Unwinnable => out.write_str("can no longer be won"),
             Judgement::Lead(lead) => write!(out, "{:+.2}", f64::from(lead) / 100.0),
             Judgement::Chance(chance) => write!(out, "{:.0}%", 100.0 * chance),
             Judgement::WinIn(moves) => write!(out, "wins in {moves} move{}", plural(moves)),

@@ -7,10 +7,10 @@ use zrf_vm::{Occupant, Setup};
 
 use crate::ink::{Ink, Width};
 use crate::labels::Labels;
+use crate::layout::Spot;
 use crate::layout::TextGrid;
 use crate::outlines::{self, Caption};
 use crate::symbols::{Symbols, is_drawn};
-use crate::layout::Spot;
 
 const EMPTY: &str = ".";
 const FEW_ROWS: usize = 3;
@@ -133,13 +133,17 @@ impl Picture<'_> {
         let caption = |spot: &Spot| [name(spot.pos), self.symbol_at(spot.pos)];
         let mut widths = vec![0; layout.column_count()];
         for spot in &layout.spots {
-            widths[spot.column] = caption(spot).iter().map(|text| text.width()).fold(widths[spot.column], usize::max);
+            widths[spot.column] =
+                caption(spot).iter().map(|text| text.width()).fold(widths[spot.column], usize::max);
         }
         let line = |spots: &[Spot], part: usize| {
             let start = |column: usize| widths[..column].iter().map(|width| width + 2).sum();
-            spots.iter().fold(String::new(), |line, spot| padded(line, start(spot.column)) + &caption(spot)[part])
+            spots
+                .iter()
+                .fold(String::new(), |line, spot| padded(line, start(spot.column)) + &caption(spot)[part])
         };
-        let rows = layout.by_row().filter(|spots| spots.iter().any(|spot| self.symbol_at(spot.pos).trim() != ""));
+        let rows =
+            layout.by_row().filter(|spots| spots.iter().any(|spot| self.symbol_at(spot.pos).trim() != ""));
         rows.map(|spots| vec![line(spots, 0), line(spots, 1)]).collect::<Vec<_>>().join(&String::new())
     }
 

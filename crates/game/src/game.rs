@@ -7,6 +7,7 @@ use std::sync::Arc;
 use zrf_notation::{Style, read_position, write_moves};
 use zrf_rules::Player;
 use zrf_rules::{Rules, RulesFile};
+use zrf_syntax::File;
 use zrf_syntax::{Report, SourceMap};
 use zrf_vm::{Fault, Machine, Move, Outcome, Setup};
 
@@ -25,6 +26,7 @@ pub(crate) struct Origin {
     pub has_own_title: bool,
     pub fingerprint: String,
     pub sources: SourceMap,
+    pub learnt: Option<Result<File, Error>>,
     /// The rules that this built-in game had in an earlier release, if its position text was another.
     pub older: Option<Box<Game>>,
 }
@@ -115,6 +117,16 @@ impl Game {
     /// The titles of all the variants of its file, as they are shown.
     pub fn variant_titles(&self) -> Result<Vec<String>, Error> {
         Ok(self.rules_file()?.variants().iter().map(|variant| variant.shown_title.clone()).collect())
+    }
+
+    /// Tells its rules from any that play differently.
+    pub fn fingerprint(&self) -> &str {
+        &self.origin.fingerprint
+    }
+
+    /// The file of what the opponent has learnt of these rules, if there is one.
+    pub fn learnt(&self) -> Result<Option<&File>, Error> {
+        self.origin.learnt.as_ref().map(|read| read.as_ref().map_err(Error::clone)).transpose()
     }
 
     /// What the spans in the rules refer to.

@@ -90,6 +90,7 @@ impl Loader {
             path: path.to_owned(),
             variant,
             has_own_title,
+            learnt: self.store.learnt(&fingerprint).map(|read| read.map_err(Error::from)),
             fingerprint,
             sources: file.into_sources(),
             older,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use pest::Parser;
 use pest::iterators::Pair;
-use zrf_rules::{Rules};
+use zrf_rules::Rules;
 use zrf_syntax::{decode, decode_as, encoding_of, excerpt};
 use zrf_vm::{Occupant, Setup};
 

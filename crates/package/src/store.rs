@@ -38,6 +38,15 @@ impl FilesRead {
     }
 }
 
+/// Where to find what the opponent has learnt of a game.
+#[derive(Clone, Debug)]
+pub enum Learnt {
+    /// By the rules' fingerprint: in a folder, and then among the built-in files.
+    Kept(Option<PathBuf>),
+    File(PathBuf),
+    Nothing,
+}
+
 /// Every file that a game can reach.
 #[derive(Default)]
 pub struct Store {
@@ -45,6 +54,7 @@ pub struct Store {
     library: Option<PathBuf>,
     archives: Mutex<HashMap<PathBuf, Archive>>,
     read: FilesRead,
+    learnt: Option<Learnt>,
 }
 
 impl Store {
@@ -56,6 +66,25 @@ impl Store {
     /// Makes it note what it reads in `read`.
     pub fn noting(self, read: FilesRead) -> Store {
         Store { read, ..self }
+    }
+
+    /// Without this, it finds only the built-in weights.
+    pub fn with_learnt(self, learnt: Learnt) -> Store {
+        Store { learnt: Some(learnt), ..self }
+    }
+
+    /// The weights for rules with this fingerprint. A file's name ends with that.
+    pub fn learnt(&self, fingerprint: &str) -> Option<Result<File, Error>> {
+        let kept = match &self.learnt {
+            Some(Learnt::File(path)) => return Some(self.read(path)),
+            Some(Learnt::Nothing) => return None,
+            Some(Learnt::Kept(Some(folder))) => disk::entries(folder),
+            _ => Vec::new(),
+        };
+        let ending = format!("-{fingerprint}.weights");
+        let built_in = self.built_in.iter().map(|file| Path::new(BUILT_IN).join(file.path));
+        let path = kept.into_iter().chain(built_in).find(|path| path.to_string_lossy().ends_with(&ending))?;
+        Some(self.read(&path))
     }
 
     /// The names of the built-in games, in order.

@@ -1,7 +1,9 @@
 //! Who sits in a seat.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 
+use zrf_ai::Weights;
 use zrf_ai::{Budget, Level, Settings};
 use zrf_rules::hints::{Hints, Method};
 use zrf_rules::keywords::Keyword;
@@ -9,14 +11,14 @@ use zrf_rules::keywords::Keyword;
 /// For an `ai` that is given no limit. Being a count, it lets a seed repeat the games.
 const USUAL_NODES: u64 = 20_000;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Contender {
     /// As the user wrote it.
     pub name: String,
     pub(crate) agent: Agent,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) enum Agent {
     Random,
     Ai(Ai),
@@ -24,13 +26,24 @@ pub(crate) enum Agent {
     Engine(Vec<String>),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Ai {
     /// With none, it plays by the clock if there is one.
     pub limit: Option<Budget>,
     pub settings: Settings,
     /// In place of the game's own.
     pub hints: Option<Hints>,
+    pub learnt: Learnt,
+}
+
+/// The weights that an `ai` plays with.
+#[derive(Clone, Default)]
+pub(crate) enum Learnt {
+    /// Any that were found with the game.
+    #[default]
+    Found,
+    File(PathBuf),
+    These(Option<Weights>),
 }
 
 impl Contender {
@@ -74,10 +87,11 @@ impl FromStr for Ai {
 
     fn from_str(options: &str) -> Result<Ai, String> {
         let (mut budget, mut settings, mut hints) = (Budget::default(), Settings::default(), None);
+        let mut learnt = Learnt::Found;
         for option in options.split(',').filter(|option| !option.is_empty()) {
             let bad = || {
                 format!(
-                    "`{option}` is not a time, `nodes=N`, `depth=N`, `level=N`, `search=KIND`, `without=PART` or `no-hints`"
+                    "`{option}` is not a time, `nodes=N`, `depth=N`, `level=N`, `search=KIND`, `without=PART`, `weights=FILE`, `no-weights` or `no-hints`"
                 )
             };
             match option.split_once('=') {
@@ -88,11 +102,13 @@ impl FromStr for Ai {
                     settings.method = Some(Method::parse(method).ok_or("a search is `alpha-beta` or `mcts`")?)
                 }
                 Some(("without", feature)) => settings.without.push(feature.parse()?),
+                Some(("weights", file)) => learnt = Learnt::File(file.into()),
+                None if option == "no-weights" => learnt = Learnt::These(None),
                 None if option == "no-hints" => hints = Some(Hints::default()),
                 _ => budget.time = Some(humantime::parse_duration(option).map_err(|_| bad())?),
             }
         }
-        Ok(Ai { limit: (budget != Budget::default()).then_some(budget), settings, hints })
+        Ok(Ai { limit: (budget != Budget::default()).then_some(budget), settings, hints, learnt })
     }
 }
 

@@ -2,7 +2,7 @@
 //! what they show.
 //!
 //! A [`Playtest`] gives [`Results`], which can be stored, merged, put into words and drawn as a page.
-//! [`Tuning`] measures piece values by self-play.
+//! [`Learning`] trains the opponent by self-play, and [`Tuning`] measures piece values.
 
 mod chance;
 mod clock;
@@ -10,6 +10,7 @@ mod contender;
 mod detail;
 mod findings;
 mod ladder;
+mod learn;
 mod opening;
 mod playtest;
 mod pool;
@@ -19,6 +20,7 @@ mod report;
 mod results;
 mod run;
 mod schedule;
+mod sprt;
 mod statistics;
 mod tally;
 mod tournament;
@@ -31,9 +33,11 @@ pub use clock::TimeControl;
 pub use contender::Contender;
 pub use detail::{Detail, Outlines, Quote};
 pub use findings::Finding;
+pub use learn::{Learning, Round};
 pub use playtest::{Ladder, Playtest};
 pub use pool::{Harness, Notice};
 pub use results::{Conditions, Results, Run, Rung};
+pub use sprt::Sprt;
 pub use statistics::{Estimate, Histogram};
 pub use tally::{Ending, Forfeit, Score, Tally};
 pub use tune::{Measure, Quantity, Tuned, Tuning};

@@ -7,9 +7,10 @@ use zrf_ai::{Budget, Level};
 use zrf_package::Existing;
 
 use crate::contender::Agent;
+use crate::sprt::Sprt;
 use crate::{Contender, Outlines, TimeControl};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Playtest {
     /// One for each player who can win or lose, in order of first turn.
     pub contenders: Vec<Contender>,
@@ -18,6 +19,8 @@ pub struct Playtest {
     /// Turns at the start that are made at random. With none, as many as it takes to vary the games.
     pub opening: Option<u64>,
     pub games: u64,
+    /// Ends the match sooner, once it has decided about the first contender.
+    pub sprt: Option<Sprt>,
     /// A game that is still going after this many moves is stopped, which is not a draw.
     pub max_moves: u64,
     /// The same seed gives the same games, on any number of threads, unless a player goes by time.

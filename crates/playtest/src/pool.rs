@@ -30,6 +30,11 @@ pub enum Notice<'a> {
         games: u64,
         score: Option<Score>,
     },
+    /// The same for a run of learning.
+    Learning {
+        share: f32,
+        games: u64,
+    },
     Forfeit(&'a Forfeit),
     /// One line of the talk with an outside engine.
     Protocol {
@@ -45,19 +50,20 @@ impl Harness<'_> {
     }
 
     /// Each thread makes itself a worker, and gives it batches of the numbers below `jobs` until one
-    /// fails. Meanwhile this thread calls `tick`.
+    /// fails, or it is enough. Meanwhile this thread calls `tick`.
     pub(crate) fn spread<Worker: FnMut(Range<u64>) -> Result<(), Error>>(
         &self,
         jobs: u64,
         batch: u64,
         new_worker: impl Fn() -> Worker + Sync,
         tick: impl Fn(),
+        is_enough: impl Fn() -> bool + Sync,
     ) -> Result<(), Error> {
         let (next, batches) = (AtomicU64::new(0), jobs.div_ceil(batch));
         let work = || {
             let mut worker = new_worker();
             let mut numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
-                .take_while(|&number| number < batches && !self.is_stopped());
+                .take_while(|&number| number < batches && !self.is_stopped() && !is_enough());
             numbers
                 .try_for_each(|number| worker(number * batch..jobs.min((number + 1).saturating_mul(batch))))
         };

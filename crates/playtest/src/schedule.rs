@@ -45,12 +45,18 @@ impl Tournament<'_> {
             }
         };
         let is_match = playtest.is_match();
-        self.harness.spread(playtest.games, batch, new_worker, || {
-            let tally = lock().0.clone();
-            let (done, games, score) =
-                (tally.games(), playtest.games, is_match.then(|| tally.of_contender(0)));
-            (self.harness.listen)(Notice::Progress { task, done, games, score });
-        })?;
+        self.harness.spread(
+            playtest.games,
+            batch,
+            new_worker,
+            || {
+                let tally = lock().0.clone();
+                let (done, games, score) =
+                    (tally.games(), playtest.games, is_match.then(|| tally.of_contender(0)));
+                (self.harness.listen)(Notice::Progress { task, done, games, score });
+            },
+            || playtest.sprt.is_some_and(|sprt| sprt.verdict(lock().0.of_contender(0)).is_some()),
+        )?;
         Ok(lock().clone())
     }
 

@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use zrf_ai::Knowledge;
+use zrf_ai::Weights;
 use zrf_game::{Error, Game};
+use zrf_package::Store;
 use zrf_rules::Player;
 
 use crate::contender::Agent;
+use crate::contender::Learnt;
 use crate::opening::Openings;
 use crate::tally::Seating;
 use crate::xboard::Briefing;
@@ -35,9 +38,19 @@ impl<'a> Tournament<'a> {
     ) -> Result<Tournament<'a>, Error> {
         start.check_playable()?;
         let study = |contender: &Contender| {
-            let Agent::Ai(ai) = &contender.agent else { return None };
-            let hints = ai.hints.as_ref().unwrap_or(&start.rules().hints);
-            Some(Arc::new(Knowledge::study(start.machine(), hints.clone(), None)))
+            let Agent::Ai(ai) = &contender.agent else { return Ok(None) };
+            let knowledge = Knowledge::study(
+                start.machine(),
+                ai.hints.as_ref().unwrap_or(&start.rules().hints).clone(),
+                None,
+            );
+            Ok(Some(Arc::new(match &ai.learnt {
+                Learnt::Found => knowledge.with_learnt(start)?,
+                Learnt::File(path) => {
+                    knowledge.with_weights(Some(Weights::from_file(&Store::default().read(path)?, start)?))
+                }
+                Learnt::These(weights) => knowledge.with_weights(weights.clone()),
+            })))
         };
         let turns = playtest.opening_turns();
         let openings =
@@ -49,7 +62,7 @@ impl<'a> Tournament<'a> {
             start,
             players: start.rules().contestants(),
             rotates: playtest.rotates && playtest.is_match(),
-            studies: playtest.contenders.iter().map(study).collect(),
+            studies: playtest.contenders.iter().map(study).collect::<Result<_, Error>>()?,
             openings: openings.transpose().map_err(|fault| start.fault(fault))?,
             briefing: has_engines.then(|| Briefing::new(playtest, start)).transpose()?,
         })

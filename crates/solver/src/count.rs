@@ -10,12 +10,19 @@ struct Counter<'s, 'a> {
     /// By position and turns left. A count is kept only if no line from there came back on itself,
     /// and then it is the same however the position is reached.
     known: FxHashMap<(u64, Option<u32>), u64>,
+    is_hopeless: &'s dyn Fn(u64, u32) -> bool,
 }
 
 impl Search<'_> {
     /// With no bound on the solver's turns, lines of any length count. The count stops at `u64::MAX`.
-    pub fn count_lines(&mut self, within: Option<u32>) -> Result<u64> {
-        Counter { search: self, on_line: FxHashSet::default(), known: FxHashMap::default() }.lines(within)
+    /// `is_hopeless` says of a key and a number of turns that no line from there is a solution.
+    pub fn count_lines(
+        &mut self,
+        within: Option<u32>,
+        is_hopeless: &dyn Fn(u64, u32) -> bool,
+    ) -> Result<u64> {
+        Counter { search: self, is_hopeless, on_line: FxHashSet::default(), known: FxHashMap::default() }
+            .lines(within)
     }
 }
 
@@ -26,6 +33,9 @@ impl Counter<'_, '_> {
             return self.search.has_ended_well().map(u64::from);
         }
         let (position, key) = (self.search.machine.state_key(), self.search.key());
+        if turns.is_some_and(|turns| (self.is_hopeless)(key, turns)) {
+            return Ok(0);
+        }
         if self.on_line.contains(&position) {
             self.search.path_effects += 1;
             return Ok(0);

@@ -81,15 +81,24 @@ impl Explored {
                 return Ok(Some([self.line(parent), vec![search.machine.generated(&moves, index)]].concat()));
             }
             if outcome.is_none() && self.keys.insert(search.key()) {
-                let chosen = self.intern(search, &moves, index);
-                self.nodes.push(Node { parent, chosen, depth: self.path.len() as u32 });
-                self.room = self.room.checked_sub(1).ok_or(Stop::GaveUp(Reason::Memory))?;
-                visit(search, self.nodes.len() as NodeId - 1);
+                visit(search, self.add(search, &moves, index)?);
             }
             search.machine.undo();
         }
         search.recycle(moves);
         Ok(None)
+    }
+
+    /// Adds a child to the node that was last gone to.
+    pub fn add(&mut self, search: &Search, moves: &Moves, index: usize) -> Result<NodeId> {
+        let (chosen, depth) = (self.intern(search, moves, index), self.path.len());
+        self.nodes.push(Node { parent: self.path[depth - 1], chosen, depth: depth as u32 });
+        self.room = self.room.checked_sub(1).ok_or(Stop::GaveUp(Reason::Memory))?;
+        Ok(self.nodes.len() as NodeId - 1)
+    }
+
+    pub fn parent(&self, node: NodeId) -> Option<NodeId> {
+        (node != ROOT).then(|| self.nodes[node as usize].parent)
     }
 
     fn intern(&mut self, search: &Search, moves: &Moves, index: usize) -> u32 {
@@ -102,7 +111,7 @@ impl Explored {
     }
 
     /// The moves from the root to a node.
-    fn line(&self, node: NodeId) -> Vec<Move> {
+    pub fn line(&self, node: NodeId) -> Vec<Move> {
         let steps = self.ancestry(node).filter(|(id, _)| *id != ROOT);
         let mut line: Vec<Move> = steps.map(|(_, node)| self.moves[node.chosen as usize].clone()).collect();
         line.reverse();

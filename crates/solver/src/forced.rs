@@ -2,7 +2,10 @@
 //! defence or with the others' help?
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use zrf_rules::goal::Award;
+use zrf_vm::Action;
+use zrf_vm::Verdict;
 use zrf_vm::{Move, Moves};
 
 use crate::search::{Result, Search};
@@ -40,9 +43,11 @@ struct Bounds {
 pub(crate) struct Prover<'s, 'a> {
     pub search: &'s mut Search<'a>,
     is_helped: bool,
+    /// The moves that the machine had at the start.
+    depth: usize,
     known: FxHashMap<u64, Bounds>,
-    /// By depth, the key of the move that last settled a position there. It is tried first.
-    killers: Vec<u64>,
+    /// By depth, how the last two moves began that settled a position there. They are tried first.
+    killers: Vec<[Option<Action>; 2]>,
     /// The positions in the middle of a turn that lie on the current line.
     chain: Vec<u64>,
     /// Where repeating can win or lose, the way to a position is part of it, so nothing is remembered.
@@ -58,6 +63,7 @@ impl<'s, 'a> Prover<'s, 'a> {
         Prover {
             has_memory: !decisive.any(|condition| condition.goal.reads_history()),
             is_tree_cut: false,
+            depth: search.machine.moves_played(),
             search,
             is_helped,
             known: FxHashMap::default(),
@@ -65,6 +71,18 @@ impl<'s, 'a> Prover<'s, 'a> {
             chain: Vec::new(),
             tree_moves_left: TREE_MOVES,
         }
+    }
+
+    /// Says of a key and a number of turns that they are known not to do.
+    pub fn into_refutations(self) -> impl Fn(u64, u32) -> bool + use<> {
+        let known = self.known;
+        move |key, turns| known.get(&key).is_some_and(|bounds| turns < bounds.least)
+    }
+
+    /// Goes back to the start after a pause. What it has found out stays.
+    pub fn rewind(&mut self) {
+        self.search.machine.undo_to(self.depth);
+        self.chain.clear();
     }
 
     /// The fewest turns that will do, up to `within`.
@@ -88,6 +106,9 @@ impl<'s, 'a> Prover<'s, 'a> {
         if let Some(outcome) = self.search.machine.goal_outcome() {
             return Ok(if self.search.is_aim(Some(outcome)) { Answer::Yes } else { Answer::Never });
         }
+        if let Some(answer) = self.at_a_glance(turns)? {
+            return Ok(answer);
+        }
         let key = self.search.key();
         let mut bounds = self.known.get(&key).copied().unwrap_or(Bounds { least: 0, enough: u32::MAX });
         match turns {
@@ -97,8 +118,8 @@ impl<'s, 'a> Prover<'s, 'a> {
             _ => {}
         }
         let path_effects = self.search.path_effects;
-        let (answer, is_worth_keeping) = self.work_out(turns, key)?;
-        if is_worth_keeping && self.has_memory && self.search.path_effects == path_effects {
+        let answer = self.work_out(turns, key)?;
+        if self.has_memory && self.search.path_effects == path_effects {
             match answer {
                 Answer::Yes => bounds.enough = turns,
                 Answer::NotYet => bounds.least = turns + 1,
@@ -112,23 +133,37 @@ impl<'s, 'a> Prover<'s, 'a> {
         Ok(answer)
     }
 
-    /// Also returns whether that took a search.
-    fn work_out(&mut self, turns: u32, key: u64) -> Result<(Answer, bool)> {
-        let Some(turns) = turns.checked_sub(self.search.begins_turn().into()) else {
-            let outcome = self.search.machine.outcome()?;
-            let answer = if self.search.is_aim(outcome) {
-                Answer::Yes
-            } else if outcome.is_some() {
-                Answer::Never
-            } else {
-                Answer::NotYet
-            };
-            return Ok((answer, false));
-        };
+    /// The answer where it takes no search.
+    fn at_a_glance(&mut self, turns: u32) -> Result<Option<Answer>> {
+        let search = &mut *self.search;
+        if search.machine.moves_played() > self.depth && search.has_failed_to_check()? {
+            return Ok(Some(Answer::Never));
+        }
+        let is_last = turns == 0 && search.machine.partial().is_none();
+        // The side that is to be mated must be to move, and in check.
+        if is_last
+            && search.only_mates
+            && (search.aim == Verdict::Win || search.is_solvers_move())
+            && !search.machine.in_check()?
+        {
+            return Ok(Some(Answer::NotYet));
+        }
+        if !is_last || !search.is_solvers_move() {
+            return Ok(None);
+        }
+        Ok(Some(match search.machine.outcome()? {
+            None => Answer::NotYet,
+            outcome if search.is_aim(outcome) => Answer::Yes,
+            Some(_) => Answer::Never,
+        }))
+    }
+
+    fn work_out(&mut self, turns: u32, key: u64) -> Result<Answer> {
+        let turns = turns - u32::from(self.search.begins_turn());
         let moves = self.search.moves()?;
         if moves.is_empty() {
             self.search.recycle(moves);
-            return Ok((if self.search.has_ended_well()? { Answer::Yes } else { Answer::Never }, false));
+            return Ok(if self.search.has_ended_well()? { Answer::Yes } else { Answer::Never });
         }
         let in_chain = self.search.machine.partial().is_some();
         if in_chain {
@@ -137,22 +172,44 @@ impl<'s, 'a> Prover<'s, 'a> {
         let answer = self.best_answer(&moves, turns)?;
         self.chain.truncate(self.chain.len() - usize::from(in_chain));
         self.search.recycle(moves);
-        Ok((answer, true))
+        Ok(answer)
     }
 
     fn chooses_for_solver(&self) -> bool {
         self.is_helped || self.search.is_solvers_move()
     }
 
+    /// The killers first. Where much is still to be searched, the others follow by how few replies they leave.
+    fn order(&mut self, moves: &Moves, turns: u32) -> Result<SmallVec<[(u32, u32); 64]>> {
+        let killers = self.killers[self.search.machine.moves_played()];
+        let mut order = SmallVec::<[(u32, u32); 64]>::new();
+        for index in 0..moves.len() {
+            let first = self.search.machine.actions(moves, index).first().copied();
+            let rank = match killers.iter().position(|&killer| killer == first) {
+                _ if turns >= 2 && !self.is_helped => {
+                    self.search.play(moves, index)?;
+                    let replies = self.search.moves()?;
+                    let count = replies.len() as u32;
+                    self.search.recycle(replies);
+                    self.search.machine.undo();
+                    if killers[0] == first { count / 2 } else { count }
+                }
+                rank => rank.unwrap_or(2) as u32,
+            };
+            order.push((rank, index as u32));
+        }
+        order.sort_unstable();
+        Ok(order)
+    }
+
     fn best_answer(&mut self, moves: &Moves, turns: u32) -> Result<Answer> {
         let depth = self.search.machine.moves_played();
-        self.killers.resize(self.killers.len().max(depth + 1), 0);
-        let first = (0..moves.len())
-            .position(|index| self.search.machine.generated_key(moves, index) == self.killers[depth]);
+        self.killers.resize(self.killers.len().max(depth + 1), [None; 2]);
+        let order = self.order(moves, turns)?;
         let is_ours = self.chooses_for_solver();
         let in_chain = self.search.machine.partial().is_some();
         let mut best = Answer::Circle;
-        for index in first.into_iter().chain((0..moves.len()).filter(|&index| Some(index) != first)) {
+        for index in order.into_iter().map(|(_, index)| index as usize) {
             let answer =
                 match self.after(moves, index, |prover| prover.answer(turns))?.unwrap_or(Answer::Circle) {
                     Answer::Circle if in_chain => continue,
@@ -162,7 +219,11 @@ impl<'s, 'a> Prover<'s, 'a> {
                 };
             best = if is_ours { best.max(answer) } else { answer };
             if is_ours == (answer == Answer::Yes) {
-                self.killers[depth] = self.search.machine.generated_key(moves, index);
+                let (killer, [latest, _]) =
+                    (self.search.machine.actions(moves, index).first().copied(), self.killers[depth]);
+                if killer != latest {
+                    self.killers[depth] = [killer, latest];
+                }
                 break;
             }
         }

@@ -1,15 +1,15 @@
 //! Solves puzzles and game problems. It works through the ordinary VM, and knows no game and no terminal.
 
 mod count;
-mod distance;
 mod explored;
 mod forced;
-mod novelty;
+mod outright;
+mod proof_numbers;
 mod puzzle;
-mod routes;
 mod search;
 mod solve;
 
 pub use forced::Branch;
+pub use outright::{Adviser, Values, solve_outright};
 pub use search::{Limits, Progress, Reason};
 pub use solve::{Problem, Solution, Status, Stipulation, solve};

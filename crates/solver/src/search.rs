@@ -4,12 +4,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use zrf_rules::Player;
+use zrf_rules::Rules;
+use zrf_rules::goal::{Award, Goal};
 use zrf_vm::{Cause, Fault, Machine, Moves, Outcome, Verdict};
 
 /// Moves along one line, which bounds the recursion.
 const LONGEST_LINE: usize = 20_000;
 /// Enough for a line that long.
-pub(crate) const STACK_BYTES: usize = 128 << 20;
+const STACK_BYTES: usize = 128 << 20;
 const REPORT_EVERY: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +19,7 @@ pub struct Limits {
     pub time: Duration,
     /// For the tables of positions, in bytes.
     pub memory: usize,
+    pub threads: usize,
 }
 
 /// Why a search was given up.
@@ -36,10 +39,14 @@ pub struct Progress {
     /// There is no solution in this many of the solver's turns.
     pub turns_ruled_out: u32,
     pub positions: u64,
+    /// The turns of the best solution so far.
+    pub found: Option<u32>,
 }
 
 pub(crate) enum Stop {
     GaveUp(Reason),
+    /// It has had its share, and another search is to have one.
+    Paused,
     Fault(Fault),
 }
 
@@ -51,6 +58,7 @@ impl From<Fault> for Stop {
 
 pub(crate) type Result<T> = std::result::Result<T, Stop>;
 
+#[derive(Clone)]
 pub(crate) struct Search<'a> {
     pub machine: Machine,
     pub solver: Player,
@@ -59,6 +67,12 @@ pub(crate) struct Search<'a> {
     pub progress: Progress,
     pub memory: usize,
     pub deadline: Instant,
+    /// The count of positions at which it pauses.
+    pub pause_at: u64,
+    /// Whether each of the solver's turns must give check.
+    pub checks_only: bool,
+    /// Whether nothing but a checkmate can decide the game, and its two players alternate.
+    pub only_mates: bool,
     /// How often an answer has depended on the way to a position. Such answers are not remembered.
     pub path_effects: u64,
     /// When the time was last read, and after how many positions it is read again.
@@ -67,7 +81,7 @@ pub(crate) struct Search<'a> {
     next_look: u64,
     next_report: Instant,
     stop: &'a AtomicBool,
-    report: &'a (dyn Fn(Progress) + Sync),
+    pub report: &'a (dyn Fn(Progress) + Sync),
     spare_lists: Vec<Moves>,
 }
 
@@ -82,10 +96,13 @@ impl<'a> Search<'a> {
     ) -> Self {
         let now = Instant::now();
         Search {
+            only_mates: only_mates(machine.rules()),
+            checks_only: false,
+            pause_at: u64::MAX,
             machine,
             solver,
             aim,
-            progress: Progress { stage: "searching", turns_ruled_out: 0, positions: 0 },
+            progress: Progress { stage: "searching", turns_ruled_out: 0, positions: 0, found: None },
             memory: limits.memory,
             deadline: now + limits.time.min(Duration::from_secs(u32::MAX.into())),
             path_effects: 0,
@@ -97,6 +114,11 @@ impl<'a> Search<'a> {
             report,
             spare_lists: Vec::new(),
         }
+    }
+
+    /// A copy that reports nothing, and has one of so many parts of the memory.
+    pub fn helper(&self, parts: usize) -> Search<'a> {
+        Search { memory: self.memory / parts, report: &|_| (), ..self.clone() }
     }
 
     /// The legal moves. Give the list back with [`recycle`](Self::recycle).
@@ -122,7 +144,7 @@ impl<'a> Search<'a> {
     }
 
     /// Reading the time costs as much as a quick move, so it is done seldom unless the rules are slow.
-    fn look_at_the_time(&mut self) -> Result<()> {
+    pub fn look_at_the_time(&mut self) -> Result<()> {
         let now = Instant::now();
         let is_quick = now - std::mem::replace(&mut self.last_look, now) < Duration::from_millis(1);
         self.look_interval = if is_quick { (2 * self.look_interval).min(64) } else { 1 };
@@ -133,6 +155,9 @@ impl<'a> Search<'a> {
         }
         if self.stop.load(Ordering::Relaxed) {
             return Err(Stop::GaveUp(Reason::Stopped));
+        }
+        if self.progress.positions >= self.pause_at {
+            return Err(Stop::Paused);
         }
         if now >= self.deadline { Err(Stop::GaveUp(Reason::Time)) } else { Ok(()) }
     }
@@ -148,8 +173,28 @@ impl<'a> Search<'a> {
 
     /// Whether a position that has no legal move is a solution.
     pub fn has_ended_well(&mut self) -> Result<bool> {
+        if self.only_mates && !self.machine.in_check()? {
+            return Ok(false);
+        }
         let outcome = self.machine.outcome()?;
         Ok(self.is_aim(outcome))
+    }
+
+    /// Whether the solver has just ended a turn without giving check, where that is not allowed.
+    pub fn has_failed_to_check(&mut self) -> Result<bool> {
+        let is_defence = !self.is_solvers_move() && self.machine.partial().is_none();
+        Ok(self.checks_only && is_defence && !self.machine.in_check()?)
+    }
+
+    /// Whether having no move can be a solution. By default it loses a puzzle.
+    pub fn stalemate_matters(&self) -> bool {
+        let matters = self.machine.rules().end_conditions.iter().any(|condition| {
+            let is_just_a_loss =
+                condition.result == Award::Loss && condition.players.as_deref() == Some(&[self.solver]);
+            !is_just_a_loss
+                && condition.goal.mentions(|goal| matches!(goal, Goal::Stalemated | Goal::Checkmated(_)))
+        });
+        matters || self.aim != Verdict::Win
     }
 
     pub fn is_aim(&mut self, outcome: Option<Outcome>) -> bool {
@@ -176,4 +221,22 @@ impl<'a> Search<'a> {
         }
         result
     }
+}
+
+fn only_mates(rules: &Rules) -> bool {
+    let is_mate = |goal: &Goal| matches!(goal, Goal::Checkmated(_));
+    let alternates = rules.contestants().len() == 2
+        && rules.turns.len() == 2
+        && rules.repeat_from == 0
+        && rules.next_turn.is_none();
+    alternates
+        && rules
+            .end_conditions
+            .iter()
+            .all(|it| it.result == Award::Draw || it.result == Award::Loss && is_mate(&it.goal))
+}
+
+/// The searches recurse once for each move of a line.
+pub(crate) fn with_stack<T>(task: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(STACK_BYTES, STACK_BYTES, task)
 }

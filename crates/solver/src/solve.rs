@@ -5,9 +5,11 @@ use std::time::{Duration, Instant};
 
 use zrf_vm::{Fault, Machine, Move, Verdict};
 
-use crate::distance::wanted_goals;
 use crate::forced::{Branch, Prover};
-use crate::search::{Result, STACK_BYTES, Search, Stop};
+use crate::proof_numbers::ProofNumbers;
+use crate::puzzle::PATIENCE;
+use crate::puzzle::distance::wanted_goals;
+use crate::search::{Result, Search, Stop, with_stack};
 use crate::{Limits, Progress, Reason};
 
 /// Time to write out a solution that was found as the time ran out.
@@ -32,7 +34,27 @@ pub struct Problem {
     /// Count the solutions: lines where nobody defends, and otherwise first moves.
     pub counts_all: bool,
     pub wants_tree: bool,
+    /// Each of the solver's turns must give check, as in tsume shogi.
+    pub checks_only: bool,
+    /// Go on until the solution is proved shortest.
+    pub insists: bool,
     pub limits: Limits,
+}
+
+impl Problem {
+    /// Any win for the player to move.
+    pub fn direct(limits: Limits) -> Problem {
+        let stipulation = Stipulation::Direct;
+        Problem {
+            stipulation,
+            within: None,
+            counts_all: false,
+            wants_tree: false,
+            checks_only: false,
+            insists: false,
+            limits,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +72,7 @@ pub struct Solution {
     pub line: Vec<Move>,
     /// The solver's turns in that line.
     pub turns: u32,
-    /// False if it came from the guided search.
+    /// Whether it is proved that none is shorter.
     pub is_shortest: bool,
     /// Whether the line relies on dice falling one way when they could fall another.
     pub needs_luck: bool,
@@ -71,28 +93,12 @@ pub fn solve(
     stop: &AtomicBool,
     report: &(dyn Fn(Progress) + Sync),
 ) -> std::result::Result<Solution, Fault> {
-    // The searches recurse once for each move of a line, so they get a stack of their own.
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, || solve_here(start, problem, stop, report));
-        let thread = thread
-            .map_err(|error| Fault { message: format!("cannot start the solver: {error}"), span: None })?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
-}
-
-fn solve_here(
-    start: &Machine,
-    problem: &Problem,
-    stop: &AtomicBool,
-    report: &(dyn Fn(Progress) + Sync),
-) -> std::result::Result<Solution, Fault> {
     let contestants = start.rules().contestants();
     let is_puzzle = contestants.len() == 1;
     let solver = if is_puzzle { contestants[0] } else { start.turn().actor };
     let aim = if problem.stipulation == Stipulation::Direct { Verdict::Win } else { Verdict::Loss };
     let mut search = Search::new(start.clone(), solver, aim, problem.limits, stop, report);
+    search.checks_only = problem.checks_only;
     let mut solution = Solution {
         status: Status::None,
         line: Vec::new(),
@@ -108,16 +114,17 @@ fn solve_here(
     };
     // A search that never visits a position twice cannot win by repeating one.
     let may_win_by_repeating = wanted_goals(start.rules(), solver).any(|(goal, _)| goal.reads_history());
-    let solved = search.and_return(|search| match is_puzzle && !may_win_by_repeating {
+    let mut solve = |search: &mut Search| match is_puzzle && !may_win_by_repeating {
         true => solve_puzzle(search, problem, &mut solution),
         false => {
             solve_game(search, problem, is_puzzle || problem.stipulation == Stipulation::Help, &mut solution)
         }
-    });
-    solution.status = match solved {
+    };
+    solution.status = match with_stack(|| search.and_return(&mut solve)) {
         Ok(true) => Status::Solved,
         Ok(false) => Status::None,
         Err(Stop::GaveUp(reason)) => Status::GaveUp(reason),
+        Err(Stop::Paused) => unreachable!("a pause ends where it was asked for"),
         Err(Stop::Fault(fault)) => return Err(fault),
     };
     if solution.status == Status::None {
@@ -147,25 +154,16 @@ fn solve_puzzle(search: &mut Search, problem: &Problem, solution: &mut Solution)
     {
         return Ok(false);
     }
-    let (within, deadline) = (problem.within.unwrap_or(u32::MAX), search.deadline);
-    search.deadline = Instant::now() + deadline.saturating_duration_since(Instant::now()) / 2;
-    let shortest = search.and_return(|search| search.shortest_line(within));
-    search.deadline = deadline;
-    let line = match shortest {
-        Err(Stop::GaveUp(reason)) if reason != Reason::Stopped => {
-            (search.progress.stage, solution.is_shortest) = ("guided search", false);
-            match search.and_return(|search| search.guided_line(within))? {
-                None if problem.within.is_some() => return Err(Stop::GaveUp(reason)),
-                line => line,
-            }
-        }
-        line => line?,
-    };
-    let Some(line) = line else { return Ok(false) };
-    solution.line = line;
+    let finding = search.race(
+        problem.within.unwrap_or(u32::MAX),
+        problem.limits.threads,
+        problem.insists || problem.counts_all,
+    )?;
+    let Some(line) = finding.line else { return Ok(false) };
+    (solution.line, solution.is_shortest) = (line, finding.is_proved);
     if problem.counts_all {
         search.progress.stage = "counting";
-        solution.solutions = Some(search.count_lines(problem.within)?);
+        solution.solutions = Some(search.count_lines(problem.within, &|_, _| false)?);
     }
     Ok(true)
 }
@@ -177,10 +175,18 @@ fn solve_game(
     is_helped: bool,
     solution: &mut Solution,
 ) -> Result<bool> {
+    let is_open_ended = problem.within.is_none() && !(is_helped || problem.counts_all || problem.wants_tree);
+    // It has three times as much to keep of a position as a puzzle's search has.
+    let rival = is_open_ended.then(|| ProofNumbers::new(search.helper(6)));
+    search.memory /= 1 + usize::from(rival.is_some());
     let mut prover = Prover::new(search, is_helped);
-    let ruled_out = |search: &mut Search, turns| search.progress.turns_ruled_out = turns;
-    let Some(fewest) = prover.fewest_turns(problem.within.unwrap_or(u32::MAX), ruled_out)? else {
-        return Ok(false);
+    let fewest = match alternate(&mut prover, rival, problem)? {
+        Win::Shortest(fewest) => fewest,
+        Win::None => return Ok(false),
+        Win::Any(line) => {
+            (solution.line, solution.is_shortest) = (line, false);
+            return Ok(true);
+        }
     };
     let deadline = prover.search.deadline;
     prover.search.deadline = deadline.max(Instant::now() + GRACE);
@@ -198,10 +204,51 @@ fn solve_game(
         solution.tree = prover.tree(turns, if counts_all { usize::MAX } else { 1 })?;
         solution.is_tree_cut = prover.is_tree_cut;
     }
-    drop(prover);
+    let is_hopeless = prover.into_refutations();
     if counts_all {
-        solution.solutions =
-            Some(if is_helped { search.count_lines(Some(turns))? } else { solution.keys.len() as u64 });
+        solution.solutions = Some(if is_helped {
+            search.count_lines(Some(turns), &is_hopeless)?
+        } else {
+            solution.keys.len() as u64
+        });
     }
     Ok(true)
+}
+
+enum Win {
+    /// In so many turns.
+    Shortest(u32),
+    Any(Vec<Move>),
+    None,
+}
+
+/// Iterative deepening takes turns with proof numbers, and each turn is longer than the last.
+fn alternate(prover: &mut Prover, mut rival: Option<ProofNumbers>, problem: &Problem) -> Result<Win> {
+    let (mut share, mut found) = (PATIENCE / 4, None);
+    loop {
+        let is_alone = rival.is_none() && (found.is_none() || problem.insists);
+        prover.search.pause_at =
+            if is_alone { u64::MAX } else { prover.search.progress.positions + 2 * share };
+        let ruled_out = |search: &mut Search, turns: u32| {
+            search.progress.turns_ruled_out = turns.max(search.progress.turns_ruled_out)
+        };
+        let deepened = prover.fewest_turns(problem.within.unwrap_or(u32::MAX), ruled_out);
+        prover.search.pause_at = u64::MAX;
+        prover.rewind();
+        match (deepened, found) {
+            (Ok(fewest), _) => return Ok(fewest.map_or(Win::None, Win::Shortest)),
+            (Err(Stop::Paused | Stop::GaveUp(_)), Some(line)) => return Ok(Win::Any(line)),
+            (Err(Stop::Paused), None) => {}
+            (Err(stop), _) => return Err(stop),
+        }
+        found = match rival.as_mut().map(|rival| rival.advance(share)) {
+            Some(Err(Stop::Fault(fault))) => return Err(fault.into()),
+            Some(Ok(None)) => None,
+            ended => {
+                rival = None;
+                ended.and_then(|ended| ended.ok()?)
+            }
+        };
+        share = share.saturating_mul(2);
+    }
 }

@@ -44,7 +44,7 @@ impl Searcher<'_> {
         let mut choice = Choice { score: self.position.glance(), line: vec![candidates[0].index] };
         self.frames[0].evaluation = choice.score;
         let exact = if task.watch.budget.depth.is_some() { EXACT_ON_REQUEST } else { EXACT };
-        let (mut reached, mut steady) = (0, 0);
+        let (mut reached, mut steady, mut others) = (0, 0, Vec::new());
         let mut proof = Proof { depth: exact - 1 + exact % 2, nodes: candidates.len() as u64 };
         for depth in
             1 + thread as i32 % 2..=task.watch.budget.depth.unwrap_or(DEEPEST).clamp(1, DEEPEST) as i32
@@ -57,8 +57,13 @@ impl Searcher<'_> {
                 break;
             }
             let is_shortest = thread == 0 && self.find_short_win(&candidates, &mut proof, &mut choice);
+            if thread == 0
+                && let Some(found) = self.runners_up(&mut candidates, &choice)
+            {
+                others = found;
+            }
             reached = depth as u32;
-            report(&self.thought(&choice, reached));
+            report(&self.thought(&choice, &others, reached));
             steady = if choice.line[0] == last_move { steady + 1 } else { 0 };
             // The next depth takes about as long as all before it, and is worth more when things are unclear.
             let share = [0.9, 0.7, 0.6, 0.5, 0.45][steady.min(4)]
@@ -69,7 +74,20 @@ impl Searcher<'_> {
                 break;
             }
         }
-        self.thought(&choice, reached)
+        self.thought(&choice, &others, reached)
+    }
+
+    /// The best of the other moves, as many as were asked for, unless the budget runs out.
+    fn runners_up(&mut self, candidates: &mut [Candidate], choice: &Choice) -> Option<Vec<Choice>> {
+        let best = candidates.iter().position(|candidate| candidate.index == choice.line[0])?;
+        candidates[..=best].rotate_right(1);
+        let wanted = self.task.settings.lines.min(candidates.len());
+        let search = |rank: usize| {
+            let mut other = Choice { score: choice.score, line: vec![candidates[rank].index] };
+            self.search_in_window(&mut candidates[rank..], &mut other);
+            (!self.meter.is_over).then_some(other)
+        };
+        (1..wanted).map(search).collect()
     }
 
     pub fn rate(&mut self, depth: i32) -> Option<Vec<i32>> {
@@ -185,7 +203,14 @@ impl Searcher<'_> {
         best
     }
 
-    fn thought(&mut self, choice: &Choice, depth: u32) -> Thought {
+    fn thought(&mut self, choice: &Choice, others: &[Choice], depth: u32) -> Thought {
+        let others = others.iter().filter(|other| other.line[0] != choice.line[0]);
+        let others = others.map(|other| (self.line(other), judgement(other.score))).collect();
+        let (line, nodes, elapsed) = (self.line(choice), self.meter.total(), self.task.watch.elapsed());
+        Thought { line, judgement: judgement(choice.score), depth, nodes, elapsed, others }
+    }
+
+    fn line(&mut self, choice: &Choice) -> Vec<Move> {
         let machine = &mut self.position.machine;
         let mut line: Vec<Move> = vec![machine.generated(self.task.moves, choice.line[0] as usize)];
         let (start, mut moves) = (machine.moves_played(), Moves::default());
@@ -197,7 +222,6 @@ impl Searcher<'_> {
             line.push(machine.generated(&moves, index as usize));
         }
         machine.undo_to(start);
-        let (nodes, elapsed) = (self.meter.total(), self.task.watch.elapsed());
-        Thought { line, judgement: judgement(choice.score), depth, nodes, elapsed }
+        line
     }
 }

@@ -82,7 +82,7 @@ impl<'a> Searcher<'a> {
         }
         Searcher {
             task,
-            position: Position::new(task.machine.clone(), task.knowledge.model(player)),
+            position: task.knowledge.position(task.machine, player).without(&task.settings.without),
             meter: Meter::new(task.watch, task.machine),
             pruning: Pruning::new(&task.knowledge.study, task.settings),
             records,

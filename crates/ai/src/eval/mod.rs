@@ -7,6 +7,7 @@ mod placement;
 mod position;
 mod runners;
 mod score;
+mod space;
 
 pub(crate) use model::Model;
 pub(crate) use position::Position;

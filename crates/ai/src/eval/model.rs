@@ -8,6 +8,7 @@ use super::activity::Activity;
 use super::patterns::Patterns;
 use super::placement;
 use super::score::{Estimate, Score, score};
+use super::space::Space;
 use crate::kinds::{PieceKind, PieceKinds};
 use crate::study::Study;
 use crate::study::aims::{Interest, Quantity};
@@ -22,6 +23,8 @@ const COUNTED: f32 = UNIT;
 const COUNTED_FOR_NOW: Estimate = score(-4.0, 40.0);
 /// For the square root of a player's number of moves.
 const FREEDOM: f32 = 180.0;
+/// For a piece that stands in the home row.
+const GUARD: f32 = 40.0;
 /// Tables of progress that one model works out.
 const DESTINATIONS: usize = 400;
 const SPARE_ENTRIES: usize = 500_000;
@@ -51,6 +54,8 @@ pub(crate) struct Model {
     pub(super) counters: Vec<(usize, i32)>,
     pub(super) patterns: Patterns,
     pub(super) activity: Option<Activity>,
+    pub(super) space: Option<Space>,
+    pub(super) has_stacks: bool,
     /// The players whose moves are counted, with their weights.
     pub(super) freedoms: Vec<(Player, f32)>,
     pub(super) terms: Vec<(FormulaId, Player, f32)>,
@@ -94,6 +99,8 @@ impl Model {
                 .collect(),
             counters,
             patterns: Patterns::new(study, share),
+            space: Space::new(study, player),
+            has_stacks: study.rules.options.stacks,
             activity,
             freedoms: each(FREEDOM * freedom * study.weight(Aspect::Mobility))
                 .filter(|(_, weight)| *weight != 0.0)
@@ -184,7 +191,13 @@ impl<'a> Tables<'a> {
                     }
                     None => Estimate::flat(COUNTED * f32::from(aims.counts_pieces)),
                 };
-                tables.add(kind, |at| Estimate::flat(material) + (places[at] + counted(at)) * share(owner));
+                let worth = |at: usize| Estimate::flat(material) + (places[at] + counted(at)) * share(owner);
+                // What lies out of sight only keeps the books, unless it can come into play from there.
+                let is_marker =
+                    |at: usize| rules.board.is_dummy(Pos::new(at)) && !study.movements[kind].is_mobile();
+                tables.add(kind, |at| {
+                    if is_marker(at) && !aims.counts_pieces { Estimate::default() } else { worth(at) }
+                });
             }
         }
         tables
@@ -215,9 +228,32 @@ impl<'a> Tables<'a> {
         self.rows[kind].iter_mut().enumerate().for_each(|(at, entry)| *entry += worth(at));
     }
 
+    /// Where an enemy wins by arriving, a piece that can never come back should be slow to leave.
+    fn add_guards(&mut self, share: &dyn Fn(Player) -> f32) {
+        let (study, kinds) = (self.study, self.study.kinds);
+        let arrivals =
+            study.aims.destinations.iter().filter(|goal| goal.parts == 1 && goal.interest.sense > 0.0);
+        for goal in arrivals.take(DESTINATIONS) {
+            let (owner, home) = (study.rules.rival(goal.interest.player), goal.areas.concat());
+            let worth = Estimate::flat(GUARD * study.weight(Aspect::Safety) * share(owner));
+            for kind in study.rules.piece_types.ids().map(|piece| kinds.of(owner, piece)) {
+                if owner != goal.interest.player
+                    && study.is_about_material()
+                    && study.movements[kind].is_one_way()
+                {
+                    self.add(
+                        kind,
+                        |at| if home.contains(&Pos::new(at)) { worth } else { Estimate::default() },
+                    );
+                }
+            }
+        }
+    }
+
     fn add_goals(&mut self, share: &dyn Fn(Player) -> f32) {
         let (study, aims) = (self.study, &self.study.aims);
         let weight = study.weight(Aspect::Goals);
+        self.add_guards(share);
         for &(interest, quantity) in &aims.quantities {
             let worth = COUNTED * weight * interest.sense * share(interest.player);
             // Being rid of a piece must outweigh having it.

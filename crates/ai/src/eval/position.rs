@@ -1,5 +1,6 @@
 //! A machine with its evaluation, which is kept up as moves are played and taken back.
 
+use zrf_rules::code::Layer;
 use zrf_rules::{Id, Player, Pos};
 use zrf_vm::{Fault, Machine, Moves};
 
@@ -7,9 +8,13 @@ use super::activity::Scratch;
 use super::model::Model;
 use super::score::{OPENING, Score};
 use crate::kinds::PieceKind;
+use crate::learnt::{Lanes, Weights};
+use crate::settings::Feature;
 
 /// No evaluation goes past this, so that none is taken for a win.
 const LARGEST: i32 = 20_000;
+/// For each piece beneath the top of a stack: one of the same side, and a captive.
+const BURIED: (i32, i32) = (60, 15);
 const TEMPO: i32 = 12;
 /// The lead in force that can mate unaided.
 const MATING_FORCE: i32 = 450;
@@ -27,6 +32,10 @@ pub struct Terms {
     pub patterns: i32,
     /// Freedom to move, threats, and the safety of royal pieces.
     pub activity: i32,
+    /// Territory, and the stones that chains still need.
+    pub space: i32,
+    /// What self-play has added.
+    pub learnt: i32,
     /// The terms that the author's hints add.
     pub hinted: i32,
     /// With the turn, and less for a game that is heading for a draw.
@@ -54,6 +63,10 @@ pub(crate) struct Position<'a> {
     earlier: Vec<(Totals, usize)>,
     trail: Vec<(Pos, u32)>,
     scratch: Scratch,
+    weights: Option<&'a Weights>,
+    /// With weights: their sums at the start, and after each move.
+    sums: Vec<Lanes>,
+    left_out: &'a [Feature],
 }
 
 impl<'a> Position<'a> {
@@ -67,9 +80,34 @@ impl<'a> Position<'a> {
             earlier: Vec::new(),
             trail: Vec::new(),
             scratch: Scratch::default(),
+            weights: None,
+            sums: Vec::new(),
+            left_out: &[],
         };
         position.catch_up();
         position
+    }
+
+    pub fn with(mut self, weights: Option<&'a Weights>) -> Position<'a> {
+        if let Some(weights) = weights {
+            let (mut sums, nothing) = (weights.of_empty_board(), self.model.kinds.nothing());
+            self.machine
+                .rules()
+                .board
+                .positions
+                .ids()
+                .for_each(|at| weights.change(&mut sums, at, nothing, self.kind_at(at)));
+            self.sums = vec![sums];
+        }
+        Position { weights, ..self }
+    }
+
+    pub fn without(self, left_out: &'a [Feature]) -> Position<'a> {
+        Position { left_out, ..self }
+    }
+
+    pub fn has_learnt(&self) -> bool {
+        self.weights.is_some()
     }
 
     /// Takes in all that was done to the machine directly. That cannot be undone from here.
@@ -79,6 +117,9 @@ impl<'a> Position<'a> {
             if old != new {
                 self.board[at.index()] = new as u32;
                 self.totals.change(self.model, &mut self.pattern_counts, at, old, new);
+                if let (Some(weights), Some(sums)) = (self.weights, self.sums.last_mut()) {
+                    weights.change(sums, at, old, new);
+                }
             }
         }
         self.totals.holdings = self.holdings();
@@ -121,16 +162,19 @@ impl<'a> Position<'a> {
     #[inline(always)]
     pub fn play(&mut self, moves: &Moves, index: usize) -> Result<(), Fault> {
         self.machine.play_generated(moves, index)?;
-        self.earlier.push((self.totals, self.trail.len()));
+        self.remember();
         for at in self.machine.last_changes() {
             let new = self.model.kinds.holding(self.machine.at(at));
             let old = std::mem::replace(&mut self.board[at.index()], new as u32);
             if old as PieceKind != new {
                 self.trail.push((at, old));
                 self.totals.change(self.model, &mut self.pattern_counts, at, old as PieceKind, new);
+                if let (Some(weights), Some(sums)) = (self.weights, self.sums.last_mut()) {
+                    weights.change(sums, at, old as PieceKind, new);
+                }
             }
         }
-        if self.machine.last_changed_numbers() {
+        if self.machine.last_changed_numbers() || self.model.has_stacks {
             self.totals.holdings = self.holdings();
         }
         Ok(())
@@ -138,7 +182,14 @@ impl<'a> Position<'a> {
 
     pub fn skip_turn(&mut self) {
         self.machine.skip_turn();
+        self.remember();
+    }
+
+    fn remember(&mut self) {
         self.earlier.push((self.totals, self.trail.len()));
+        if self.weights.is_some() {
+            self.sums.extend_from_within(self.sums.len() - 1..);
+        }
     }
 
     #[inline(always)]
@@ -146,6 +197,7 @@ impl<'a> Position<'a> {
         let Some((totals, length)) = self.earlier.pop() else { return };
         self.machine.undo();
         self.totals = totals;
+        self.sums.pop();
         for (at, old) in self.trail.drain(length..) {
             let new = std::mem::replace(&mut self.board[at.index()], old);
             self.model.patterns.change(&mut self.pattern_counts, at, new as PieceKind, old as PieceKind);
@@ -162,7 +214,23 @@ impl<'a> Position<'a> {
             .counters
             .iter()
             .map(|&(slot, worth)| i64::from(self.machine.counter(slot)) * i64::from(worth));
-        bounded(held.chain(scored).fold(0, i64::saturating_add))
+        bounded(held.chain(scored).fold(self.buried().into(), i64::saturating_add))
+    }
+
+    /// All that lies in a stack counts for whoever is on top.
+    fn buried(&self) -> i32 {
+        let (machine, model) = (&self.machine, self.model);
+        let of_stack = |at: Pos| {
+            let (top, facts) = (machine.at(at)?, model.facts[self.kind_at(at)]);
+            let [own, captives] =
+                [Layer::Friend, Layer::Enemy].map(|layer| machine.layers(at, layer, top.owner).min(100));
+            Some((BURIED.0 * (own - 1) + BURIED.1 * captives) * if facts.is_mine { 1 } else { -1 })
+        };
+        if machine.rules().options.stacks {
+            machine.rules().board.positions.ids().filter_map(of_stack).sum()
+        } else {
+            0
+        }
     }
 
     #[inline(always)]
@@ -189,7 +257,9 @@ impl<'a> Position<'a> {
     pub fn is_told_at_a_glance(&self) -> bool {
         let (model, promotable) = (self.model, self.totals.promotable);
         let may_be_drawn = self.machine.clock() > 20 || model.needs_mating_force && promotable.contains(&0);
-        model.terms.is_empty()
+        self.weights.is_none()
+            && model.space.is_none()
+            && model.terms.is_empty()
             && model.freedoms.is_empty()
             && !may_be_drawn
             && self.machine.partial().is_none()
@@ -227,7 +297,14 @@ impl<'a> Position<'a> {
             );
         }
         let tempo = if self.is_my_turn() { TEMPO } else { -TEMPO };
-        terms.total = self.damped(bounded((lead + terms.activity + terms.hinted + tempo).into()));
+        terms.space = model.space.as_ref().map_or(0, |space| space.of(&self.machine, self.left_out));
+        terms.total =
+            self.damped(bounded((lead + terms.activity + terms.space + terms.hinted + tempo).into()));
+        if let (Some(weights), Some(&sums)) = (self.weights, self.sums.last()) {
+            let sign = if weights.first == model.player { 1 } else { -1 };
+            let total = bounded((sign * weights.lead(&self.machine, sums, sign * terms.total)).into());
+            (terms.learnt, terms.total) = (total - terms.total, total);
+        }
         Ok(terms)
     }
 

@@ -75,10 +75,8 @@ pub(crate) fn choose(search: &mut AlphaBeta, task: &Task, worlds: &[World], choi
     }
     let (nodes, elapsed) = (task.watch.nodes(), task.watch.elapsed());
     Thought {
-        line: vec![choices[best.0].clone()],
-        judgement: Judgement::Lead(best.1),
-        depth: reached,
         nodes,
         elapsed,
+        ..Thought::new(vec![choices[best.0].clone()], Judgement::Lead(best.1), reached)
     }
 }

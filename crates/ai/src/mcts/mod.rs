@@ -1,6 +1,7 @@
 //! Monte Carlo tree search, with proofs of won and lost positions, and with each move's results when
 //! played later (RAVE) as a first guess. Each thread grows a tree of its own, and they vote.
 
+mod filling;
 mod placing;
 mod playout;
 mod simulation;
@@ -151,24 +152,31 @@ fn conclude(task: &Task, trees: &[Tree]) -> Thought {
             (promise * 1e6) as u32,
         )
     };
-    let best = (0..votes.len()).max_by_key(merit).unwrap_or_default();
-    let mut line = vec![task.machine.generated(task.moves, best)];
-    let mut node = tree.children(ROOT).nth(best);
-    while let Some(next) = node.and_then(|node| expected_after(tree, node)) {
-        line.push(Move::new(tree.actions(next)));
-        node = Some(next);
-    }
-    let Votes { visits, wins, proof, .. } = votes[best];
-    let judgement = match proof.map(|proof| (proof.outcome.verdict(player), u32::from(proof.moves) + 1)) {
-        Some((Verdict::Win, moves)) => Judgement::WinIn(moves),
-        Some((Verdict::Loss, moves)) => Judgement::LossIn(moves),
-        Some((Verdict::Draw, _)) => Judgement::Chance(0.5),
-        None => Judgement::Chance((wins + 0.5) / (visits + 1) as f32),
+    let line_of = |index: usize| {
+        let mut line = vec![task.machine.generated(task.moves, index)];
+        let mut node = tree.children(ROOT).nth(index);
+        while let Some(next) = node.and_then(|node| expected_after(tree, node)) {
+            line.push(Move::new(tree.actions(next)));
+            node = Some(next);
+        }
+        let Votes { visits, wins, proof, .. } = votes[index];
+        let judgement = match proof.map(|proof| (proof.outcome.verdict(player), u32::from(proof.moves) + 1)) {
+            Some((Verdict::Win, moves)) => Judgement::WinIn(moves),
+            Some((Verdict::Loss, moves)) => Judgement::LossIn(moves),
+            Some((Verdict::Draw, _)) => Judgement::Chance(0.5),
+            None => Judgement::Chance((wins + 0.5) / (visits + 1) as f32),
+        };
+        (line, judgement)
     };
+    let mut ranked: Vec<usize> = (0..votes.len()).collect();
+    ranked.sort_by_key(merit);
+    let (line, judgement) = line_of(ranked.pop().unwrap_or_default());
+    let others = ranked.into_iter().rev().take(task.settings.lines.saturating_sub(1)).map(line_of).collect();
     Thought {
         depth: line.len() as u32,
         line,
         judgement,
+        others,
         nodes: task.watch.nodes(),
         elapsed: task.watch.elapsed(),
     }

@@ -4,12 +4,15 @@ use rand::RngExt;
 use zrf_rules::Player;
 use zrf_vm::{Machine, Outcome, Verdict};
 
+use super::filling::Filling;
 use super::placing::Placing;
 use super::tree::slot_of;
+use crate::Generator;
 use crate::budget::Meter;
 use crate::eval::Position;
+use crate::settings::Feature;
+use crate::task::Task;
 use crate::thought::chance_of;
-use crate::{Generator, Knowledge};
 
 pub(super) enum Ending {
     Over(Outcome),
@@ -37,20 +40,37 @@ pub(super) struct Playout<'a> {
     pub moves: Vec<(Player, u16)>,
     cap: usize,
     placing: Option<Placing>,
+    filling: Option<Filling>,
     judge: Position<'a>,
 }
 
 impl<'a> Playout<'a> {
-    pub fn new(knowledge: &'a Knowledge, root: &Machine) -> Playout<'a> {
+    pub fn new(task: &Task<'a>) -> Playout<'a> {
+        let (study, judge) =
+            (&task.knowledge.study, task.knowledge.position(task.machine, task.machine.turn().actor));
         Playout {
             moves: Vec::new(),
-            cap: knowledge.study.playout_cap,
-            placing: Placing::new(&knowledge.study),
-            judge: Position::new(root.clone(), knowledge.model(root.turn().actor)),
+            // Where pieces move, a learnt evaluation says more than a random game does.
+            cap: if judge.has_learnt() && !study.only_places() { 0 } else { study.playout_cap },
+            placing: Placing::new(study),
+            filling: Filling::new(study).filter(|_| task.settings.uses(Feature::Connection)),
+            judge,
         }
     }
 
+    /// A player's chance by what has been learnt, if anything has.
+    pub fn learnt_chance(&mut self, machine: &mut Machine, player: Player) -> Option<f32> {
+        self.judge.has_learnt().then(|| self.judged(machine).reward(player))
+    }
+
     pub fn run(&mut self, machine: &mut Machine, generator: &mut Generator, meter: &mut Meter) -> Ending {
+        if let Some(filling) = &mut self.filling {
+            let winner = filling.run(machine, generator, |player, at| {
+                self.moves.push((player, slot_of(Some((None, at)))));
+                meter.count(machine);
+            });
+            return Ending::Judged(winner, 1.0);
+        }
         if let Some(placing) = &mut self.placing {
             placing.begin(machine);
         }
@@ -69,6 +89,13 @@ impl<'a> Playout<'a> {
                 },
                 Err(_) => break,
             }
+        }
+        self.judged(machine)
+    }
+
+    fn judged(&mut self, machine: &mut Machine) -> Ending {
+        if let Some(outcome) = machine.goal_outcome() {
+            return Ending::Over(outcome);
         }
         if machine.has_left(self.judge.model.player) {
             return Ending::Judged(self.judge.model.player, 0.0);

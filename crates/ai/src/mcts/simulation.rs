@@ -13,6 +13,8 @@ use crate::{Feature, Generator};
 /// Every move begins as if it had been played later on so often, with an even result; a pass, with a poor one.
 const PRIOR_VISITS: f32 = 6.0;
 const PRIOR_OF_PASS: f32 = 0.3;
+/// With weights, it begins with so many visits of the result that they expect.
+const LEARNT_VISITS: f32 = 40.0;
 
 /// How moves are chosen in the tree.
 #[derive(Clone, Copy)]
@@ -57,7 +59,7 @@ impl<'a> Simulator<'a> {
             tree,
             meter: Meter::new(task.watch, task.machine),
             machine: task.machine.clone(),
-            playout: Playout::new(task.knowledge, task.machine),
+            playout: Playout::new(task),
             generator: Generator::seed_from_u64(task.seed.wrapping_add(thread as u64)),
             style,
             ripe_at: 2 + (task.knowledge.study.probe.branching() / 12.0) as u32,
@@ -137,22 +139,24 @@ impl<'a> Simulator<'a> {
             .collect();
         order.sort_unstable();
         for alike in order.chunk_by(|a, b| a.0 == b.0) {
-            let (index, mut proof) = (alike[0].1, None);
+            let (index, mut proof, mut learnt) = (alike[0].1, None, None);
             if !self.meter.is_over && machine.play_generated(moves, index).is_ok() {
                 // A pass may leave nobody a move.
                 let is_pass = machine.last_segment().is_none();
                 let outcome = if is_pass { machine.outcome().ok().flatten() } else { machine.goal_outcome() };
                 proof = outcome.map(|outcome| Proof { outcome, moves: 0 });
+                learnt = chooser.and_then(|player| self.playout.learnt_chance(machine, player));
                 machine.undo();
                 self.meter.count(machine);
             }
             let actions = machine.actions(moves, index);
-            let prior = if actions.is_empty() { PRIOR_OF_PASS } else { 0.5 };
+            let prior = learnt.unwrap_or(if actions.is_empty() { PRIOR_OF_PASS } else { 0.5 });
+            let later_visits = if learnt.is_some() { LEARNT_VISITS } else { PRIOR_VISITS };
             let child = Node {
                 slot: slot_of(actions.first().and_then(|action| action.segment())),
-                later_visits: PRIOR_VISITS,
+                later_visits,
                 // The noise breaks ties.
-                later_wins: PRIOR_VISITS * prior + 0.01 * self.generator.random::<f32>(),
+                later_wins: later_visits * prior + 0.01 * self.generator.random::<f32>(),
                 odds: alike.len().min(u16::MAX.into()) as u16,
                 proof,
                 ..Node::default()

@@ -2,6 +2,7 @@
 //! and from trying each piece on the board.
 
 pub(crate) mod aims;
+pub(crate) mod crossings;
 pub(crate) mod effort;
 pub(crate) mod movement;
 mod probe;
@@ -36,6 +37,7 @@ pub(crate) struct Study {
     pub contestants: Vec<Player>,
     pub hints: Hints,
     pub aims: Aims,
+    pub crossings: Vec<crossings::Crossing>,
     pub probe: Probe,
     pub topology: Topology,
     /// By kind.
@@ -66,6 +68,7 @@ impl Study {
         Study {
             contestants: rules.contestants(),
             topology: Topology::new(&rules),
+            crossings: crossings::crossings(&rules),
             playout_cap: Probe::cap(machine),
             clock_limit: aims::clock_limit(&rules),
             rules,
@@ -131,6 +134,11 @@ impl Study {
     /// Whether pieces that move are won and lost, where more of them can hardly be a handicap.
     pub fn is_about_force(&self) -> bool {
         self.is_about_material() && self.movements.iter().any(Movement::is_mobile)
+    }
+
+    /// Whether the board fills up round pieces that must keep moving.
+    pub fn is_about_room(&self) -> bool {
+        self.aims.needs_moves > 0.0 && !self.is_about_material() && 8 * self.probe.arrivals > self.probe.moves
     }
 
     /// Whether pieces are only ever placed, until the players choose to pass.

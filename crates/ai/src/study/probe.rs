@@ -28,6 +28,10 @@ pub(crate) struct Probe {
     pub captures: u64,
     /// Pieces that changed hands where they stood.
     pub flips: u64,
+    /// Pieces that came onto the board.
+    pub arrivals: u64,
+    /// Positions that had not as many moves as an empty board has room left after so many drops.
+    pub irregular: u64,
     /// Changes to counters.
     pub tallies: u64,
     /// By kind.
@@ -94,6 +98,7 @@ impl Probe {
             let nth = generator.random_range(0..moves.len() as u32) as usize;
             let index = *indices.select_nth_unstable_by_key(nth, |&index| machine.actions(&moves, index)).1;
             self.observe(machine, machine.actions(&moves, index));
+            self.irregular += u64::from(moves.len() + played != self.tenure.len());
             machine.play_generated(&moves, index)?;
             self.moves += 1;
             self.choices += moves.len() as u64;
@@ -132,6 +137,7 @@ impl Probe {
                     }
                 }
                 Action::Count { .. } => self.tallies += 1,
+                Action::Drop { .. } | Action::Copy { .. } | Action::Create { .. } => self.arrivals += 1,
                 _ => {}
             }
         }

@@ -1,7 +1,11 @@
 //! The shape of the board, as its links give it.
 
+use std::collections::BTreeMap;
+
+use zrf_rules::Board;
 use zrf_rules::graph::steps_from;
 use zrf_rules::{Id, Player, Pos, Rules};
+use zrf_vm::Bits;
 use zrf_vm::Setup;
 
 /// Boards past this many positions are mapped from a sample of them.
@@ -53,4 +57,16 @@ fn stretched(values: Vec<Option<f32>>) -> Vec<f32> {
     let known = || values.iter().flatten().copied();
     let (least, most) = (known().fold(f32::MAX, f32::min), known().fold(f32::MIN, f32::max));
     values.iter().map(|value| value.map_or(0.0, |value| (value - least) / (most - least).max(1.0))).collect()
+}
+
+/// The links as shifts of sets: each distance, with the positions from which a link leads that far.
+pub(crate) fn shifts<B: Bits>(board: &Board) -> Vec<(i32, B)> {
+    let mut shifts = BTreeMap::new();
+    for from in board.positions.ids() {
+        for to in board.neighbours(from).filter(|&to| to != from) {
+            let origins = shifts.entry(to.index() as i32 - from.index() as i32);
+            origins.or_insert_with(|| B::none(board.positions.len().div_ceil(64))).insert(from);
+        }
+    }
+    shifts.into_iter().collect()
 }

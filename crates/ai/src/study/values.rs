@@ -45,7 +45,11 @@ pub(super) fn values(
         let is_ever_taken =
             rules.players.ids().any(|owner| probe.is_taken[kinds.of(owner, kinds.piece(kind))]);
         let is_counted = is_ever_taken && !rules.piece(kinds.piece(kind)).is_dummy;
-        values[kind] = if is_estimated[kind] { values[kind] * scale } else { UNIT * f32::from(is_counted) };
+        values[kind] = if is_estimated[kind] && (is_ever_taken || !rules.piece(kinds.piece(kind)).is_dummy) {
+            values[kind] * scale
+        } else {
+            UNIT * f32::from(is_counted)
+        };
     }
     values
 }

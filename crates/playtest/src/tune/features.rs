@@ -81,5 +81,11 @@ impl Features {
 }
 
 fn sum(terms: Terms) -> i32 {
-    terms.material + terms.placement + terms.holdings + terms.patterns + terms.activity + terms.hinted
+    terms.material
+        + terms.placement
+        + terms.holdings
+        + terms.patterns
+        + terms.activity
+        + terms.space
+        + terms.hinted
 }

@@ -18,6 +18,7 @@ use self::regression::{Fit, Sample};
 use self::self_play::SelfPlay;
 pub use self::tuning::{Quantity, Tuning};
 use crate::chance::{Purpose, derived};
+use crate::contender::Learnt;
 use crate::contender::{Agent, Ai};
 use crate::statistics::Z;
 use crate::tournament::Tournament;
@@ -102,6 +103,7 @@ impl Tuning {
                     score: None,
                 });
             },
+            || false,
         )?;
         Ok(std::mem::take(&mut *lock()).into_values().collect())
     }
@@ -179,6 +181,7 @@ impl Tuning {
             agent: Agent::Ai(Ai {
                 limit: Some(Budget::of_nodes(self.nodes)),
                 hints: Some(hints.clone()),
+                learnt: Learnt::These(None),
                 ..Ai::default()
             }),
         };

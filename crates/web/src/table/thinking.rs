@@ -6,7 +6,7 @@ use std::time::Duration;
 use zrf_ai::{Budget, Knowledge, Level, Opponent, Thought};
 use zrf_game::words::counted;
 use zrf_game::{Error, Game};
-use zrf_solver::{Limits, Problem, Reason, Solution, Status, Stipulation};
+use zrf_solver::{Limits, Problem, Reason, Solution, Status};
 use zrf_vm::{Fault, Program};
 
 use super::state::{Search, serial_number};
@@ -14,7 +14,7 @@ use super::{Settings, Table};
 use crate::{Options, lock};
 
 const STUDY_TIME: Duration = Duration::from_secs(1);
-const SOLVING: Limits = Limits { time: Duration::from_secs(60), memory: 1 << 30 };
+const SOLVING: Limits = Limits { threads: 1, time: Duration::from_secs(60), memory: 1 << 30 };
 const SEARCH_BYTES: usize = 128 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -126,13 +126,7 @@ impl Brain {
 }
 
 fn solve(game: &Game, search: &Search) -> Result<Solution, Fault> {
-    let problem = Problem {
-        stipulation: Stipulation::Direct,
-        within: None,
-        counts_all: false,
-        wants_tree: false,
-        limits: SOLVING,
-    };
+    let problem = Problem { ..Problem::direct(SOLVING) };
     zrf_solver::solve(game.machine(), &problem, &search.stop, &|progress| {
         *lock(&search.progress) = format!("{} positions", progress.positions);
     })

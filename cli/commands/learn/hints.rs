@@ -1,6 +1,5 @@
-//! `zrf tune`.
+//! `zrf learn --hints`, which `zrf tune` is short for.
 
-use clap::{Args, value_parser};
 use serde_json::{Value, json};
 use zrf_game::words::listed;
 use zrf_notation::quoted;
@@ -10,38 +9,18 @@ use zrf_rules::Rules;
 use zrf_rules::hints::{Hints, Method};
 use zrf_rules::keywords::Keyword;
 
-use crate::args::{Common, GameArgs};
+use super::options::SelfPlayArgs;
+use crate::args::Common;
 use crate::output::{Outcome, counted};
 use crate::{interrupt, progress, reports};
 
-#[derive(Args)]
-pub struct TuneArgs {
-    #[command(flatten)]
-    game: GameArgs,
-    /// Games of self-play; four times as many halve the error
-    #[arg(long, value_name = "N", default_value_t = 2000)]
-    games: u64,
-    /// Moves that are tried for each one that is played
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..))]
-    nodes: u64,
-    /// Count a game that is still going after this many moves as drawn
-    #[arg(long, value_name = "M", default_value_t = 300)]
-    max_moves: u64,
-    /// Games in which the new hints then play the old
-    #[arg(long, value_name = "N", default_value_t = 400)]
-    trial: u64,
-    /// Start from the opponent's own estimates, ignoring the hints in the rules file
-    #[arg(long)]
-    no_hints: bool,
-}
-
-pub fn tune(common: &Common, args: &TuneArgs) -> Outcome {
+pub fn tune(common: &Common, args: &SelfPlayArgs) -> Outcome {
     let game = args.game.open(common)?;
     let (rules, seed) = (game.rules(), common.seed());
     let tuning = Tuning {
-        hints: if args.no_hints { Hints::default() } else { rules.hints.clone() },
-        games: args.games,
-        nodes: args.nodes,
+        hints: args.hints(rules),
+        games: args.games.unwrap_or(2000),
+        nodes: args.nodes.unwrap_or(1000),
         max_moves: args.max_moves,
         trial_games: args.trial,
         seed,

@@ -1,4 +1,4 @@
-//! `zrf solve`.
+//! Puzzles, and wins that can be forced.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 use zrf_game::Viewer;
 use zrf_game::{Error, Game, with_zsg_ending};
 use zrf_notation::Style;
-use zrf_solver::{Branch, Limits, Problem, Progress, Reason, Solution, Status, Stipulation};
+use zrf_solver::{Branch, Limits, Problem, Progress, Solution, Status, Stipulation};
 
+use super::outright::{self, explained};
 use crate::args::{Common, GameArgs};
 use crate::output::{Failure, Outcome, counted};
 use crate::{interrupt, progress, reports, view};
@@ -43,6 +44,15 @@ pub struct SolveOptions {
     /// Show each defence and its answer
     #[arg(long)]
     tree: bool,
+    /// Allow only turns that give check, as in tsume shogi
+    #[arg(long, conflicts_with = "kind")]
+    checks: bool,
+    /// Go on until the solution is proved shortest, or the time is up
+    #[arg(long)]
+    shortest: bool,
+    /// In a small game for two, find the result of best play after each move
+    #[arg(long, conflicts_with_all = ["within", "kind", "all", "tree", "checks", "shortest"])]
+    outright: bool,
     /// Give up after this long, as in 500ms, 10s or 5m
     #[arg(long, default_value = "60s", value_parser = humantime::parse_duration)]
     time: Duration,
@@ -92,6 +102,14 @@ pub fn solve_game(
     // A shuffle at the start is part of the puzzle, and not of its solution.
     let (seed, style) = (common.seed(), common.style());
     let rolls = game.roll(&mut zrf_playtest::dice(seed, 0), style)?;
+    let limits = Limits {
+        time: args.time,
+        memory: (args.memory as usize).saturating_mul(1 << 20),
+        threads: common.threads(),
+    };
+    if args.outright {
+        return outright::solve(common, game, limits);
+    }
     let problem = Problem {
         stipulation: match args.kind {
             KindArg::Direct => Stipulation::Direct,
@@ -101,7 +119,9 @@ pub fn solve_game(
         within: args.within,
         counts_all: args.all,
         wants_tree: args.tree,
-        limits: Limits { time: args.time, memory: (args.memory as usize).saturating_mul(1 << 20) },
+        checks_only: args.checks,
+        insists: args.shortest,
+        limits,
     };
     let began = Instant::now();
     let solution =
@@ -194,7 +214,9 @@ fn heading(game: &Game, problem: &Problem, solution: &Solution) -> Vec<String> {
         let turns = counted(solution.turns, "turn");
         lines.push(match solution.is_shortest {
             true => format!("The shortest {sought} takes {turns}."),
-            false => format!("A shortest {sought} was out of reach. A guided search found one of {turns}."),
+            false => {
+                format!("Here is a {sought} of {turns}. It is not proved shortest: --shortest tries to.")
+            }
         });
         if solution.needs_luck {
             lines.push("It needs the dice to fall as shown.".to_owned());
@@ -210,12 +232,7 @@ fn heading(game: &Game, problem: &Problem, solution: &Solution) -> Vec<String> {
         lines.push("That holds only if everyone sees everything.".to_owned());
     }
     if let Status::GaveUp(reason) = solution.status {
-        let why = match reason {
-            Reason::Time => "the time ran out (--time)",
-            Reason::Memory => "the memory ran out (--memory)",
-            Reason::Stopped => "it was stopped",
-            Reason::Length => "a line went on for too long",
-        };
+        let why = explained(reason);
         lines.push(match solution.line.is_empty() {
             true => format!(
                 "Gave up: {why}. There is no {sought} within {}.",
@@ -246,9 +263,12 @@ fn write_tree(
     Ok((entries.into(), lines))
 }
 
-fn show_progress(Progress { stage, turns_ruled_out, positions }: Progress) {
+fn show_progress(Progress { stage, turns_ruled_out, positions, found }: Progress) {
+    let best = found.map_or(String::new(), |turns| {
+        format!("; a solution of {}, which Ctrl-C takes", counted(turns, "turn"))
+    });
     progress::show(&format!(
-        "{stage}: {positions} positions; none within {}",
+        "{stage}: {positions} positions; none within {}{best}",
         counted(turns_ruled_out, "turn")
     ));
 }

@@ -7,7 +7,7 @@ use zrf_rules::graph::steps_from;
 use zrf_rules::{Id, Player, Pos, Rules};
 use zrf_vm::Setup;
 
-use crate::routes::Routes;
+use crate::puzzle::routes::Routes;
 
 /// The distance to a position that no links lead to, or from a piece that is not on the board.
 const FAR: u16 = 30;
@@ -22,7 +22,9 @@ pub(crate) struct Distance {
     /// By target, the steps to it from each position.
     steps: Vec<OnceLock<Vec<u16>>>,
     /// For each type that a goal wants none of.
-    pub routes: Vec<Routes>,
+    pub(super) routes: Vec<Routes>,
+    /// What an unfilled place adds to the steps to it.
+    pub unmet: u32,
 }
 
 impl Distance {
@@ -39,7 +41,7 @@ impl Distance {
                 }
             });
         }
-        Distance { steps: vec![OnceLock::new(); positions], routes, rules, player }
+        Distance { steps: vec![OnceLock::new(); positions], routes, rules, player, unmet: UNMET }
     }
 
     pub fn of(&self, setup: &Setup) -> u32 {
@@ -79,23 +81,25 @@ impl Distance {
     /// Gives each unfilled area the nearest fitting piece that no other area has.
     fn to_fill(&self, occupants: &[Occupant], areas: &[Area], player: Player, setup: &Setup) -> u32 {
         let fits_at = |pos: Pos| occupants.iter().any(|&wanted| fits(wanted, setup, pos, player));
-        let places = |area: &Area| area.positions(&self.rules.board, player).to_vec();
+        if areas.iter().all(|area| area.positions(&self.rules.board, player).iter().any(|&at| fits_at(at))) {
+            return 0;
+        }
         let mut spare: Vec<Pos> = setup.pieces().map(|(at, _)| at).filter(|&at| fits_at(at)).collect();
         let mut unfilled = Vec::new();
-        for places in areas.iter().map(places) {
+        for places in areas.iter().map(|area| area.positions(&self.rules.board, player)) {
             match places.iter().find(|&&pos| fits_at(pos)) {
                 Some(filled) => spare.retain(|pos| pos != filled),
                 None => unfilled.push(places),
             }
         }
-        let mut cost = |places: &Vec<Pos>| {
+        let mut cost = |places: &[Pos]| {
             let steps = |from: Pos| {
                 places.iter().map(|&target| self.steps_between(from, target)).min().unwrap_or(FAR)
             };
             let nearest = (0..spare.len()).min_by_key(|&index| steps(spare[index]));
-            UNMET + u32::from(nearest.map_or(FAR, |index| steps(spare.swap_remove(index))))
+            self.unmet + u32::from(nearest.map_or(FAR, |index| steps(spare.swap_remove(index))))
         };
-        unfilled.iter().map(&mut cost).sum()
+        unfilled.into_iter().map(&mut cost).sum()
     }
 
     /// The parts of a pattern that do not fit from `start`, if it stays on the board.

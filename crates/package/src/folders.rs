@@ -1,4 +1,4 @@
-//! Where the prompt keeps things from one run to the next.
+//! Where things are kept from one run to the next.
 
 use std::env;
 use std::path::PathBuf;
@@ -11,12 +11,18 @@ pub fn history() -> Option<PathBuf> {
     }
 }
 
-/// The folder for games that were left unsaved.
+/// The folder for games that were not saved by name.
 pub fn kept_games() -> Option<PathBuf> {
-    match env::var_os("ZRF_DATA").filter(|named| !named.is_empty()) {
-        Some(named) => Some(named.into()),
-        None => Some(own_folder()?.join("games")),
-    }
+    named_folder().or_else(|| Some(own_folder()?.join("games")))
+}
+
+/// The folder for what the opponent has learnt.
+pub fn weights() -> Option<PathBuf> {
+    Some(named_folder().or_else(own_folder)?.join("weights"))
+}
+
+fn named_folder() -> Option<PathBuf> {
+    env::var_os("ZRF_DATA").filter(|named| !named.is_empty()).map(PathBuf::from)
 }
 
 fn own_folder() -> Option<PathBuf> {

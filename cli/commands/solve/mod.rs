@@ -1,0 +1,6 @@
+//! `zrf solve`.
+
+mod outright;
+mod problem;
+
+pub use self::problem::{SolveArgs, SolveOptions, solve, solve_game};
