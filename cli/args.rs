@@ -20,6 +20,9 @@ pub struct Common {
     /// Another of the game's sets of pictures, by name or by number from 1
     #[arg(long, global = true, value_name = "SET")]
     pub pieces: Option<String>,
+    /// The folder in which games are kept as they are played
+    #[arg(long, global = true, value_name = "DIR")]
+    pub data: Option<PathBuf>,
     /// Make all chance repeatable
     #[arg(long, global = true, value_name = "N")]
     pub seed: Option<u64>,
@@ -50,7 +53,7 @@ pub struct Common {
 
 #[derive(Args)]
 pub struct GameArgs {
-    /// A built-in name, a .zrf file, a .zip package or a .zsg saved game
+    /// A built-in name, a .zrf file, a .zip package, or a game in .zsg, .pgn, .pdn, .sgf or .kif
     pub game: PathBuf,
     #[command(flatten)]
     pub start: Start,
@@ -74,7 +77,20 @@ pub struct Start {
     /// Start from FEN or position text
     #[arg(long, value_name = "TEXT", requires = "game")]
     pub position: Option<String>,
-    /// Play these moves first
+    /// Play these moves first; they may also be written as in a book
     #[arg(long, value_name = "\"M; M; …\"", requires = "game")]
     pub moves: Option<String>,
+    #[command(flatten)]
+    pub choice: Choice,
+}
+
+/// What to take from a file of games that were played.
+#[derive(Args, Default)]
+pub struct Choice {
+    /// The game of a file that holds several, from 1
+    #[arg(long = "game", value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub number: Option<u32>,
+    /// Use these rules in place of those that the file names
+    #[arg(long, value_name = "FILE")]
+    pub rules: Option<PathBuf>,
 }

@@ -4,6 +4,7 @@ mod args;
 #[path = "../zrf/built_in.rs"]
 mod built_in;
 mod commands;
+mod engines;
 mod interrupt;
 mod open;
 mod opponent;
@@ -13,7 +14,6 @@ mod repl;
 mod reports;
 mod view;
 mod writing;
-mod xboard;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -33,7 +33,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[command(
     version,
     after_help = "GAME is a built-in name (see `zrf list`), a .zrf file, a .zip package, a rules file \
-    inside one\n(pack.zip/Rules/Foo.zrf) or a .zsg saved game.\n\nTo start playing: zrf play janus"
+    inside one\n(pack.zip/Rules/Foo.zrf) or a game in .zsg, .pgn, .pdn, .sgf or .kif.\n\nTo start playing: zrf play janus"
 )]
 struct Cli {
     #[command(subcommand)]
@@ -74,6 +74,8 @@ enum Command {
     Solve(commands::SolveArgs),
     /// Play through a saved game, checking each move
     Replay(commands::ReplayArgs),
+    /// Write a game in another format: .zsg, .pgn, .pdn or .sgf
+    Convert(commands::ConvertArgs),
     /// Draw a position as PNG or SVG, or a saved game as GIF
     Render(commands::RenderArgs),
     /// Make a new puzzle, or turn your own into a rules file
@@ -110,7 +112,11 @@ enum Command {
     /// Run the language server, for an editor
     Lsp(commands::LspArgs),
     /// Play as an engine for XBoard
-    Xboard(xboard::XboardArgs),
+    Xboard(engines::EngineArgs),
+    /// Play as a UCI engine
+    Uci(engines::UciArgs),
+    /// Play Go or Hex as an engine of the Go Text Protocol
+    Gtp(engines::EngineArgs),
     /// Print a script that completes these commands in a shell
     Completions(commands::CompletionsArgs),
     /// Print the manual page
@@ -132,7 +138,10 @@ fn main() -> ExitCode {
         Command::Best(args) => commands::best(&common, &args),
         Command::Render(args) => commands::render(&common, &args),
         Command::Pack(args) => commands::pack(&common, &args),
-        Command::Xboard(args) => xboard::run(&common, &args),
+        Command::Xboard(args) => engines::xboard(&common, &args),
+        Command::Uci(args) => engines::uci(&common, &args),
+        Command::Gtp(args) => engines::gtp(&common, &args),
+        Command::Convert(args) => commands::convert(&common, &args),
         Command::Doc(args) => commands::doc(&common, &args),
         Command::New(args) => commands::new(&common, &args),
         Command::Fmt(args) => commands::fmt(&common, &args),

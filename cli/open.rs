@@ -2,7 +2,10 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
+use std::path::PathBuf;
 
+use zrf_exchange::{How, play_line};
+use zrf_game::Record;
 use zrf_game::Viewer;
 use zrf_game::{Error, Game, Loader};
 use zrf_package::Store;
@@ -10,6 +13,7 @@ use zrf_package::{Learnt, folders};
 use zrf_picture::{Choices, Gallery};
 use zrf_vm::Tier;
 
+use crate::args::Choice;
 use crate::args::ViewArgs;
 use crate::args::{Common, GameArgs, Start};
 use crate::{built_in, reports};
@@ -49,23 +53,35 @@ impl Common {
         self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32)
     }
 
+    pub fn kept_games(&self) -> Option<PathBuf> {
+        self.data.clone().or_else(folders::kept_games)
+    }
+
+    pub fn how<'a>(&'a self, choice: &'a Choice) -> How<'a> {
+        How {
+            game: choice.number.map(|number| number as usize),
+            rules: choice.rules.as_deref(),
+            variant: self.variant.as_deref(),
+        }
+    }
+
     /// Opens a game, prints its warnings, and goes to the position that was asked for.
-    pub fn open(&self, game: &Path, start: &Start) -> Result<Game, Error> {
-        let mut game = self.loader()?.open(game, self.variant.as_deref())?;
+    pub fn open_record(&self, game: &Path, start: &Start) -> Result<Record, Error> {
+        let (record, warnings) = zrf_exchange::open(&self.loader()?, game, self.how(&start.choice))?;
+        let mut game = record.game().clone();
         if let Some(position) = &start.position {
             game.set_position(position).map_err(|error| within("--position".to_owned(), error))?;
         }
-        reports::print_briefly(game.warnings());
-        let moves = start
-            .moves
-            .iter()
-            .flat_map(|moves| moves.split([';', '\n']))
-            .filter(|text| !text.trim().is_empty());
-        for (index, text) in moves.enumerate() {
-            game.play_text(text)
-                .map_err(|error| within(format!("move {} of --moves", index + 1), unsplit(text, error)))?;
+        reports::print_briefly(&[game.warnings(), &warnings].concat());
+        if let Some(moves) = &start.moves {
+            play_line(&mut game, moves)
+                .map_err(|(number, error)| within(format!("move {number} of --moves"), error))?;
         }
-        Ok(game)
+        if start.position.is_some() || start.moves.is_some() { Record::new(game) } else { Ok(record) }
+    }
+
+    pub fn open(&self, game: &Path, start: &Start) -> Result<Game, Error> {
+        self.open_record(game, start).map(Record::into_game)
     }
 }
 
@@ -89,20 +105,6 @@ impl ViewArgs {
 fn within(place: String, mut error: Error) -> Error {
     for report in error.reports.iter_mut().filter(|report| report.location.is_none()) {
         report.message = format!("{place}: {}", report.message);
-    }
-    error
-}
-
-/// Notices moves that were written as in a book.
-fn unsplit(text: &str, mut error: Error) -> Error {
-    let words: Vec<&str> = text.split_whitespace().collect();
-    let is_numbered = words
-        .first()
-        .is_some_and(|first| first.strip_suffix('.').is_some_and(|digits| digits.parse::<u32>().is_ok()));
-    if is_numbered
-        || words.len() > 1 && words.iter().all(|word| word.contains(|letter: char| letter.is_ascii_digit()))
-    {
-        error.reports[0].hint = Some("leave out move numbers, and put `;` between moves".to_owned());
     }
     error
 }

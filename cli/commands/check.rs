@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::{Value, json};
+use zrf_exchange::{Format, Games, How};
 use zrf_game::{Error, Loader, choose_variant};
 use zrf_lint::{Checked, Finding, Options};
 use zrf_package::{Store, has_extension};
@@ -102,6 +103,13 @@ impl Checker<'_> {
     fn check(&self, path: &Path) -> Result<Checked, Error> {
         if has_extension(path, "zsg") {
             return Ok(self.loader.open(path, self.variant)?.warnings().iter().cloned().collect());
+        }
+        if let Some(format) = Format::of(path) {
+            let games =
+                Games::new(&self.loader, path, format, How { variant: self.variant, ..How::default() })?;
+            let reports =
+                games.flat_map(|game| game.map_or_else(|error| error.reports, |(_, warnings)| warnings));
+            return Ok(reports.take(zrf_rules::limits::DIAGNOSTICS).collect());
         }
         let mut file = self.loader.read_game(path)?;
         let variant = self.variant.map(|wanted| choose_variant(file.variants(), wanted)).transpose()?;

@@ -2,6 +2,7 @@
 
 mod best;
 mod check;
+mod convert;
 mod doc;
 mod fmt;
 mod generate;
@@ -24,6 +25,7 @@ mod source;
 
 pub use best::{BestArgs, best};
 pub use check::{CheckArgs, check, check_rules};
+pub use convert::{ConvertArgs, convert};
 pub use doc::{DocArgs, doc};
 pub use fmt::{FmtArgs, fmt};
 pub use generate::{GenerateArgs, generate};

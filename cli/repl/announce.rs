@@ -2,13 +2,15 @@
 
 use zrf_game::{Error, Game};
 use zrf_notation::Style;
+use zrf_session::Session;
 use zrf_vm::{Action, Move};
 
 /// Plays a move, and returns the line that tells of it.
-pub fn play(game: &mut Game, chosen: Move) -> Result<String, Error> {
-    let played = game.describe(&chosen, Style::Plain)?;
+pub fn play(session: &mut Session, chosen: Move) -> Result<String, Error> {
+    let game = session.record.examined();
+    let played = game.describe(&chosen, Style::Native)?;
     let line = as_a_roll(game, &chosen, &played.text)?.unwrap_or_else(|| played.to_string());
-    game.play(chosen)?;
+    session.play(chosen, false)?;
     Ok(line)
 }
 

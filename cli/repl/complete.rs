@@ -91,7 +91,7 @@ impl Completion {
     fn moves(&self, typed: &str) -> Vec<String> {
         let mut game = self.game.borrow_mut();
         let Some(game) = game.as_mut() else { return Vec::new() };
-        let moves = game.written_moves(Style::Plain).unwrap_or_default();
+        let moves = game.written_moves(Style::Native).unwrap_or_default();
         let name = |pos| &game.rules().board.positions[pos];
         let short =
             moves.iter().filter(|_| !typed.is_empty()).map(|(chosen, _)| match chosen.key_segment() {
@@ -151,7 +151,8 @@ fn files(typed: &str) -> Vec<String> {
     let entries = std::fs::read_dir(words::path(folder).join(".")).into_iter().flatten().flatten();
     let offer = |entry: std::fs::DirEntry| {
         let (name, path) = (entry.file_name().into_string().ok()?, entry.path());
-        let is_game = ["zrf", "zsg", "zip"].iter().any(|ending| zrf_package::has_extension(&path, ending));
+        let is_game = ["zrf", "zsg", "zip"].iter().any(|ending| zrf_package::has_extension(&path, ending))
+            || zrf_exchange::Format::of(&path).is_some();
         let is_hidden = name.starts_with('.') && typed == folder;
         (!is_hidden && (is_game || path.is_dir()))
             .then(|| format!("{folder}{name}{}", if path.is_dir() { "/" } else { "" }))

@@ -8,10 +8,11 @@ use zrf_ai::{Level, Opponent, Settings, Thought};
 use zrf_game::{Error, Game};
 use zrf_notation::{Style, quoted};
 use zrf_rules::keywords::Keyword;
+use zrf_session::{Next, Seat, Session};
 use zrf_vm::Move;
 
-use super::seats::Computer;
-use super::session::Session;
+use super::prompt::Computer;
+use super::prompt::Prompt;
 use super::{announce, words};
 use crate::interrupt::{self, STOP};
 use crate::opponent::{LimitArgs, no_move, summary};
@@ -21,10 +22,12 @@ use crate::progress;
 /// Moves that the computer makes in a row before it asks whether to go on.
 const LONGEST_RUN: usize = 2000;
 
-impl Session<'_> {
+impl Prompt<'_> {
     fn opponent(&mut self) -> Result<(&mut Game, &mut Opponent), Error> {
         let program = self.game()?.machine().program().clone();
-        let (Some(game), Computer { opponent, options, .. }) = (&mut self.game, &mut self.computer) else {
+        let (Some(game), Computer { opponent, options, .. }) =
+            (self.session.as_mut().map(|it| it.record.examined()), &mut self.computer)
+        else {
             unreachable!("there was a game just now")
         };
         opponent.take_if(|(known, _)| !Arc::ptr_eq(known, &program));
@@ -58,7 +61,7 @@ impl Session<'_> {
     /// Returns false if there was no move to make.
     fn move_by_computer(&mut self, limits: LimitArgs) -> Result<bool, crate::output::Failure> {
         let Some(thought) = self.think(limits, None)? else { return Ok(false) };
-        let played = announce::play(self.game_to_change()?, thought.line[0].clone())?;
+        let played = announce::play(self.session_to_change()?, thought.line[0].clone())?;
         // Its judgement would tell of what it sees.
         match if self.game()?.hides() { 0 } else { thought.depth } {
             0 => print(played)?,
@@ -73,14 +76,16 @@ impl Session<'_> {
         self.choose_viewer();
         for _ in 0..LONGEST_RUN {
             self.roll()?;
-            if self.game.as_ref().map_or(Ok(false), |game| self.passes_for_user(game))? {
-                print(announce::play(self.game_to_change()?, Move::default())? + "   (no other move)")?;
+            let passes = self.passes_for_user() && self.game()?.plug_in().is_none();
+            let session = self.session()?;
+            let (is_computers, plays_itself) = (session.is_computers_turn(), session.is_watched());
+            if passes && !is_computers && session.next()? == Next::Pass {
+                print(announce::play(self.session_to_change()?, Move::default())? + "   (no other move)")?;
                 continue;
             }
-            let Some(game) = self.game.as_ref().filter(|game| self.computer.is_to_move(game)) else {
+            if !is_computers || self.ending()?.is_some() {
                 return Ok(());
-            };
-            let plays_itself = self.computer.seats.len() == game.rules().contestants().len();
+            }
             if plays_itself && interrupt::is_raised() {
                 break;
             }
@@ -103,47 +108,47 @@ struct LimitLine {
 }
 
 /// The limits that a command was given, or else the usual ones. A bare time needs no `--time`.
-fn limits(session: &Session, command: &str, text: &str) -> Result<LimitArgs, Error> {
+fn limits(prompt: &Prompt, command: &str, text: &str) -> Result<LimitArgs, Error> {
     let text =
         if text.starts_with(|first: char| first.is_ascii_digit()) { &format!("--time {text}") } else { text };
     let LimitLine { limits } = words::options(command, text)?;
-    Ok(if limits.is_given() { limits } else { session.computer.limits })
+    Ok(if limits.is_given() { limits } else { prompt.computer.limits })
 }
 
-pub fn go(session: &mut Session, text: &str) -> Outcome {
-    let limits = limits(session, "go", text)?;
-    session.check_not_resigned()?;
-    if !session.move_by_computer(limits)? {
-        return Err(no_move(session.game()?).into());
+pub fn go(prompt: &mut Prompt, text: &str) -> Outcome {
+    let limits = limits(prompt, "go", text)?;
+    prompt.check_not_resigned()?;
+    if !prompt.move_by_computer(limits)? {
+        return Err(no_move(prompt.game()?).into());
     }
     for _ in 0..LONGEST_RUN {
-        if session.game()?.machine().partial().is_none() || !session.move_by_computer(limits)? {
+        if prompt.game()?.machine().partial().is_none() || !prompt.move_by_computer(limits)? {
             break;
         }
     }
-    session.carry_on()?;
-    session.show_change()
+    prompt.carry_on()?;
+    prompt.show_change()
 }
 
-pub fn hint(session: &mut Session, text: &str) -> Outcome {
-    if let Some(name) = session.awaited() {
+pub fn hint(prompt: &mut Prompt, text: &str) -> Outcome {
+    if let Some(name) = prompt.awaited() {
         return Err(Error::new(format!("it is {name}'s turn"), None).into());
     }
-    let thought = session.think(limits(session, "hint", text)?, Some(Level::BEST))?;
-    let game = session.game()?;
+    let thought = prompt.think(limits(prompt, "hint", text)?, Some(Level::BEST))?;
+    let game = prompt.game()?;
     let thought = thought.ok_or_else(|| no_move(game))?;
     if thought.judgement == Judgement::Unwinnable {
         return print("This can no longer be won. `undo` takes a move back.");
     }
     print(format!(
         "Try {}.\n{}",
-        game.describe(&thought.line[0], Style::Plain)?.text,
+        game.describe(&thought.line[0], Style::Native)?.text,
         summary(game, &thought)?
     ))
 }
 
-pub fn eval(session: &mut Session, _: &str) -> Outcome {
-    let (game, opponent) = session.opponent()?;
+pub fn eval(prompt: &mut Prompt, _: &str) -> Outcome {
+    let (game, opponent) = prompt.opponent()?;
     let terms = game.as_seen()?.examine(|machine| opponent.evaluate(machine))?;
     let mut text = format!("For {}, without looking ahead:\n", game.to_move());
     let parts = [
@@ -171,41 +176,52 @@ pub fn eval(session: &mut Session, _: &str) -> Outcome {
     print(text + ")")
 }
 
-pub fn seat(session: &mut Session, text: &str) -> Outcome {
-    let rules = session.game()?.machine().program().rules().clone();
+pub fn seat(prompt: &mut Prompt, text: &str) -> Outcome {
+    let rules = prompt.game()?.machine().program().rules().clone();
     let seats = match words::split(text)[..] {
-        [] => return describe(session),
+        [] => return describe(prompt),
         ["off"] => Vec::new(),
         ["all"] => rules.contestants(),
-        ref names => names.iter().map(|name| session.game()?.contestant(name)).collect::<Result<_, _>>()?,
+        ref names => names.iter().map(|name| prompt.game()?.contestant(name)).collect::<Result<_, _>>()?,
     };
-    session.computer.seats = seats.into_iter().map(|player| rules.players[player].to_owned()).collect();
-    session.choose_viewer();
-    describe(session)?;
-    if session.resignation.is_none()
-        && session.game.as_ref().is_some_and(|game| session.computer.is_to_move(game))
-    {
-        session.carry_on()?;
-        session.show_change()?;
+    let people: Vec<_> = rules.contestants().into_iter().filter(|player| !seats.contains(player)).collect();
+    prompt.session()?.oppose(&people);
+    prompt.choose_viewer();
+    describe(prompt)?;
+    if prompt.ending()?.is_none() && prompt.session()?.is_computers_turn() {
+        prompt.carry_on()?;
+        prompt.show_change()?;
     }
     Ok(())
 }
 
-pub fn level(session: &mut Session, text: &str) -> Outcome {
+pub fn level(prompt: &mut Prompt, text: &str) -> Outcome {
     if !text.is_empty() {
-        session.computer.options.level = text.parse().map_err(|message| Error::new(message, None))?;
-        session.computer.opponent = None;
+        prompt.computer.options.level = text.parse().map_err(|message| Error::new(message, None))?;
+        prompt.computer.opponent = None;
     }
-    describe(session)
+    describe(prompt)
 }
 
-pub fn think(session: &mut Session, text: &str) -> Outcome {
-    session.computer.limits = limits(session, "think", text)?;
-    describe(session)
+pub fn think(prompt: &mut Prompt, text: &str) -> Outcome {
+    prompt.computer.limits = limits(prompt, "think", text)?;
+    describe(prompt)
 }
 
-pub fn describe(session: &Session) -> Outcome {
-    let Computer { seats, limits, options, .. } = &session.computer;
+/// The names of the players whom the computer moves for.
+pub fn sides(session: &Session) -> Vec<String> {
+    let own = session
+        .rules()
+        .contestants()
+        .into_iter()
+        .zip(&session.seats)
+        .filter(|(_, seat)| **seat == Seat::Computer);
+    own.map(|(player, _)| session.rules().players[player].to_owned()).collect()
+}
+
+pub fn describe(prompt: &Prompt) -> Outcome {
+    let (Computer { limits, options, .. }, seats) =
+        (&prompt.computer, prompt.session.as_ref().map(sides).unwrap_or_default());
     let budget = limits.budget();
     let limits = [
         budget.time.map(|time| humantime::format_duration(time).to_string()),

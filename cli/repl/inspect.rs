@@ -3,7 +3,7 @@
 use zrf_game::{Error, Game};
 use zrf_rules::Pos;
 
-use super::session::Session;
+use super::prompt::Prompt;
 use super::words;
 use crate::commands::{self, describe_game};
 use crate::output::{Failure, Outcome, counted, print};
@@ -11,16 +11,16 @@ use crate::output::{Failure, Outcome, counted, print};
 /// Lines of a trace that a person gets at a time.
 const PAGE: usize = 40;
 
-pub fn info(session: &mut Session, _: &str) -> Outcome {
-    print(describe_game(session.game()?).1)
+pub fn info(prompt: &mut Prompt, _: &str) -> Outcome {
+    print(describe_game(prompt.game()?).1)
 }
 
-pub fn check(session: &mut Session, _: &str) -> Outcome {
-    commands::check_rules(session.common, session.game()?.path())
+pub fn check(prompt: &mut Prompt, _: &str) -> Outcome {
+    commands::check_rules(prompt.common, prompt.game()?.path())
 }
 
-pub fn doc(session: &mut Session, word: &str) -> Outcome {
-    commands::doc(session.common, &word.split_whitespace().collect())
+pub fn doc(prompt: &mut Prompt, word: &str) -> Outcome {
+    commands::doc(prompt.common, &word.split_whitespace().collect())
 }
 
 fn position(game: &Game, name: &str) -> Result<Pos, Error> {
@@ -31,42 +31,42 @@ fn print_lines(lines: Vec<String>, if_none: &str) -> Outcome {
     if lines.is_empty() { print(if_none) } else { print(lines.join("\n")) }
 }
 
-pub fn look(session: &mut Session, name: &str) -> Outcome {
-    let game = &session.game()?.as_seen()?;
+pub fn look(prompt: &mut Prompt, name: &str) -> Outcome {
+    let game = &prompt.game()?.as_seen()?;
     print(zrf_explain::describe_position(game, position(game, name)?).join("\n"))
 }
 
-pub fn links(session: &mut Session, name: &str) -> Outcome {
-    let game = session.game()?;
+pub fn links(prompt: &mut Prompt, name: &str) -> Outcome {
+    let game = prompt.game()?;
     print(zrf_explain::links(game.rules(), position(game, name)?).join("\n"))
 }
 
-pub fn zones(session: &mut Session, name: &str) -> Outcome {
-    let rules = session.game()?.rules();
+pub fn zones(prompt: &mut Prompt, name: &str) -> Outcome {
+    let rules = prompt.game()?.rules();
     let only = (!name.is_empty()).then(|| words::name(&rules.board.zones, name)).transpose()?;
     print_lines(zrf_explain::zones(rules, only), "This game has no zones.")
 }
 
-pub fn attackers(session: &mut Session, name: &str) -> Outcome {
-    let game = &session.game()?.as_seen()?;
+pub fn attackers(prompt: &mut Prompt, name: &str) -> Outcome {
+    let game = &prompt.game()?.as_seen()?;
     print(zrf_explain::attackers(game, position(game, name)?)?.join("\n"))
 }
 
-pub fn goals(session: &mut Session, _: &str) -> Outcome {
-    let goals = zrf_explain::goals(&session.game()?.as_seen()?)?;
+pub fn goals(prompt: &mut Prompt, _: &str) -> Outcome {
+    let goals = zrf_explain::goals(&prompt.game()?.as_seen()?)?;
     print_lines(goals.iter().map(ToString::to_string).collect(), "This game has no end conditions.")
 }
 
-pub fn test(session: &mut Session, text: &str) -> Outcome {
-    let game = &session.game()?.as_seen()?;
+pub fn test(prompt: &mut Prompt, text: &str) -> Outcome {
+    let game = &prompt.game()?.as_seen()?;
     let placed = text.split_once(char::is_whitespace);
     let placed = placed.and_then(|(first, rest)| Some((rest, Some(position(game, first).ok()?))));
     let (condition, at) = placed.unwrap_or((text, None));
     print(zrf_explain::ask(game, condition, at)?)
 }
 
-pub fn why(session: &mut Session, text: &str) -> Outcome {
-    let game = session.game()?;
+pub fn why(prompt: &mut Prompt, text: &str) -> Outcome {
+    let game = prompt.game()?;
     let explanation = zrf_explain::why(game, text)?;
     print(&explanation)?;
     match explanation.points.iter().find_map(|point| point.block) {
@@ -77,27 +77,27 @@ pub fn why(session: &mut Session, text: &str) -> Outcome {
     }
 }
 
-pub fn trace(session: &mut Session, text: &str) -> Outcome {
-    let game = &session.game()?.as_seen()?;
+pub fn trace(prompt: &mut Prompt, text: &str) -> Outcome {
+    let game = &prompt.game()?.as_seen()?;
     let lines = match words::split(text)[..] {
         [name] => zrf_explain::blocks(game, position(game, name)?)?,
         [name, number] => zrf_explain::trace(game, position(game, name)?, words::count(number)? as usize)?,
         _ => return Err(Failure::Misused),
     };
-    session.unread = lines.into();
-    page(session, if session.is_interactive { PAGE } else { usize::MAX })
+    prompt.unread = lines.into();
+    page(prompt, if prompt.is_interactive { PAGE } else { usize::MAX })
 }
 
-pub fn more(session: &mut Session, count: &str) -> Outcome {
-    if session.unread.is_empty() {
+pub fn more(prompt: &mut Prompt, count: &str) -> Outcome {
+    if prompt.unread.is_empty() {
         return Err(Error::new("there is no more of a trace to print", None).into());
     }
-    page(session, if count.is_empty() { PAGE } else { words::count(count)? as usize })
+    page(prompt, if count.is_empty() { PAGE } else { words::count(count)? as usize })
 }
 
-fn page(session: &mut Session, length: usize) -> Outcome {
-    session.unread.drain(..length.min(session.unread.len())).try_for_each(print)?;
-    match session.unread.len() {
+fn page(prompt: &mut Prompt, length: usize) -> Outcome {
+    prompt.unread.drain(..length.min(prompt.unread.len())).try_for_each(print)?;
+    match prompt.unread.len() {
         0 => Ok(()),
         left => print(format!("({} left: `more` goes on)", counted(left, "line"))),
     }

@@ -9,12 +9,11 @@ mod graphics;
 mod inspect;
 mod pictures;
 mod play;
+mod prompt;
 mod refusal;
 mod resign;
 mod screen;
 mod search;
-mod seats;
-mod session;
 mod table;
 mod terminal;
 mod words;
@@ -24,10 +23,11 @@ use std::path::Path;
 
 use clap::Args;
 use zrf_game::Error;
+use zrf_session::Session;
 use zrf_syntax::decode;
 
-use self::seats::Computer;
-use self::session::Session;
+use self::prompt::Computer;
+use self::prompt::Prompt;
 use crate::args::{Common, GameArgs, Start};
 use crate::interrupt;
 use crate::opponent::{LimitArgs, OpponentArgs};
@@ -37,7 +37,7 @@ use crate::output::{Failure, Outcome};
 pub struct PlayArgs {
     #[command(flatten)]
     game: GameArgs,
-    /// The side that you play; may be repeated [default: the one to move]
+    /// The side that you play; may be repeated [default: as the game was saved, or else the one to move]
     #[arg(long = "as", visible_alias = "side", value_name = "PLAYER")]
     sides: Vec<String>,
     /// Watch the computer play itself
@@ -50,66 +50,66 @@ pub struct PlayArgs {
 }
 
 pub fn run(common: &Common, game: Option<&Path>, start: &Start) -> Outcome {
-    let mut session = open_session(common)?;
+    let mut prompt = open_prompt(common)?;
     if let Some(path) = game {
-        session.begin(common.open(path, start)?, Some(path))?;
+        let session = prompt.seat(common.open_record(path, start)?);
+        prompt.begin(session, Some(path))?;
     }
-    listen(&mut session)
+    listen(&mut prompt)
 }
 
 /// The prompt, with the computer in the other seats.
 pub fn play(common: &Common, args: &PlayArgs) -> Outcome {
-    let (mut session, game) = (open_session(common)?, args.game.open(common)?);
-    let (rules, to_move) = (game.rules(), game.machine().turn().actor);
-    let mut humans = args.sides.iter().map(|name| game.contestant(name)).collect::<Result<Vec<_>, _>>()?;
-    if humans.is_empty() && !args.watch {
-        humans.extend(if rules.is_random(to_move) {
-            rules.contestants().first().copied()
-        } else {
-            Some(to_move)
-        });
+    let mut prompt = open_prompt(common)?;
+    let mut session = Session::new(common.open_record(&args.game.game, &args.game.start)?, prompt.seed);
+    let people =
+        args.sides.iter().map(|name| session.game().contestant(name)).collect::<Result<Vec<_>, _>>()?;
+    if args.watch || !people.is_empty() {
+        session.oppose(&people);
+    } else if !session.is_mixed() {
+        session.oppose(session.opener().as_slice());
     }
-    session.computer = Computer::new(args.limits, args.opponent);
-    session.computer.oppose(&game, &humans);
-    if !session.computer.seats.is_empty() {
-        computer::describe(&session)?;
+    prompt.computer = Computer { limits: args.limits, options: args.opponent, opponent: None };
+    prompt.session = Some(session.clone());
+    if !computer::sides(&session).is_empty() {
+        computer::describe(&prompt)?;
     }
-    session.begin(game, Some(&args.game.game))?;
-    listen(&mut session)
+    prompt.begin(session, Some(&args.game.game))?;
+    listen(&mut prompt)
 }
 
-fn open_session(common: &Common) -> Result<Session<'_>, Failure> {
+fn open_prompt(common: &Common) -> Result<Prompt<'_>, Failure> {
     if common.json {
         return Err(Failure::Usage("the prompt has no --json; use `zrf show --json --moves …`".to_owned()));
     }
-    let session = Session::new(common);
-    if session.is_interactive {
+    let prompt = Prompt::new(common);
+    if prompt.is_interactive {
         interrupt::catch().map_err(|error| Error::new(format!("cannot catch Ctrl-C: {error}"), None))?;
     }
-    Ok(session)
+    Ok(prompt)
 }
 
-fn listen(session: &mut Session) -> Outcome {
-    if !session.is_interactive {
-        return read_piped(session);
+fn listen(prompt: &mut Prompt) -> Outcome {
+    if !prompt.is_interactive {
+        return read_piped(prompt);
     }
     // The terminal may have gone away.
-    let conversed = terminal::converse(session);
-    files::keep_unsaved(session)?;
+    let conversed = terminal::converse(prompt);
+    files::keep_unsaved(prompt)?;
     conversed
 }
 
 /// A script goes on after a refused line, and its exit status says that there was one.
-fn read_piped(session: &mut Session) -> Outcome {
+fn read_piped(prompt: &mut Prompt) -> Outcome {
     'input: for line in io::stdin().lock().split(b'\n') {
         let line = line.map_err(|error| Error::new(format!("cannot read the commands: {error}"), None))?;
         // Lines may also end in a carriage return alone.
         for line in decode(&line).trim_end().split('\n') {
-            table::obey(session, line)?;
-            if session.is_done {
+            table::obey(prompt, line)?;
+            if prompt.is_done {
                 break 'input;
             }
         }
     }
-    if session.has_failed { Err(Error::from(Vec::new()).into()) } else { Ok(()) }
+    if prompt.has_failed { Err(Error::from(Vec::new()).into()) } else { Ok(()) }
 }

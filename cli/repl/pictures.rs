@@ -1,7 +1,7 @@
 //! The commands for how the board is shown.
 
 use super::graphics::{PROTOCOLS, detect, named, variable};
-use super::session::Session;
+use super::prompt::Prompt;
 use super::words;
 use crate::output::{Failure, Outcome, print};
 use zrf_game::Error;
@@ -9,19 +9,19 @@ use zrf_picture::{View, limits};
 
 const LEAST_SIZE: u32 = 16;
 
-pub fn flip(session: &mut Session, _: &str) -> Outcome {
-    let rules = session.game()?.rules();
+pub fn flip(prompt: &mut Prompt, _: &str) -> Outcome {
+    let rules = prompt.game()?.rules();
     if !(View { flip: true, ..View::default() }).turns(rules) {
         return Err(Error::new("this game's rules prevent flipping", None).into());
     } else if !rules.looks.outlines.is_empty() {
         return Err(Error::new("the prompt cannot flip a board of outlines", None).into());
     }
-    session.is_flipped ^= true;
-    session.show()
+    prompt.is_flipped ^= true;
+    prompt.show()
 }
 
-pub fn pictures(session: &mut Session, text: &str) -> Outcome {
-    let (mut protocol, mut size) = (session.pictures.protocol, session.pictures.size);
+pub fn pictures(prompt: &mut Prompt, text: &str) -> Outcome {
+    let (mut protocol, mut size) = (prompt.pictures.protocol, prompt.pictures.size);
     for word in words::split(text) {
         match (named(word), word.parse::<u32>()) {
             (Some(chosen), _) => protocol = chosen,
@@ -38,9 +38,9 @@ pub fn pictures(session: &mut Session, text: &str) -> Outcome {
             _ => return Err(Failure::Misused),
         }
     }
-    (session.pictures.protocol, session.pictures.size) = (protocol, size);
-    if !text.is_empty() && session.game.is_some() {
-        return session.show();
+    (prompt.pictures.protocol, prompt.pictures.size) = (protocol, size);
+    if !text.is_empty() && prompt.session.is_some() {
+        return prompt.show();
     }
     match PROTOCOLS.iter().find(|(_, known)| protocol.is_some() && *known == protocol) {
         Some((name, _)) => print(format!("The board is drawn as a {name} picture of {size} pixels.")),

@@ -4,13 +4,13 @@ use zrf_game::{Error, Game, Past};
 use zrf_notation::Style;
 use zrf_vm::Move;
 
-use super::session::Session;
+use super::prompt::Prompt;
 use super::{announce, refusal, words};
 use crate::output::{Outcome, print};
 
 /// `command` is a hint that offers the command for which the text may be a slip.
-pub fn typed_move(session: &mut Session, text: &str, command: Option<String>) -> Outcome {
-    let game = session.game().map_err(|mut error| {
+pub fn typed_move(prompt: &mut Prompt, text: &str, command: Option<String>) -> Outcome {
+    let game = prompt.game().map_err(|mut error| {
         error.reports[0].hint = command.clone().or(error.reports[0].hint.take());
         error
     })?;
@@ -20,12 +20,12 @@ pub fn typed_move(session: &mut Session, text: &str, command: Option<String>) ->
             vec![only_step(game, text).ok_or_else(|| refusal::explain(game, text, error, command))?]
         }
     };
-    session.check_not_resigned()?;
+    prompt.check_not_resigned()?;
     for step in chain {
-        print(announce::play(session.game_to_change()?, step)?)?;
+        print(announce::play(prompt.session_to_change()?, step)?)?;
     }
-    session.carry_on()?;
-    session.show_change()
+    prompt.carry_on()?;
+    prompt.show_change()
 }
 
 /// The name of a direction stands for the only legal move of one step that way, as suits a maze.
@@ -37,23 +37,23 @@ fn only_step(game: &mut Game, name: &str) -> Option<Move> {
     if moves.len() == 1 { moves.pop() } else { None }
 }
 
-pub fn roll(session: &mut Session, _: &str) -> Outcome {
-    session.check_not_resigned()?;
-    let game = session.game()?;
+pub fn roll(prompt: &mut Prompt, _: &str) -> Outcome {
+    prompt.check_not_resigned()?;
+    let game = prompt.game()?;
     if !game.is_up_to_dice() {
         return Err(
             Error::new(format!("{} is to move, and is not a random player", game.to_move()), None).into()
         );
     }
-    session.game_to_change()?;
-    session.carry_on()?;
-    session.show_change()
+    prompt.session_to_change()?;
+    prompt.carry_on()?;
+    prompt.show_change()
 }
 
 /// For a position, the moves of its piece, or if that has none, the moves that end there.
-pub fn moves(session: &mut Session, position: &str) -> Outcome {
-    let game = session.game()?;
-    let mut moves = game.written_moves(Style::Plain)?;
+pub fn moves(prompt: &mut Prompt, position: &str) -> Outcome {
+    let game = prompt.game()?;
+    let mut moves = game.written_moves(Style::Native)?;
     let mut none = "There are no moves.".to_owned();
     if !position.is_empty() {
         let at = words::name(&game.rules().board.positions, position)?;
@@ -66,7 +66,7 @@ pub fn moves(session: &mut Session, position: &str) -> Outcome {
     let texts: Vec<String> = moves.into_iter().map(|(_, text)| text).collect();
     match &texts[..] {
         [] => print(none),
-        _ if session.is_interactive => print(in_columns(&texts, session.width)),
+        _ if prompt.is_interactive => print(in_columns(&texts, prompt.width)),
         _ => print(texts.join("\n")),
     }
 }
@@ -85,56 +85,58 @@ fn in_columns(texts: &[String], width: usize) -> String {
     (0..rows).map(row).collect()
 }
 
-pub fn undo(session: &mut Session, count: &str) -> Outcome {
-    repeat(session, count, "there is no move to take back", |session| {
-        if session.resignation.take().is_some() {
-            return Ok(true);
+pub fn undo(prompt: &mut Prompt, count: &str) -> Outcome {
+    repeat(prompt, count, "there is no move to take back", |prompt| {
+        let with_passes = !prompt.passes_for_user();
+        if prompt.ending()?.is_some() {
+            return Ok(prompt.session()?.ending.take().is_some());
         }
-        session.game()?;
-        let Some(mut game) = session.game.take() else { return Ok(false) };
-        // It goes back to before the last thing that the user did, past any moves of others since.
-        let undone = game.take_back(|game| session.waits_for_user(game));
-        session.game = Some(game);
-        let Some(undone) = undone? else { return Ok(false) };
-        session.undone.push(undone);
-        session.before_reload = None;
-        Ok(true)
+        let session = prompt.session()?;
+        session
+            .before_decision(with_passes)
+            .map_or(Ok(false), |node| session.record.go_to(node).map(|()| true))
     })
 }
 
-pub fn redo(session: &mut Session, count: &str) -> Outcome {
-    session.check_not_resigned()?;
-    repeat(session, count, "there is nothing to redo", |session| {
-        let Some(undone) = session.undone.pop() else { return Ok(false) };
-        session.is_unsaved = true;
-        session.game()?.redo(undone).map(|()| true)
+pub fn redo(prompt: &mut Prompt, count: &str) -> Outcome {
+    prompt.check_not_resigned()?;
+    repeat(prompt, count, "there is nothing to redo", |prompt| {
+        let with_passes = !prompt.passes_for_user();
+        let session = prompt.session()?;
+        match session.after_replies(with_passes) {
+            Some(node) => session.record.go_to(node)?,
+            None if prompt.abandoned.is_some() => prompt.session = prompt.abandoned.take(),
+            None => return Ok(false),
+        }
+        prompt.is_unsaved = true;
+        Ok(true)
     })
 }
 
 /// Takes up to `count` steps, and complains only if there was none to take.
 fn repeat(
-    session: &mut Session,
+    prompt: &mut Prompt,
     count: &str,
     complaint: &str,
-    step: fn(&mut Session) -> Result<bool, Error>,
+    step: fn(&mut Prompt) -> Result<bool, Error>,
 ) -> Outcome {
     for taken in 0..if count.is_empty() { 1 } else { words::count(count)? } {
-        match step(session)? {
+        match step(prompt)? {
             true => {}
             false if taken == 0 => return Err(Error::new(complaint, None).into()),
             false => break,
         }
     }
-    session.show_change()
+    prompt.show_change()
 }
 
-pub fn history(session: &mut Session, _: &str) -> Outcome {
+pub fn history(prompt: &mut Prompt, _: &str) -> Outcome {
     let line = |past: Past| match past {
         Past::Move { round, played } => format!("{round}. {played}"),
         Past::SetUp => "The position was set up.".to_owned(),
     };
-    let mut lines: Vec<String> = session.game()?.history(Style::Plain)?.into_iter().map(line).collect();
+    let mut lines: Vec<String> = prompt.game()?.history(Style::Native)?.into_iter().map(line).collect();
     lines.dedup_by(|a, b| a == b && !a.starts_with(|letter: char| letter.is_ascii_digit()));
-    lines.extend(session.resignation.clone());
+    lines.extend(prompt.ending()?);
     print(if lines.is_empty() { "No move has been played.".to_owned() } else { lines.join("\n") })
 }

@@ -1,25 +1,23 @@
-//! Giving up. Neither the rules nor a saved game know of it, so only the session does.
+//! Giving up.
 
 use zrf_game::Error;
+use zrf_session::Ending;
 
-use super::session::Session;
+use super::prompt::Prompt;
 use crate::output::{Outcome, print};
 
-pub fn resign(session: &mut Session, _: &str) -> Outcome {
-    session.check_not_resigned()?;
-    let game = session.game()?;
-    if game.outcome()?.is_some() {
+pub fn resign(prompt: &mut Prompt, _: &str) -> Outcome {
+    prompt.check_not_resigned()?;
+    if prompt.game()?.outcome()?.is_some() {
         return Err(Error::new("the game is over", "`restart` begins another".to_owned()).into());
     }
-    let (rules, turn) = (game.rules(), game.machine().turn());
-    let (name, mut others) = (|player| rules.about.translated(&rules.players[player]), rules.contestants());
-    let loser = if game.is_up_to_dice() { turn.side } else { turn.actor };
-    others.retain(|&player| player != loser);
-    let ending = match others[..] {
-        [winner] => format!("{} resigned, and {} won.", name(loser), name(winner)),
-        _ => format!("{} resigned.", name(loser)),
-    };
-    print(&ending)?;
-    session.resignation = Some(ending);
-    Ok(())
+    let session = prompt.session_to_change()?;
+    let seat =
+        session.seat_to_move().or_else(|| session.seat_of(session.game().machine().turn().side)).unwrap_or(0);
+    // The game ends here, and not after the moves that were taken back.
+    let at = session.record.at();
+    session.record.node_mut(at).children.clear();
+    session.record.promote(at);
+    session.ending = Some(Ending::Resigned { seat });
+    prompt.ending()?.map_or(Ok(()), print)
 }

@@ -1,20 +1,23 @@
 //! Who is at the screen, in a game with hidden information.
 
 use zrf_game::{Error, Viewer};
+use zrf_session::Seat;
 
-use super::session::Session;
+use super::prompt::Prompt;
 use crate::output::{Outcome, print, print_board};
 
 /// Erases the screen and what has scrolled off it.
 const ERASE: &str = "\x1b[H\x1b[2J\x1b[3J";
 
-impl Session<'_> {
+impl Prompt<'_> {
     /// The view stays with one person until they hand the screen over. A script that has several seats sees as the mover.
     pub fn choose_viewer(&mut self) {
-        let Some(game) = &mut self.game else { return };
-        let (rules, actor) = (game.rules(), game.machine().turn().actor);
-        let mut people = rules.contestants();
-        people.retain(|&player| !self.computer.seats.iter().any(|seat| *seat == rules.players[player]));
+        let Some(session) = &mut self.session else { return };
+        let seated = session.rules().contestants().into_iter().zip(&session.seats);
+        let people: Vec<_> =
+            seated.filter(|(_, seat)| **seat != Seat::Computer).map(|(player, _)| player).collect();
+        let game = session.record.examined();
+        let actor = game.machine().turn().actor;
         game.show_to(match (&people[..], game.viewer()) {
             _ if self.is_revealed || people.is_empty() => Viewer::Referee,
             (&[only], _) => Viewer::Player(only),
@@ -26,10 +29,10 @@ impl Session<'_> {
 
     /// The name of a person who is to move and does not have the screen.
     pub fn awaited(&mut self) -> Option<String> {
-        let game = self.game.as_mut().filter(|game| game.hides() && !game.is_up_to_dice())?;
+        let game = self.session.as_mut().filter(|it| !it.is_computers_turn())?.record.examined();
         let is_away =
             matches!(game.viewer(), Viewer::Player(present) if present != game.machine().turn().actor);
-        (is_away && !self.computer.is_to_move(game) && matches!(game.outcome(), Ok(None)))
+        (is_away && game.hides() && !game.is_up_to_dice() && matches!(game.outcome(), Ok(None)))
             .then(|| game.to_move().to_owned())
     }
 
@@ -51,11 +54,11 @@ impl Session<'_> {
     }
 }
 
-pub fn reveal(session: &mut Session, _: &str) -> Outcome {
-    if session.game()?.rules().hiding.is_none() {
+pub fn reveal(prompt: &mut Prompt, _: &str) -> Outcome {
+    if prompt.game()?.rules().hiding.is_none() {
         return Err(Error::new("nothing is hidden in this game", None).into());
     }
-    session.is_revealed ^= true;
-    session.choose_viewer();
-    session.show()
+    prompt.is_revealed ^= true;
+    prompt.choose_viewer();
+    prompt.show()
 }

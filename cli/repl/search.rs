@@ -2,7 +2,7 @@
 
 use clap::Parser;
 
-use super::session::Session;
+use super::prompt::Prompt;
 use super::words;
 use crate::commands::{SolveOptions, perft_game, solve_game};
 use crate::interrupt::STOP;
@@ -15,18 +15,18 @@ struct SolveLine {
     options: SolveOptions,
 }
 
-pub fn solve(session: &mut Session, text: &str) -> Outcome {
+pub fn solve(prompt: &mut Prompt, text: &str) -> Outcome {
     let line: SolveLine = words::options("solve", text)?;
-    let game = session.game()?.clone();
-    solve_game(session.common, game, &line.options, None).map(drop)
+    let game = prompt.game()?.clone();
+    solve_game(prompt.common, game, &line.options, None).map(drop)
 }
 
-pub fn perft(session: &mut Session, text: &str) -> Outcome {
+pub fn perft(prompt: &mut Prompt, text: &str) -> Outcome {
     let (depth, divides) = match words::split(text)[..] {
         [depth] => (words::count(depth)?, false),
         [depth, "--divide"] | ["--divide", depth] => (words::count(depth)?, true),
         _ => return Err(Failure::Misused),
     };
-    session.check_revealed()?;
-    perft_game(session.common, session.game()?, depth, divides, &STOP)
+    prompt.check_revealed()?;
+    perft_game(prompt.common, prompt.game()?, depth, divides, &STOP)
 }

@@ -3,8 +3,8 @@
 use zrf_game::Error;
 use zrf_syntax::{did_you_mean, excerpt};
 
+use super::prompt::Prompt;
 use super::screen;
-use super::session::Session;
 use super::{computer, edit, files, inspect, pictures, play, resign, search};
 use crate::output::{Failure, Outcome, print};
 use crate::reports;
@@ -18,14 +18,14 @@ pub struct Command {
     /// What `help NAME` adds.
     details: &'static str,
     /// Gets the rest of the line, which is empty or not as `arguments` allows.
-    run: fn(&mut Session, &str) -> Outcome,
+    run: fn(&mut Prompt, &str) -> Outcome,
 }
 
 const fn command(
     name: &'static str,
     arguments: &'static str,
     summary: &'static str,
-    run: fn(&mut Session, &str) -> Outcome,
+    run: fn(&mut Prompt, &str) -> Outcome,
 ) -> Command {
     Command { name, arguments, summary, details: "", run }
 }
@@ -53,7 +53,7 @@ const OTHER_NAMES: [(&str, &str); 9] = [
 #[rustfmt::skip]
 const GROUPS: &[(&str, &[Command])] = &[
     ("Playing", &[
-        command("show", "", "draw the board", |session, _| session.show()),
+        command("show", "", "draw the board", |prompt, _| prompt.show()),
         command("flip", "", "turn the board round", pictures::flip),
         command("moves", "[POSITION]", "list the legal moves, or those from or to a position", play::moves),
         command("move", "MOVE", "play a move; the word `move` can be left out", typed_move)
@@ -147,36 +147,36 @@ fn suggest(word: &str) -> Option<String> {
 }
 
 /// Runs one line. It fails only if the output is gone: any other fault is reported and noted.
-pub fn obey(session: &mut Session, line: &str) -> Outcome {
-    match dispatch(session, line.trim()) {
+pub fn obey(prompt: &mut Prompt, line: &str) -> Outcome {
+    match dispatch(prompt, line.trim()) {
         Err(Failure::Input(error)) => reports::print(&error.reports),
         Err(Failure::Usage(message)) => reports::print(&Error::new(message, None).reports),
         other => return other,
     }
-    session.has_failed = true;
+    prompt.has_failed = true;
     Ok(())
 }
 
-fn dispatch(session: &mut Session, line: &str) -> Outcome {
+fn dispatch(prompt: &mut Prompt, line: &str) -> Outcome {
     if line.is_empty()
-        && let Some(name) = session.awaited()
+        && let Some(name) = prompt.awaited()
     {
-        return session.hand_over(&name);
+        return prompt.hand_over(&name);
     }
     if line.is_empty() || line.starts_with(';') {
         return Ok(());
     }
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     // A piece may be called `Link`, and its moves begin with that.
-    let mut is_move = || session.game.as_mut().is_some_and(|game| game.find(line).is_ok());
+    let mut is_move = || prompt.game().is_ok_and(|game| game.find(line).is_ok());
     match find(word).filter(|command| command.name == word || !is_move()) {
-        Some(command) => command.obey(session, rest.trim()),
-        None => typed_move(session, line),
+        Some(command) => command.obey(prompt, rest.trim()),
+        None => typed_move(prompt, line),
     }
 }
 
-fn typed_move(session: &mut Session, text: &str) -> Outcome {
-    play::typed_move(session, text, suggest(text.split_whitespace().next().unwrap_or_default()))
+fn typed_move(prompt: &mut Prompt, text: &str) -> Outcome {
+    play::typed_move(prompt, text, suggest(text.split_whitespace().next().unwrap_or_default()))
 }
 
 impl Command {
@@ -188,12 +188,12 @@ impl Command {
         format!("{} {}", self.name, self.arguments).trim_end().to_owned()
     }
 
-    fn obey(&self, session: &mut Session, rest: &str) -> Outcome {
+    fn obey(&self, prompt: &mut Prompt, rest: &str) -> Outcome {
         let name = self.name;
         let problem = match (self.arguments.chars().next(), rest.is_empty()) {
             (None, false) => format!("`{name}` takes no arguments"),
             (Some(first), true) if first != '[' => format!("`{name}` needs more"),
-            _ => match (self.run)(session, rest) {
+            _ => match (self.run)(prompt, rest) {
                 Err(Failure::Misused) => format!("these arguments do not fit `{name}`"),
                 outcome => return outcome,
             },
@@ -202,7 +202,7 @@ impl Command {
     }
 }
 
-fn help(session: &mut Session, name: &str) -> Outcome {
+fn help(prompt: &mut Prompt, name: &str) -> Outcome {
     const COLUMN: usize = 28;
     if !name.is_empty() {
         let unknown = || {
@@ -213,9 +213,9 @@ fn help(session: &mut Session, name: &str) -> Outcome {
         };
         let command = find(name).ok_or_else(unknown)?;
         let text = format!("{}: {}\n{}", command.usage(), command.summary, command.details);
-        return print(textwrap::fill(&text, session.width));
+        return print(textwrap::fill(&text, prompt.width));
     }
-    let (width, indent) = (session.width, " ".repeat(COLUMN + 3));
+    let (width, indent) = (prompt.width, " ".repeat(COLUMN + 3));
     let mut text =
         textwrap::fill(&format!("{MOVE_FORMS}\nTab completes commands, moves and names.\n"), width);
     for (heading, commands) in GROUPS {
@@ -231,9 +231,9 @@ fn help(session: &mut Session, name: &str) -> Outcome {
     print(text)
 }
 
-fn quit(session: &mut Session, _: &str) -> Outcome {
-    files::keep_unsaved(session)?;
-    session.is_done = true;
+fn quit(prompt: &mut Prompt, _: &str) -> Outcome {
+    files::keep_unsaved(prompt)?;
+    prompt.is_done = true;
     Ok(())
 }
 

@@ -5,10 +5,10 @@ use std::fmt::Display;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Editor};
-use zrf_game::{Error, Game};
+use zrf_game::Error;
 
 use super::complete::Completion;
-use super::session::Session;
+use super::prompt::Prompt;
 use super::table;
 use crate::interrupt;
 use crate::output::{Outcome, print};
@@ -16,7 +16,7 @@ use zrf_package::folders;
 
 const HISTORY_LINES: usize = 1000;
 
-pub fn converse(session: &mut Session) -> Outcome {
+pub fn converse(prompt: &mut Prompt) -> Outcome {
     let config = Config::builder().completion_type(CompletionType::List).max_history_size(HISTORY_LINES);
     let mut editor: Editor<Completion, FileHistory> =
         Editor::with_config(config.map_err(broken)?.build()).map_err(broken)?;
@@ -26,33 +26,33 @@ pub fn converse(session: &mut Session) -> Outcome {
         let _ = file.parent().map(std::fs::create_dir_all);
         let _ = editor.load_history(file);
     }
-    print(match session.game {
+    print(match prompt.session {
         Some(_) => "Type a move, or `help`.",
         None => "Type `load chess` to begin, or `help`.",
     })?;
-    let built_in = session.common.loader()?.store.built_in_games();
-    while !session.is_done {
+    let built_in = prompt.common.loader()?.store.built_in_games();
+    while !prompt.is_done {
         interrupt::lower();
-        editor.set_helper(Some(Completion::new(session.game.clone(), built_in.clone())));
+        editor.set_helper(Some(Completion::new(prompt.game().ok().cloned(), built_in.clone())));
         let lines =
-            match editor.readline(&format!("{}> ", session.game.as_ref().map_or("zrf", Game::to_move))) {
+            match editor.readline(&format!("{}> ", prompt.game().map_or("zrf", |game| game.to_move()))) {
                 Ok(lines) => lines,
                 Err(ReadlineError::Interrupted) => continue,
                 Err(ReadlineError::Eof) => {
-                    table::obey(session, "quit")?;
+                    table::obey(prompt, "quit")?;
                     continue;
                 }
                 Err(error) => return Err(broken(error).into()),
             };
         if let Some((columns, _)) = editor.dimensions() {
-            session.width = columns.into();
+            prompt.width = columns.into();
         }
         // Pasted text may be several lines.
         for line in lines.lines() {
             editor.add_history_entry(line).map_err(broken)?;
             let _ = history.as_ref().map(|file| editor.append_history(file));
-            table::obey(session, line)?;
-            if session.is_done || interrupt::is_raised() {
+            table::obey(prompt, line)?;
+            if prompt.is_done || interrupt::is_raised() {
                 break;
             }
         }

@@ -18,7 +18,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use zrf_game::{Error, Game, Loader, Replay};
-use zrf_notation::{Style, find_xboard_turn, read_position, write_fen, write_position, xboard_move};
+use zrf_notation::{Dialect, Style, read_position, write_fen, write_position};
 use zrf_package::{Package, Store};
 use zrf_rules::{Rules, RulesFile};
 use zrf_syntax::{File, Report};
@@ -53,7 +53,7 @@ fn carry_on(game: &mut Game) {
         write_fen(game.rules(), &game.machine().setup(), &moves, game.round());
     }
     accepted(game.examine(|machine| machine.playout(4, &mut |count| count / 2)));
-    accepted(game.to_zsg(None));
+    accepted(to_zsg(game));
 }
 
 fn compare_tiers(rules: Rules) {
@@ -107,7 +107,7 @@ fn moves() {
         for chosen in game.legal_moves().unwrap().iter().rev().step_by(11).take(3) {
             texts
                 .extend([Style::Saved, Style::Plain].map(|style| game.describe(chosen, style).unwrap().text));
-            texts.push(game.examine(|machine| xboard_move(machine, chosen)).unwrap());
+            texts.push(game.examine(|machine| Dialect::XBoard.write(machine, chosen)).unwrap());
         }
         texts.extend(["Nf3 exd5 O-O b7-a8=Janus c3-b3xb2 pass", "c3-e5-g7"].map(String::from));
         texts
@@ -118,7 +118,7 @@ fn moves() {
         if bytes.len() % 8 == 0 {
             accepted(zrf_explain::why(&game, &text));
         }
-        accepted(game.examine(|machine| Ok(find_xboard_turn(machine, &text))));
+        accepted(game.examine(|machine| Ok(Dialect::XBoard.find_turn(machine, &text))));
         let Some(found) = accepted(game.find(&text)) else { return false };
         for chosen in found {
             assert!(game.legal_moves().unwrap().contains(&chosen), "an illegal move was accepted");
@@ -156,7 +156,7 @@ fn saved_games() {
     let seeds = seeds::in_positions(|game| {
         let mut edited = game.restarted();
         edited.set_up(game.machine().setup());
-        [game, &mut edited].map(|game| zrf_syntax::decode(&game.to_zsg(None).unwrap())).into()
+        [game, &mut edited].map(|game| zrf_syntax::decode(&to_zsg(game).unwrap())).into()
     });
     fuzz("saved_games", 100, &seeds, |_, bytes| {
         std::fs::write(&path, bytes).unwrap();
@@ -182,4 +182,9 @@ fn xboard_commands() {
         command.args(["xboard", game, "--threads", "1"]).write_stdin(input).timeout(campaign::PATIENCE / 2);
         command.assert().success().get_output().stdout.windows(5).any(|word| word == b"move ")
     });
+}
+
+fn to_zsg(game: &Game) -> Result<Vec<u8>, Error> {
+    let record = zrf_game::Record::new(game.clone())?;
+    record.to_zsg(record.at(), None)
 }

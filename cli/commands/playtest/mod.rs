@@ -28,7 +28,7 @@ const LADDER_GAMES: u64 = 20;
 pub struct PlaytestArgs {
     #[command(flatten)]
     game: GameArgs,
-    /// random, ai, ai:100ms or xboard:COMMAND: once for all, or once for each player in order of first turn
+    /// random, ai, ai:100ms, xboard:COMMAND, uci:COMMAND or gtp:COMMAND: once for all, or once for each player in order of first turn
     #[arg(long = "player", value_name = "PLAYER", default_value = "random")]
     players: Vec<Contender>,
     /// Games to play [default: 100, or with --sprt up to 20000]

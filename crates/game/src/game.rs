@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use zrf_notation::write_native;
 use zrf_notation::{Style, read_position, write_moves};
 use zrf_rules::Player;
 use zrf_rules::{Rules, RulesFile};
@@ -294,10 +295,21 @@ impl Game {
         self.edit(setup);
     }
 
-    /// As [`set_up`](Self::set_up), but [`undo_edit`](Self::undo_edit) takes each one back by itself.
+    /// As [`set_up`](Self::set_up), but each one can be taken back by itself.
     pub fn edit(&mut self, setup: Setup) {
         self.machine = Machine::from_setup(self.machine.program().clone(), &setup);
         self.events.push(Event::SetUp { setup, round: self.round });
+    }
+
+    /// Whether the rules say of every other player that they cannot win.
+    pub fn is_only_one_who_may_win(&mut self, player: Player) -> Result<bool, Error> {
+        let Some(cannot_win) = self.rules().cannot_win else { return Ok(false) };
+        for other in self.rules().contestants().into_iter().filter(|&other| other != player) {
+            if self.examine(|machine| machine.evaluate_for(cannot_win, other))? == 0 {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Fails if the moves are in a [plug-in](Self::plug_in).
@@ -323,5 +335,8 @@ pub(crate) fn write_one(machine: &mut Machine, chosen: &Move, style: Style) -> R
     let mut moves = machine.legal_moves()?;
     moves.retain(|other| other != chosen);
     moves.insert(0, chosen.clone());
+    if style == Style::Native {
+        return Ok(write_native(machine, &moves, 0..1)?.swap_remove(0));
+    }
     Ok(write_moves(machine.rules(), &machine.setup(), &moves, style).swap_remove(0))
 }

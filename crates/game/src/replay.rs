@@ -4,11 +4,13 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use zrf_notation::{Aside, Line, read_position};
 use zrf_notation::{Entry, SavedGame, find_move, is_part_of_move, literal_move};
 use zrf_package::{Store, file_name};
 use zrf_syntax::{Location, Report, Source, decode, decode_as, excerpt};
 use zrf_vm::Move;
 
+use crate::record::{NodeId, Record};
 use crate::{Error, Game, Loader};
 
 /// How to replay a saved game.
@@ -26,9 +28,41 @@ pub struct Replay<'a> {
 /// Why a replay stopped, and the game so far if it had begun.
 pub type Stopped = (Error, Option<Box<Game>>);
 
+/// A saved game whose numbered lines have been played.
+struct Reading {
+    game: Game,
+    numbered: usize,
+    replayer: Replayer,
+    source: Arc<Source>,
+    seats: String,
+    asides: Vec<Line>,
+}
+
 impl Loader {
-    /// The game at its last position, and how many numbered lines led there.
+    /// The game after its last numbered line, and how many of those there are.
     pub fn replay(&self, path: &Path, how: &Replay) -> Result<(Game, usize), Stopped> {
+        let Reading { game, numbered, .. } = self.read_numbered(path, how)?;
+        Ok((game, numbered))
+    }
+
+    /// The whole of a saved game, at the position that was on show.
+    pub fn read_record(&self, path: &Path, how: &Replay) -> Result<Record, Stopped> {
+        let Reading { game, mut replayer, source, seats, asides, .. } = self.read_numbered(path, how)?;
+        let mut record = Record::new(game).map_err(|error| (error, None))?;
+        let mut nodes = record.all();
+        record.seats = seats;
+        for line in asides {
+            replayer.enter_aside(&mut record, &mut nodes, line.entry).map_err(|mut error| {
+                error.reports[0]
+                    .location
+                    .get_or_insert(Location { source: source.clone(), bytes: line.bytes });
+                (error, None)
+            })?;
+        }
+        Ok(record)
+    }
+
+    fn read_numbered(&self, path: &Path, how: &Replay) -> Result<Reading, Stopped> {
         let (source, mut saved, mut game) = self.begin_replay(path, how).map_err(|error| (error, None))?;
         saved.unwrap_lines(game.rules());
         let remark = remark_on_rules(&game, &saved, how);
@@ -42,7 +76,18 @@ impl Loader {
         };
         game.warnings.splice(..0, remark.clone());
         let numbered = saved.lines.iter().filter(|line| matches!(line.entry, Entry::Move { .. })).count();
-        for line in saved.lines {
+        // An aside may stand anywhere, but its mark of being played as written goes with it.
+        let is_aside = |line: Option<&Line>| matches!(line, Some(Line { entry: Entry::Aside(_), .. }));
+        let goes_aside = |index: usize| {
+            is_aside(saved.lines.get(index + usize::from(saved.lines[index].entry == Entry::AsWritten)))
+        };
+        let asides = (0..saved.lines.len())
+            .filter(|&index| goes_aside(index))
+            .map(|index| saved.lines[index].clone())
+            .collect();
+        for line in
+            (0..saved.lines.len()).filter(|&index| !goes_aside(index)).map(|index| saved.lines[index].clone())
+        {
             let location = Location { source: source.clone(), bytes: line.bytes };
             match replayer.enter(&mut game, line.entry) {
                 Ok(warning) => {
@@ -56,7 +101,7 @@ impl Loader {
                 }
             }
         }
-        Ok((game, numbered))
+        Ok(Reading { game, numbered, replayer, source, seats: saved.seats, asides })
     }
 
     fn begin_replay(&self, path: &Path, how: &Replay) -> Result<(Arc<Source>, SavedGame, Game), Error> {
@@ -137,6 +182,9 @@ impl Replayer {
             Entry::Stray(_) => return Ok(Some("this line is neither a move nor an edit, and is ignored")),
             Entry::Round(round) => game.set_round(round),
             Entry::AsWritten => self.trusts_next = true,
+            // The next edit replaces this one, and so leaves the one before.
+            Entry::Break => game.edit(game.machine.setup()),
+            Entry::Aside(_) => {}
             Entry::Position(text) => {
                 // Whoever set it up has been told if it cannot arise.
                 let known = game.warnings.len();
@@ -152,6 +200,43 @@ impl Replayer {
             Entry::Move { text, .. } => return self.enter_move(game, &text),
         }
         Ok(None)
+    }
+
+    /// `nodes` are the positions by their numbers.
+    fn enter_aside(
+        &mut self,
+        record: &mut Record,
+        nodes: &mut Vec<NodeId>,
+        entry: Entry,
+    ) -> Result<(), Error> {
+        let (at, Entry::Aside(aside)) = (record.at(), entry) else {
+            self.trusts_next = true;
+            return Ok(());
+        };
+        match aside {
+            Aside::At(number) => record.go_to(
+                *nodes.get(number).ok_or_else(|| Error::new("there is no position of this number", None))?,
+            )?,
+            Aside::Move(text) => {
+                let depth = record.game.events.len();
+                self.enter_move(&mut record.game, &text)?;
+                let played: Vec<Move> =
+                    (depth..record.game.events.len()).filter_map(|_| record.game.undo()).collect();
+                played.into_iter().rev().try_for_each(|chosen| record.play(chosen))?;
+                nodes.push(record.at());
+            }
+            Aside::Edit(text, round) => {
+                let (setup, _) =
+                    read_position(record.game.rules(), &text).map_err(|error| record.game.misread(error))?;
+                record.edit(setup, round)?;
+                nodes.push(record.at());
+            }
+            Aside::Comment(text) => record.node_mut(at).comment = text,
+            Aside::Glyph(number) => record.node_mut(at).glyphs.push(number),
+            Aside::Tag(name, value) => record.tags.push((name, value)),
+            Aside::Session(json) => record.session = Some(json),
+        }
+        Ok(())
     }
 
     fn enter_move(&mut self, game: &mut Game, text: &str) -> Result<Option<&'static str>, Error> {

@@ -1,24 +1,32 @@
 //! Writes a game as `.zsg`.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use zrf_notation::Aside;
 use zrf_notation::{Edit, Entry, Line, RulesSource, SavedGame, Style, write_position};
 use zrf_package::{Existing, Store, has_extension, relative_path, write_atomically};
 use zrf_rules::Rules;
 use zrf_vm::Setup;
 
-use crate::game::{Event, write_one};
+use crate::game::write_one;
+use crate::record::{Node, NodeId, Record, START, Step};
 use crate::{Error, Game};
 
-impl Game {
+impl Record {
     /// Saves the game so that it reopens to the same state from any folder. Returns the path that it got.
-    pub fn save(&self, path: &Path, existing: Existing) -> Result<PathBuf, Error> {
-        Ok(write_atomically(path, &self.to_zsg(Some(path.parent().unwrap_or(Path::new(""))))?, existing)?)
+    pub fn save(&self, last: NodeId, path: &Path, existing: Existing) -> Result<PathBuf, Error> {
+        Ok(write_atomically(
+            path,
+            &self.to_zsg(last, Some(path.parent().unwrap_or(Path::new(""))))?,
+            existing,
+        )?)
     }
 
-    /// The saved game, for a file in `folder`. With none it names its rules, but not the way to them.
-    pub fn to_zsg(&self, folder: Option<&Path>) -> Result<Vec<u8>, Error> {
-        let (rules, origin) = (self.rules(), &self.origin);
+    /// The saved game, for a file in `folder`. With none it names its rules, but not the way to them. The line to `last`
+    /// is numbered, and is all that other programs see.
+    pub fn to_zsg(&self, last: NodeId, folder: Option<&Path>) -> Result<Vec<u8>, Error> {
+        let (rules, origin) = (self.game.rules(), &self.game.origin);
         let rules_file = origin.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let rules_source = match Store::built_in_name(&origin.path) {
             Some(name) => Some(RulesSource::BuiltIn(name.to_owned())),
@@ -28,9 +36,13 @@ impl Game {
             }
         };
         let seat = |player| if rules.is_random(player) || rules.is_neutral(player) { 'C' } else { 'H' };
-        let entries = self.entries()?;
+        let entries = self.entries(last)?;
         let saved = SavedGame {
-            seats: rules.players.ids().map(seat).collect(),
+            seats: if self.seats.is_empty() {
+                rules.players.ids().map(seat).collect()
+            } else {
+                self.seats.clone()
+            },
             rules_file,
             rules_source,
             variant_title: Some(rules.about.title.clone()),
@@ -42,23 +54,79 @@ impl Game {
     }
 
     /// A move is written against the position before it, so the game is played through again.
-    fn entries(&self) -> Result<Vec<Entry>, Error> {
-        let mut entries = Vec::new();
-        self.retrace(|before, event| {
-            match event {
-                Event::Move { chosen, round } => {
-                    if self.plug_in.is_some() || !before.legal_moves()?.contains(chosen) {
-                        entries.push(Entry::AsWritten);
-                    }
-                    entries
-                        .push(Entry::Move { number: *round, text: write_one(before, chosen, Style::Saved)? });
-                }
-                Event::Round(round) => entries.push(Entry::Round(*round)),
-                Event::SetUp { setup, .. } => entries.extend(set_up(self.rules(), before.setup(), setup)),
+    fn entries(&self, last: NodeId) -> Result<Vec<Entry>, Error> {
+        let mut order: Vec<NodeId> = self.back_from(last).chain([START]).collect();
+        order.reverse();
+        let mut numbers: HashMap<NodeId, usize> = order.iter().copied().zip(0..).collect();
+        order.extend(self.all().into_iter().filter(|id| !numbers.contains_key(id)));
+        let (numbered, mut earlier, mut entries) = (numbers.len(), self.clone(), Vec::new());
+        let mut asides: Vec<Entry> = self
+            .tags
+            .iter()
+            .map(|(name, value)| Entry::Aside(Aside::Tag(name.clone(), value.clone())))
+            .collect();
+        asides.extend(self.session.clone().map(|json| Entry::Aside(Aside::Session(json))));
+        let mut cursor = last;
+        let mut go_to = |id: NodeId, number: usize, asides: &mut Vec<Entry>, next: NodeId| {
+            asides.extend((cursor != id).then_some(Entry::Aside(Aside::At(number))));
+            cursor = next;
+        };
+        for (number, &id) in order.iter().enumerate() {
+            let node = self.node(id);
+            earlier.go_to(node.parent)?;
+            if number < numbered {
+                let follows_edit =
+                    matches!((&self.node(node.parent).step, &node.step), (Step::Edit(..), Step::Edit(..)));
+                entries.extend(follows_edit.then_some(Entry::Break));
+                entries.extend(earlier.game.entries_of(node, true)?);
+            } else {
+                numbers.insert(id, number);
+                go_to(node.parent, numbers[&node.parent], &mut asides, id);
+                asides.extend(earlier.game.entries_of(node, false)?);
             }
-            Ok(())
-        })?;
-        Ok(entries)
+            let remarks = (!node.comment.is_empty()).then(|| Aside::Comment(node.comment.clone()));
+            for remark in remarks.into_iter().chain(node.glyphs.iter().copied().map(Aside::Glyph)) {
+                go_to(id, number, &mut asides, id);
+                asides.push(Entry::Aside(remark));
+            }
+        }
+        go_to(self.at(), numbers[&self.at()], &mut asides, self.at());
+        // Only the numbers of positions need the breaks.
+        entries.retain(|entry| *entry != Entry::Break || !asides.is_empty());
+        Ok([entries, asides].concat())
+    }
+}
+
+impl Game {
+    /// As [`Record::save`].
+    pub fn save(&self, path: &Path, existing: Existing) -> Result<PathBuf, Error> {
+        let record = Record::new(self.clone())?;
+        record.save(record.at(), path, existing)
+    }
+
+    /// The lines for the step that is about to be taken.
+    fn entries_of(&mut self, node: &Node, is_numbered: bool) -> Result<Vec<Entry>, Error> {
+        Ok(match &node.step {
+            Step::Start => Vec::new(),
+            Step::Move(chosen) => {
+                let is_refused = self.plug_in.is_some() || !self.legal_moves()?.contains(chosen);
+                let text =
+                    write_one(&mut self.machine, chosen, Style::Saved).map_err(|fault| self.fault(fault))?;
+                let entry = if is_numbered {
+                    Entry::Move { number: node.round, text }
+                } else {
+                    Entry::Aside(Aside::Move(text))
+                };
+                is_refused.then_some(Entry::AsWritten).into_iter().chain([entry]).collect()
+            }
+            Step::Edit(setup, round) if is_numbered => {
+                let renumbering = (*round != node.round).then_some(Entry::Round(*round));
+                set_up(self.rules(), self.machine.setup(), setup).into_iter().chain(renumbering).collect()
+            }
+            Step::Edit(setup, round) => {
+                vec![Entry::Aside(Aside::Edit(write_position(self.rules(), setup), *round))]
+            }
+        })
     }
 }
 

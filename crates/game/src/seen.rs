@@ -1,7 +1,9 @@
 //! The position and its moves as the viewer sees them. Front ends show and read nothing else.
 
+use zrf_notation::write_native;
 use zrf_notation::{Style, find_moves, find_seen, write_moves};
 use zrf_rules::Player;
+use zrf_vm::{Cause, Outcome, Verdict};
 use zrf_vm::{Fault, Machine, Move, Offer, Setup};
 
 use crate::error::Error;
@@ -116,6 +118,10 @@ impl Game {
     pub fn written_moves(&mut self, style: Style) -> Result<Vec<(Move, String)>, Error> {
         let (seen, real): (Vec<Move>, Vec<Move>) =
             self.offers()?.into_iter().map(|it| (it.seen, it.real)).unzip();
+        if style == Style::Native && !self.hides() {
+            let texts = self.examine(|machine| write_native(machine, &real, 0..real.len()))?;
+            return Ok(real.into_iter().zip(texts).collect());
+        }
         let view = self.view()?;
         Ok(real.into_iter().zip(write_moves(self.rules(), &view, &seen, style)).collect())
     }
@@ -134,6 +140,25 @@ impl Game {
         let found = find_seen(self.machine.program().rules(), view, seen, text)
             .map_err(|error| self.misread(error))?;
         Ok(offers.into_iter().filter(|offer| offer.seen == found).map(|offer| offer.real).collect())
+    }
+
+    /// As [`find`](Self::find), in a game that people may play on although a repetition or a count of moves has drawn it.
+    pub fn find_regardless(&mut self, text: &str) -> Result<Vec<Move>, Error> {
+        let is_claim = |game: &Game, outcome: Outcome| {
+            outcome.cause == Cause::Repetition || outcome.verdict(game.machine.turn().actor) == Verdict::Draw
+        };
+        let was_passed_out = self.last_move().is_some_and(Move::is_pass);
+        if !self.machine.goal_outcome().is_some_and(|outcome| was_passed_out || is_claim(self, outcome)) {
+            return self.find(text);
+        }
+        self.resumed().find(text)
+    }
+
+    /// The same game, in which play may go on although it has ended.
+    pub fn resumed(&self) -> Game {
+        let mut resumed = self.clone();
+        resumed.machine.resume();
+        resumed
     }
 
     pub fn play_text(&mut self, text: &str) -> Result<(), Error> {

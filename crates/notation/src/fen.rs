@@ -7,6 +7,7 @@ use zrf_rules::{Castling, EnPassant, Id, PieceType, Player, Pos, Rules};
 use zrf_syntax::excerpt;
 use zrf_vm::{Action, Move, Occupant, Setup};
 
+use crate::grid::Squares;
 use crate::{Error, Grammar, Rule, number};
 
 const EXAMPLE: &str = "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1";
@@ -32,6 +33,8 @@ impl<'a> Layout<'a> {
     fn piece(&self, letter: &str) -> Result<(Player, PieceType), Error> {
         let upper = letter.to_ascii_uppercase();
         let piece = self.letters.iter().position(|known| known.as_ref() == Some(&upper)).map(PieceType::new);
+        let piece = piece
+            .or_else(|| Some(self.rules.notation.letters.iter().find(|(_, second)| *second == upper)?.0));
         self.players.get(usize::from(upper != letter)).copied().zip(piece).ok_or_else(|| {
             Error::with_hint(
                 format!("no piece has the letter `{letter}`"),
@@ -116,6 +119,8 @@ impl<'a> Layout<'a> {
     }
 
     fn turn(&self, field: &str, sides: [&str; 2]) -> Result<usize, Error> {
+        // Xiangqi's first player is Red.
+        let field = if field == "r" { "w" } else { field };
         let player = sides
             .iter()
             .position(|side| field.eq_ignore_ascii_case(side))
@@ -202,7 +207,28 @@ pub(crate) fn pieces_in_place(right: &Castling, setup: &Setup) -> impl Iterator<
     right.ends().into_iter().filter_map(|end| setup.at(end.0).filter(|&occupant| fits(end, occupant)))
 }
 
+/// Rewrites EPD, whose operations are passed over but for the two counts, and a hand that stands as one more rank.
+fn in_plain_fen(rules: &Rules, text: &str) -> String {
+    let mut fields: Vec<String> =
+        text.trim_start_matches("sfen ").split_whitespace().map(str::to_owned).collect();
+    if text.contains(';') && fields.get(4).is_some_and(|field| field.starts_with(char::is_alphabetic)) {
+        let operand = |code: &str| {
+            Some(fields.iter().skip_while(|field| *field != code).nth(1)?.trim_end_matches(';').to_owned())
+        };
+        let counts = [operand("hmvc").unwrap_or("0".to_owned()), operand("fmvn").unwrap_or("1".to_owned())];
+        fields.splice(4.., counts);
+    }
+    if let (Some(board), Some(squares), Some(_)) = (fields.first_mut(), Squares::new(rules), rules.promotion)
+        && let Some((ranks, hand)) =
+            board.rsplit_once('/').filter(|_| board.matches('/').count() == squares.size().1)
+    {
+        *board = format!("{ranks}[{hand}]");
+    }
+    fields.join(" ")
+}
+
 pub(crate) fn read(rules: &Rules, text: &str) -> Result<(Setup, Option<usize>), Error> {
+    let text = &in_plain_fen(rules, text);
     let parsed =
         Grammar::parse(Rule::fen, text).map_err(|error| Error::syntax("FEN", text, error, EXAMPLE))?;
     let layout = Layout::new(rules).ok_or_else(|| {

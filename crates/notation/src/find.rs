@@ -8,6 +8,7 @@ use zrf_rules::{Id, PieceType, Player, Pos, Rules};
 use zrf_syntax::excerpt;
 use zrf_vm::{Action, Fault, Machine, Move, Setup};
 
+use crate::native;
 use crate::primitives::Written;
 use crate::short::{ShortForms, promotion, squeeze};
 use crate::write::{Detail, Writer, type_number};
@@ -39,12 +40,10 @@ pub fn find_move(machine: &mut Machine, text: &str) -> Result<Match, Error> {
 pub fn find_seen(rules: &Arc<Rules>, view: Setup, moves: Vec<Move>, text: &str) -> Result<Move, Error> {
     crate::limits::check_length("the move", text, crate::limits::TEXT_BYTES)?;
     let finder = Finder { rules: rules.clone(), before: view, moves };
-    Ok(finder.find(None, &in_ascii(text))?.ok_or_else(|| finder.no_such_move(text))?.chosen)
-}
-
-/// Books and word processors have signs of their own.
-fn in_ascii(text: &str) -> String {
-    text.replace(['–', '—', '−'], "-").replace('×', "x")
+    Ok(finder
+        .find(None, &native::in_plain_signs(rules, text))?
+        .ok_or_else(|| finder.no_such_move(text))?
+        .chosen)
 }
 
 /// As [`find_move`], but the text may also be a chain of partial moves, such as `c3-e5-g7`.
@@ -52,9 +51,16 @@ pub fn find_moves(machine: &mut Machine, text: &str) -> Result<Vec<Move>, Error>
     if let Some(chosen) = find_verbatim(machine, text)? {
         return Ok(vec![chosen]);
     }
-    let mut hops_left = HOPS;
-    match find_chain(machine, &in_ascii(text), &mut hops_left)? {
-        Some(chain) => Ok(chain),
+    if let Some(chain) = native::find(machine, &text.replace(['–', '—', '−'], "-").replace('×', "x"))?
+    {
+        return Ok(chain);
+    }
+    let plain = native::in_plain_signs(machine.rules(), text);
+    if let Some(chain) = find_chain(machine, &plain, &mut { HOPS })? {
+        return Ok(chain);
+    }
+    match native::find_unusual(machine, text)? {
+        Some(chosen) => Ok(vec![chosen]),
         None => Err(Finder::new(machine)?.no_such_move(text)),
     }
 }

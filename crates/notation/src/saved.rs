@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use pest::Parser;
 use pest::iterators::Pair;
 use zrf_rules::Rules;
@@ -15,6 +16,9 @@ use crate::{Error, Grammar, Rule, limits, lookup};
 /// Each of our additions states the version in which it came.
 const FIRST: &str = "1";
 const SECOND: &str = "2";
+const THIRD: &str = "3";
+/// What is escaped in a comment, besides all that is not ASCII.
+const ESCAPED: &AsciiSet = &CONTROLS.add(b'%');
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SavedGame {
@@ -60,7 +64,58 @@ pub enum Entry {
     Round(usize),
     /// The next move was played under other rules, and these do not allow it.
     AsWritten,
+    /// The next edit is a step of its own, and not a part of the one before.
+    Break,
+    Aside(Aside),
     Stray(String),
+}
+
+/// What a game has besides its numbered lines. Positions have numbers: 0 for the start, and then one for each step in the file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Aside {
+    /// Goes to a position. The last of these is the one that was on show.
+    At(usize),
+    Move(String),
+    /// Position text, and the move number.
+    Edit(String, usize),
+    Comment(String),
+    /// An annotation such as `!?`, by its number in PGN.
+    Glyph(u8),
+    Tag(String, String),
+    /// The seats, the clocks and the like, as JSON.
+    Session(String),
+}
+
+impl Aside {
+    fn read(key: &str, value: &str) -> Option<Aside> {
+        let plain = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let (first, rest) = value.split_once(' ').unwrap_or((value, ""));
+        Some(match key {
+            "at" => Aside::At(value.parse().ok()?),
+            "move" => Aside::Move(value.to_owned()),
+            "edit" => Aside::Edit(rest.to_owned(), first.parse::<u32>().ok()? as usize),
+            "comment" => Aside::Comment(plain(value)),
+            "glyph" => Aside::Glyph(value.parse().ok()?),
+            "tag" => Aside::Tag(plain(first), plain(rest)),
+            "session" => Aside::Session(plain(value)),
+            _ => return None,
+        })
+    }
+
+    fn line(&self) -> String {
+        let escaped = |text| utf8_percent_encode(text, ESCAPED).to_string();
+        match self {
+            Aside::At(number) => format!("at {number}"),
+            Aside::Move(text) => format!("move {text}"),
+            Aside::Edit(text, round) => format!("edit {round} {text}"),
+            Aside::Comment(text) => format!("comment {}", escaped(text)),
+            Aside::Glyph(number) => format!("glyph {number}"),
+            Aside::Tag(name, value) => {
+                format!("tag {} {}", escaped(name).replace(' ', "%20"), escaped(value))
+            }
+            Aside::Session(json) => format!("session {}", escaped(json)),
+        }
+    }
 }
 
 /// A change made in the board editor: `x` and a position, or a player, a type and a position.
@@ -159,6 +214,8 @@ impl SavedGame {
             (FIRST, "variant", Some(number)) => self.variant_number = Some(number),
             (SECOND, "fingerprint", _) if !value.is_empty() => self.fingerprint = Some(value.to_owned()),
             (SECOND, "as-written", _) => return Ok(Some(Entry::AsWritten)),
+            (THIRD, "break", _) => return Ok(Some(Entry::Break)),
+            (THIRD, ..) if let Some(aside) = Aside::read(key, value) => return Ok(Some(Entry::Aside(aside))),
             _ => {
                 let line = excerpt(&format!("; zrf {version} {key} {value}"));
                 return Err(Error::new(format!(
@@ -191,6 +248,8 @@ impl SavedGame {
             Entry::Position(text) => Some(format!("; zrf {FIRST} position {text}")),
             Entry::Round(round) => Some(format!("; zrf {FIRST} round {round}")),
             Entry::AsWritten => Some(format!("; zrf {SECOND} as-written")),
+            Entry::Break => Some(format!("; zrf {THIRD} break")),
+            Entry::Aside(aside) => Some(format!("; zrf {THIRD} {}", aside.line())),
             Entry::Stray(_) => None,
         }));
         let text = lines.join("\r\n") + "\r\n";

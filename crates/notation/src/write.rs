@@ -15,6 +15,8 @@ pub enum Style {
     Saved,
     /// For people: the move's name if it has one, and else without `partial N`, and without effects on attributes and dummies.
     Plain,
+    /// As the game's own players write it, where the rules say how and nothing is hidden. Otherwise plain.
+    Native,
 }
 
 /// How much a text says, from least to most.
@@ -30,7 +32,7 @@ pub(crate) enum Detail {
 /// Writes the distinct moves of one position. Those that would read alike get more detail.
 pub fn write_moves(rules: &Rules, before: &Setup, moves: &[Move], style: Style) -> Vec<String> {
     let writer = Writer { rules, before };
-    let first = if style == Style::Plain { Detail::Plain } else { Detail::Saved };
+    let first = if style == Style::Saved { Detail::Saved } else { Detail::Plain };
     let mut texts: Vec<String> = moves.iter().map(|chosen| writer.write(chosen, first)).collect();
     for detail in [Detail::Saved, Detail::Explicit].into_iter().filter(|&detail| detail > first) {
         let mut uses: HashMap<&str, usize> = HashMap::new();

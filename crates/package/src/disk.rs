@@ -10,6 +10,10 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
     fs::File::open(path).and_then(read_limited).map_err(|error| Error::read(path, plain_cause(&error)))
 }
 
+pub(crate) fn open(path: &Path) -> Result<fs::File, Error> {
+    fs::File::open(path).map_err(|error| Error::read(path, plain_cause(&error)))
+}
+
 /// The entries of a folder, in order of name.
 pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
     let listing = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::collections::hash_map::{Entry, HashMap};
+use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -31,6 +32,10 @@ impl FilesRead {
         let read = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         path.canonicalize()
             .is_ok_and(|real| read.iter().any(|it| it.canonicalize().is_ok_and(|it| it == real)))
+    }
+
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 
     fn note(&self, path: &Path) {
@@ -106,7 +111,16 @@ impl Store {
             ["", "older/"]
                 .iter()
                 .find_map(|folder| self.follow(Path::new(BUILT_IN), &format!("{folder}{name}.zrf")))
+                .or_else(|| self.resized(name).map(|_| Path::new(BUILT_IN).join(format!("{name}.zrf"))))
         }
+    }
+
+    /// The rules that a name such as `go-11x11` stands for: a built-in game on a board of another size.
+    fn resized(&self, name: &str) -> Option<String> {
+        let (game, size) = name.rsplit_once('-').filter(|(game, _)| self.built_in_games().contains(game))?;
+        let (files, ranks) = size.split_once('x')?;
+        let (files, ranks) = (files.parse::<u8>().ok()?, ranks.parse::<u8>().ok()?);
+        Some(format!("(game (title \"{game} {files}x{ranks}\") (extends \"{game}\") (size {files} {ranks}))"))
     }
 
     /// The rules that a built-in game had in the first release, if what that stored does not fit today's.
@@ -122,6 +136,8 @@ impl Store {
     pub fn read(&self, path: &Path) -> Result<File, Error> {
         let bytes = if let Some(file) = self.built_in_file(path) {
             file.bytes.to_vec()
+        } else if let Some(rules) = Store::built_in_name(path).and_then(|name| self.resized(name)) {
+            rules.into_bytes()
         } else if let Some(archive) = archive_around(path) {
             self.with_archive(archive, |archive| archive.read(path))??
         } else {
@@ -129,6 +145,15 @@ impl Store {
             disk::read(path)?
         };
         Ok(File { path: path.to_owned(), bytes })
+    }
+
+    /// Opens a file that may be too large to read at once.
+    pub fn stream(&self, path: &Path) -> Result<Box<dyn Read>, Error> {
+        if !path.is_file() {
+            return Ok(Box::new(Cursor::new(self.read(path)?.bytes)));
+        }
+        self.read.note(path);
+        Ok(Box::new(disk::open(path)?))
     }
 
     /// Whether the path is a folder or an archive.

@@ -23,6 +23,7 @@ mod packs;
 mod paint;
 mod picture;
 mod scene;
+mod seeds;
 mod sets;
 mod sheet;
 mod snapshot;

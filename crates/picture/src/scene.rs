@@ -234,6 +234,11 @@ impl Stage<'_> {
             looks.position_symbols.iter().map(|(pos, symbol)| (*pos, symbol.as_str())).collect();
         let colours: HashMap<_, _> = looks.position_colours.iter().copied().collect();
         let on_empty = |(pos, place): (Pos, &Place)| {
+            if let Some(&count) =
+                self.snapshot.numbers.get(pos.index()).filter(|&&count| looks.shows_seeds && count > 0)
+            {
+                return crate::seeds::draw(count, place.area);
+            }
             let words = [self.number(pos).as_deref(), symbols.get(&pos).copied()]
                 .into_iter()
                 .flatten()

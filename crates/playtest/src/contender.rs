@@ -23,7 +23,14 @@ pub(crate) enum Agent {
     Random,
     Ai(Ai),
     /// A program and its arguments.
-    Engine(Vec<String>),
+    Engine(Protocol, Vec<String>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Protocol {
+    XBoard,
+    Uci,
+    Gtp,
 }
 
 #[derive(Clone, Default)]
@@ -52,7 +59,7 @@ impl Contender {
     }
 
     pub fn is_engine(&self) -> bool {
-        matches!(self.agent, Agent::Engine(_))
+        matches!(self.agent, Agent::Engine(..))
     }
 }
 
@@ -61,14 +68,22 @@ impl FromStr for Contender {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Contender, String> {
+        let engine = |protocol, command| {
+            let words = split_command(command, cfg!(windows)).filter(|words| !words.is_empty());
+            words
+                .map(|words| Agent::Engine(protocol, words))
+                .ok_or("an engine needs a command, with its quotes closed, as in `xboard:fairymax`")
+        };
         let agent = match text.split_once(':').unwrap_or((text, "")) {
             ("random", "") => Agent::Random,
             ("ai", options) => Agent::Ai(options.parse()?),
-            ("xboard", command) => Agent::Engine(
-                (split_command(command, cfg!(windows)).filter(|words| !words.is_empty()))
-                    .ok_or("`xboard:` needs a command, with its quotes closed, as in `xboard:fairymax`")?,
+            ("xboard", command) => engine(Protocol::XBoard, command)?,
+            ("uci", command) => engine(Protocol::Uci, command)?,
+            ("gtp", command) => engine(Protocol::Gtp, command)?,
+            _ => return Err(
+                "a player is `random`, `ai`, `ai:OPTIONS`, `xboard:COMMAND`, `uci:COMMAND` or `gtp:COMMAND`"
+                    .to_owned(),
             ),
-            _ => return Err("a player is `random`, `ai`, `ai:OPTIONS` or `xboard:COMMAND`".to_owned()),
         };
         Ok(Contender { name: text.to_owned(), agent })
     }

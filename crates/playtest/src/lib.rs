@@ -8,6 +8,7 @@ mod chance;
 mod clock;
 mod contender;
 mod detail;
+mod engines;
 mod findings;
 mod ladder;
 mod learn;
@@ -26,7 +27,6 @@ mod tally;
 mod tournament;
 mod tune;
 pub mod words;
-mod xboard;
 
 pub use chance::dice;
 pub use clock::TimeControl;

@@ -5,25 +5,26 @@ use std::time::Instant;
 
 use zrf_ai::{Opponent, Settings};
 use zrf_game::{Error, Game};
-use zrf_notation::find_xboard_turn;
-use zrf_rules::Player;
+use zrf_notation::Dialect;
 use zrf_syntax::excerpt;
 use zrf_vm::Move;
 use zrf_vm::TurnCount;
 
 use crate::chance::{Dice, Purpose, derived, new_seed};
 use crate::clock::Clock;
+use crate::contender::Protocol;
 use crate::contender::{Agent, Ai};
 use crate::dice;
+use crate::engines::{self, Link, Question};
+use crate::engines::{Engine, Halt, Transcript};
 use crate::record::{End, Record};
 use crate::tournament::Tournament;
-use crate::xboard::{Engine, Halt, Transcript};
 
 /// Runs one game after another.
 pub(crate) struct Referee<'a> {
     tournament: &'a Tournament<'a>,
     /// By contender. An engine is started when it is first needed, and again after it has forfeited.
-    engines: Vec<Option<Engine<'a>>>,
+    engines: Vec<Option<Box<dyn Engine + 'a>>>,
 }
 
 /// A game under way.
@@ -66,12 +67,10 @@ impl<'a> Referee<'a> {
                     Ok(turn) => chosen.extend(turn),
                     Err(Halt::Resigns) => break End::Resignation { seat },
                     Err(Halt::Forfeits(reason)) => {
-                        self.engines[seating.contender(seat)] = None;
                         break End::Forfeit { seat, reason, is_drawn: false };
                     }
                     Err(Halt::OutOfTime) => {
-                        self.engines[seating.contender(seat)] = None;
-                        let is_drawn = only_may_win(&mut table.game, actor)?;
+                        let is_drawn = table.game.is_only_one_who_may_win(actor)?;
                         let result = if is_drawn { ", which draws, as nobody else could win" } else { "" };
                         break End::Forfeit { seat, reason: format!("ran out of time{result}"), is_drawn };
                     }
@@ -92,8 +91,10 @@ impl<'a> Referee<'a> {
             moves.push(next);
         };
         let first = tournament.players.first().and_then(|&player| end.verdict(0, player));
-        for engine in &mut self.engines {
-            *engine = engine.take().and_then(|engine| engine.end_game(first, end.ending()));
+        for (contender, engine) in self.engines.iter_mut().enumerate() {
+            let has_forfeited =
+                matches!(end, End::Forfeit { seat, .. } if seating.contender(seat) == contender);
+            engine.take_if(|engine| !engine.end_game(first, end.ending()) || has_forfeited);
         }
         // A search that was cut short may have chosen the last move.
         Ok((!tournament.harness.is_stopped()).then_some(Record {
@@ -124,7 +125,9 @@ impl<'a> Referee<'a> {
     fn choose(&mut self, contender: Option<usize>, table: &mut Table, dice: Dice) -> Result<Vec<Move>, Halt> {
         match contender.map(|index| (index, &self.tournament.playtest.contenders[index].agent)) {
             Some((index, Agent::Ai(ai))) => self.think(index, ai, table),
-            Some((index, Agent::Engine(command))) => self.ask_engine(index, command, table),
+            Some((index, Agent::Engine(protocol, command))) => {
+                self.ask_engine(index, *protocol, command, table)
+            }
             _ => Ok(Vec::from_iter(table.game.examine(|machine| machine.random_move(dice))?)),
         }
     }
@@ -144,6 +147,7 @@ impl<'a> Referee<'a> {
     fn ask_engine(
         &mut self,
         contender: usize,
+        protocol: Protocol,
         command: &[String],
         table: &mut Table,
     ) -> Result<Vec<Move>, Halt> {
@@ -158,33 +162,33 @@ impl<'a> Referee<'a> {
         };
         let engine = match &mut self.engines[contender] {
             Some(engine) => engine,
-            none => {
-                none.insert(Engine::start(&playtest.contenders[contender].name, command, briefing, *harness)?)
-            }
+            none => none.insert(engines::start(
+                protocol,
+                Link::start(&playtest.contenders[contender].name, command, briefing, *harness)?,
+            )?),
         };
         let rival = table.clocks[(contender + 1) % players.len()].unwrap_or(clock);
         let is_first = table.game.machine().turn().actor == players[0];
-        let (text, time) = engine.ask(transcript, is_first, clock, rival)?;
+        let (text, time) = engine.ask(Question { transcript, is_first, own: clock, rival })?;
         if !clock.spend(time, false) {
             return Err(Halt::OutOfTime);
         }
         table.clocks[contender] = Some(clock);
-        let found = table.game.examine(|machine| match find_xboard_turn(machine, &text) {
+        let dialect = [Dialect::XBoard, Dialect::Uci, Dialect::Gtp][protocol as usize];
+        let found = table.game.examine(|machine| match dialect.find_turn(machine, &text) {
             Err(zrf_notation::Error::Rules(fault)) => Err(fault),
             found => Ok(found.ok()),
         });
-        found?
-            .ok_or_else(|| Halt::Forfeits(format!("played `{}`, which is not a legal move", excerpt(&text))))
+        found?.ok_or_else(|| match dialect.is_well_formed(table.game.rules(), &text) {
+            true => Halt::Forfeits(format!("played `{}`, which is not a legal move", excerpt(&text))),
+            false => {
+                let message = format!(
+                    "{} played `{}`, which is no way of writing a move that zrf knows",
+                    playtest.contenders[contender].name,
+                    excerpt(&text)
+                );
+                Error::new(message, "--show-protocol prints all that is said".to_owned()).into()
+            }
+        })
     }
-}
-
-/// Whether the rules say of every other player that they cannot win.
-fn only_may_win(game: &mut Game, player: Player) -> Result<bool, Error> {
-    let Some(cannot_win) = game.rules().cannot_win else { return Ok(false) };
-    for other in game.rules().contestants().into_iter().filter(|&other| other != player) {
-        if game.examine(|machine| machine.evaluate_for(cannot_win, other))? == 0 {
-            return Ok(false);
-        }
-    }
-    Ok(true)
 }

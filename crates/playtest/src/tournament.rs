@@ -10,9 +10,9 @@ use zrf_rules::Player;
 
 use crate::contender::Agent;
 use crate::contender::Learnt;
+use crate::engines::Briefing;
 use crate::opening::Openings;
 use crate::tally::Seating;
-use crate::xboard::Briefing;
 use crate::{Contender, Harness, Playtest};
 
 pub(crate) struct Tournament<'a> {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use zrf_syntax::{Diagnostic, Document, Form, FormKind, Span, Unexpanded, did_you_mean, excerpt};
 
 use crate::goal::Award;
+use crate::keywords::NotationItem;
 use crate::keywords::{FenItem, Keyword, PieceItem, Section, TopLevel, parts};
 use crate::read::{keyword_of, text_of};
 use crate::{Written, betza};
@@ -246,6 +247,9 @@ impl Merger<'_> {
             let mut form = document.expand(&item)?;
             if let FormKind::List(items) = &mut form.kind {
                 let mut all = std::mem::take(items).into_vec();
+                if section == Section::Notation && is_borrowed {
+                    all.retain(|part| part.head() != Some(NotationItem::KnownAs.word()));
+                }
                 if section == Section::Fen && is_borrowed {
                     // To XBoard, that name would mean the other game.
                     all.retain(|part| part.head() != Some(FenItem::Name.word()));

@@ -19,6 +19,7 @@ mod letters;
 pub mod limits;
 pub mod looks;
 mod names;
+pub mod notation;
 mod options;
 mod read;
 mod rules;

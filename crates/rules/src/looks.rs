@@ -33,6 +33,8 @@ pub struct Looks {
     pub position_colours: Vec<(Pos, Colour)>,
     /// A number to show on each empty position where it is not 0.
     pub shown_number: Option<FormulaId>,
+    /// Whether pictures show that number as so many seeds.
+    pub shows_seeds: bool,
 }
 
 impl Looks {

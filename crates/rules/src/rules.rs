@@ -9,6 +9,7 @@ use crate::goal::EndCondition;
 use crate::hints::Hints;
 use crate::keywords::Section;
 use crate::looks::{Looks, PieceLooks};
+use crate::notation::Notation;
 use crate::{
     Attribute, Board, Clock, Counter, CounterId, EndingName, Fen, Flag, FormulaId, Id, Interface, MoveName,
     MoveType, Names, Options, PieceType, Player, Pos, PositionFlag, Repetition, Table, Variable,
@@ -45,6 +46,7 @@ pub struct Rules {
     pub end_conditions: Vec<EndCondition>,
     pub ending_names: Names<EndingName>,
     pub fen: Fen,
+    pub notation: Notation,
     /// The hidden type whose drops are the `choice`s. What follows the drop in such a move is the choice.
     pub chooser: Option<PieceType>,
     pub promotion: Option<Promotion>,

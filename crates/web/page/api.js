@@ -20,7 +20,7 @@ export class Refusal extends Error {
  */
 export async function request(path, how) {
   const response = await fetch(`api/${path}`, how).catch(() => {
-    const hint = "is `zrf serve` still running?";
+    const hint = "this page goes on by itself once `zrf serve` is running again";
     throw new Refusal(0, [{ isError: true, message: "zrf does not answer", hint, source: [] }]);
   });
   if (!response.ok) throw new Refusal(response.status, (await response.json()).reports);

@@ -4,6 +4,18 @@
 import { get, post } from "./api.js";
 import { fill, find, make, part } from "./dom.js";
 import { complain } from "./notice.js";
+import { askForSetup } from "./panel/setup.js";
+import { goToTable } from "./table.js";
+
+const KINDS = [
+  "Chess and its relatives",
+  "Moving and capturing",
+  "Placing pieces",
+  "Dice and hidden information",
+  "Puzzles",
+];
+/** Kept games that are shown until all are asked for. */
+const LATEST = 6;
 
 const shelves = part("shelves");
 const search = find("search", HTMLInputElement);
@@ -16,7 +28,8 @@ async function open(key) {
   /** @type {Opened} */
   const opened = await post(`games/${key}`);
   if ("table" in opened) {
-    location.hash = opened.table;
+    askForSetup();
+    goToTable(opened.table);
     return;
   }
   choices = opened.games;
@@ -24,25 +37,37 @@ async function open(key) {
   location.hash = "package";
 }
 
-/** @param {Listed} game */
-function card({ key, title, source }) {
+/**
+ * @param {Listed} game
+ * @param {boolean} isKept Its `source` is then the key of its table.
+ */
+function card({ key, title, words, source }, isKept = false) {
   const picture = make("img", { loading: "lazy", src: `api/games/${key}/picture`, alt: "" });
   picture.onerror = () => picture.replaceWith(make("span", {}, "?"));
-  const onclick = () => open(key).catch(complain);
+  const onclick = () => (isKept ? goToTable(source) : open(key).catch(complain));
   const thumbnail = make("div", { className: "thumbnail" }, picture);
-  return make(
+  const button = make(
     "button",
     { className: "game", onclick },
     thumbnail,
     make("strong", {}, title),
-    make("small", {}, source),
+    make("small", {}, isKept ? words : source),
   );
+  button.dataset.words = [title, words, source].join("\n").toLowerCase();
+  return button;
 }
 
-/** @param {Library["unfinished"][number]} game */
-function bookmark({ table, title, moves }) {
-  const count = make("small", {}, `${moves} move${moves === 1 ? "" : "s"}`);
-  return make("a", { className: "game unfinished", href: `#${table}` }, make("strong", {}, title), count);
+/** @param {Listed[]} games */
+function keptShelf(games) {
+  const section = shelf(
+    "Your games so far",
+    games.map((game) => card(game, true)),
+  );
+  if (section && games.length > LATEST) {
+    section.className = "latest";
+    section.append(make("button", { onclick: () => (section.className = "") }, `Show all ${games.length}`));
+  }
+  return section;
 }
 
 /**
@@ -59,23 +84,37 @@ function shelf(heading, games) {
 export async function showLibrary(wantsPackage) {
   if (wantsPackage && choices.length > 0) {
     search.value = "";
-    fill(shelves, [shelf("In this package", choices.map(card))]);
+    fill(shelves, [
+      shelf(
+        "In this package",
+        choices.map((game) => card(game)),
+      ),
+    ]);
   } else {
     /** @type {Library} */
-    const { unfinished, own, builtIn } = await get("games");
+    const { kept, own, builtIn } = await get("games");
     fill(shelves, [
-      shelf("In progress", unfinished.map(bookmark)),
-      shelf("Your games", own.map(card)),
-      shelf("Built-in games", builtIn.map(card)),
+      keptShelf(kept),
+      shelf(
+        "Your files",
+        own.map((game) => card(game)),
+      ),
+      ...KINDS.map((kind) =>
+        shelf(
+          kind,
+          builtIn.filter((game) => game.kind === kind).map((game) => card(game)),
+        ),
+      ),
     ]);
   }
   filter();
 }
 
 function filter() {
-  const wanted = search.value.trim().toLowerCase();
+  const wanted = search.value.toLowerCase().split(/\s+/);
+  shelves.classList.toggle("searched", search.value !== "");
   for (const game of shelves.querySelectorAll(".game")) {
-    game.toggleAttribute("hidden", !game.textContent?.toLowerCase().includes(wanted));
+    game.toggleAttribute("hidden", !wanted.every((word) => game.getAttribute("data-words")?.includes(word)));
   }
 }
 
@@ -84,10 +123,12 @@ function filter() {
  * @param {File[]} chosen
  */
 async function openFiles(chosen) {
-  const rank = (/** @type {File} */ file) => ["zrf", "zip", "zsg"].indexOf(file.name.slice(-3).toLowerCase());
+  const rank = (/** @type {File} */ file) =>
+    ["zrf", "zip", "zsg", "pgn", "pdn", "sgf", "kif", "ifu"].indexOf(file.name.slice(-3).toLowerCase());
+  const batch = Date.now();
   let key = null;
   for (const file of chosen.reverse().sort((a, b) => rank(a) - rank(b))) {
-    ({ key } = await post(`files/${encodeURIComponent(file.name)}`, file));
+    ({ key } = await post(`files/${batch}/${encodeURIComponent(file.name)}`, file));
   }
   if (key) await open(key);
 }

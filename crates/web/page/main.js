@@ -6,8 +6,13 @@ import "./board/scene.js";
 import "./board/marks.js";
 import "./board/pointer.js";
 import "./board/cursor.js";
+import "./board/premove.js";
+import "./panel/analysis.js";
+import "./panel/clocks.js";
 import "./panel/editor.js";
 import "./panel/header.js";
+import "./panel/links.js";
+import "./panel/offers.js";
 import "./panel/players.js";
 import "./panel/record.js";
 import "./panel/settings.js";
@@ -20,22 +25,27 @@ import { showLibrary } from "./library.js";
 import { complain, dismiss } from "./notice.js";
 import { enter, leave } from "./table.js";
 
+const TABLE = "#game/";
+
 /** @param {boolean} wantsPackage */
 async function goToLibrary(wantsPackage) {
   leave();
   document.title = "zrf";
   await showLibrary(wantsPackage);
-  if (!location.hash.match(/^#[0-9a-f]+$/)) document.body.dataset.screen = "library";
+  if (!location.hash.startsWith(TABLE)) document.body.dataset.screen = "library";
 }
 
 async function route() {
-  if (!location.hash) history.replaceState(null, "", `#${(await get("first")).table ?? "games"}`);
-  const key = location.hash.slice(1);
+  if (!location.hash) {
+    const { table } = await get("first");
+    history.replaceState(null, "", table ? TABLE + encodeURIComponent(table) : "#games");
+  }
+  const { hash } = location;
   dismiss();
-  if (!key.match(/^[0-9a-f]+$/)) return goToLibrary(key === "package");
+  if (!hash.startsWith(TABLE)) return goToLibrary(hash === "#package");
   try {
-    await enter(key);
-    if (location.hash !== `#${key}`) return;
+    await enter(hash.slice(TABLE.length));
+    if (location.hash !== hash) return;
     document.body.dataset.screen = "table";
     scrollTo(0, 0);
   } catch (error) {

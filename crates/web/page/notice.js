@@ -43,6 +43,15 @@ export function complain(error) {
   show(error.reports.filter((report) => report.isError).map(reportElement));
 }
 
+/**
+ * Why a click did nothing.
+ * @param {string} reason
+ * @param {string | null} [advice]
+ */
+export function remark(reason, advice) {
+  explain({ summary: reason, points: advice ? [{ text: advice, plain: advice, source: [], positions: [] }] : [] });
+}
+
 /** @param {Explanation} explanation */
 export function explain({ summary, points }) {
   const reasons = points.flatMap(({ plain }) => (plain === null ? [] : [make("p", {}, plain)]));

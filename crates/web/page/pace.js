@@ -1,23 +1,29 @@
 // What happens with no click: the moves of the computer and the dice, replays, and the next level.
 
-/** @import {State, View} from "./types.js" */
+/** @import {View} from "./types.js" */
+import { Refusal } from "./api.js";
 import { complain } from "./notice.js";
 import { preferences } from "./preferences.js";
-import { attempt, isHuman, onChange, openSequel, redraw, send, view } from "./table.js";
+import { attempt, isHuman, onChange, openSequel, redraw, send, stepOnShow, view } from "./table.js";
 
 /** In milliseconds: long enough to see one move before the next. */
-const DELAYS = { computer: 320, chance: 280, throw: 450, pass: 700, skip: 250, replay: 550, level: 2500 };
+const DELAYS = { computer: 320, chance: 280, throw: 450, pass: 700, skip: 250, replay: 550, level: 2500, analysis: 60 };
 
 /** What the page is busy with, beyond what the state tells. */
-export const activity = { search: /** @type {"hint" | "solve" | null} */ (null), isReplaying: false };
+export const activity = {
+  search: /** @type {"hint" | "solve" | "review" | null} */ (null),
+  isReplaying: false,
+  isSettingUp: false,
+};
 let timer = 0;
 let planned = "";
 
-/** @param {State} state */
-export const isAtEnd = (state) => state.at === state.record.length;
+/** @param {View} view */
+export const isAtEnd = (view) => stepOnShow(view).children.length === 0;
 
-/** @param {State} state */
-export const isHalted = (state) => state.isPaused || state.editing !== null || !isAtEnd(state);
+/** @param {View} view */
+export const isHalted = ({ state }) =>
+  state.isPaused || state.editing !== null || state.isBrowsing || activity.isSettingUp;
 
 /** @param {View} view */
 export function hasNextLevel(view) {
@@ -33,17 +39,20 @@ export async function advance() {
   try {
     await attempt("advance");
   } catch (error) {
-    await attempt("pause").catch(() => {});
+    // A server that comes back will have the move asked for again.
+    if (error instanceof Refusal && error.status !== 0) await attempt("pause").catch(() => {});
     complain(error);
   }
 }
 
-/** @param {"hint" | "solve"} task */
+/** @param {"hint" | "solve" | "review"} task */
 export async function search(task) {
   if (activity.search) return;
   activity.search = task;
   redraw();
-  await send(task);
+  const key = view?.key;
+  await send("search", { task });
+  if (view?.key !== key) return;
   activity.search = null;
   redraw();
 }
@@ -61,17 +70,27 @@ export function replay(isOn) {
  */
 function nextEvent(now, before) {
   const { state } = now;
-  if (activity.isReplaying) return ["replay", () => send("go-to", { at: state.at + 1 })];
+  if (activity.isReplaying) return ["replay", () => send("go-to", { at: stepOnShow(now).children[0] })];
   const isFreshWin = before && !before.state.outcome && state.record.length > before.state.record.length;
   if (isFreshWin && !state.editing && hasNextLevel(now)) return ["level", () => openNextLevel(now)];
-  if (isHalted(state) || state.next === "person" || state.next === "nothing") return null;
+  if (state.isAnalysing && state.next === "person" && !state.editing && !activity.search)
+    return state.analysis ? null : ["analysis", () => attempt("search", { task: "analyse" }).catch(complain)];
+  if (isHalted(now) || state.next === "person" || state.next === "nothing" || state.next === "other") return null;
   if (state.next === "pass" && !isHuman(now, state.actor)) return ["skip", advance];
   return state.next === "throw" && !preferences.rollsDice ? null : [state.next, advance];
 }
 
 onChange((now, before) => {
-  if (!before || isAtEnd(now.state) || now.state.editing) activity.isReplaying = false;
-  const occasion = [now.key, now.state.moment, activity.isReplaying, preferences.rollsDice].join();
+  if (!before) activity.search = null;
+  if (!before || isAtEnd(now) || now.state.editing) activity.isReplaying = false;
+  const occasion = [
+    now.key,
+    now.state.moment,
+    activity.isReplaying,
+    activity.isSettingUp,
+    activity.search,
+    preferences.rollsDice,
+  ].join();
   if (before && occasion === planned) return;
   planned = occasion;
   clearTimeout(timer);

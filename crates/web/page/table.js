@@ -1,11 +1,12 @@
 // The game that is on show, kept in step with the server. Every other module draws from it.
 
-/** @import {Opened, Settings, Stage, State, View} from "./types.js" */
-import { get, post, Refusal } from "./api.js";
+/** @import {Opened, Settings, Stage, State, Step, View} from "./types.js" */
+import { get, post, Refusal, request } from "./api.js";
 import { complain, dismiss } from "./notice.js";
 
-/** How often the server is asked whether a rules file, or another page, has changed anything. */
-const PULSE = 600;
+/** In milliseconds: how long to wait before asking again for a server that has gone. */
+const RETRY = 700;
+const NO_NEWS = 204;
 
 /** @type {View | null} */
 export let view = null;
@@ -17,7 +18,7 @@ const listeners = [];
 const progressListeners = [];
 let arrivals = Promise.resolve();
 let changes = Promise.resolve();
-let isCutOff = false;
+let listening = new AbortController();
 
 /**
  * `before` is null at a new table, and the same as `view` when only the page's own state has changed.
@@ -36,7 +37,21 @@ export function onProgress(listener) {
  * @param {View} view
  * @param {number} player
  */
-export const isHuman = ({ stage, state }, player) => state.settings.humans[stage.contestants.indexOf(player)] === true;
+export const isHuman = ({ stage, state }, player) => state.own.includes(stage.contestants.indexOf(player));
+
+/**
+ * @param {View} view
+ * @param {number} seat
+ */
+export const nameOfSeat = ({ stage }, seat) => stage.players[stage.contestants[seat]];
+
+/** @param {View} view */
+export const stepOnShow = ({ steps, state }) => /** @type {Step} */ (steps.get(state.at));
+
+/** @param {string} key */
+export function goToTable(key) {
+  location.hash = `game/${encodeURIComponent(key)}`;
+}
 
 export function redraw() {
   for (const listener of listeners) if (view) listener(view, view);
@@ -55,7 +70,8 @@ function accept(key, state) {
     const stage = before?.stage.key === state.stage ? before.stage : await get(`tables/${key}/stage`);
     // A stage that is newer than the state means that a newer state is on its way.
     if (key !== wanted || stage.key !== state.stage) return;
-    view = { key, stage, state, places: new Map(stage.places.map((place) => [place.at, place])) };
+    const places = new Map(stage.places.map((place) => [place.at, place]));
+    view = { key, stage, state, places, steps: new Map(state.record.map((step) => [step.id, step])) };
     for (const listener of listeners) listener(view, before);
   });
   arrivals = arrival.catch(() => {});
@@ -66,10 +82,12 @@ function accept(key, state) {
 export async function enter(key) {
   wanted = key;
   await accept(key, await get(`tables/${key}`));
+  listen();
 }
 
 export function leave() {
   wanted = view = null;
+  listening.abort();
 }
 
 /**
@@ -103,38 +121,50 @@ export function set(change) {
 
 /**
  * Goes to a game that is reached from this one. The browser's Back button returns.
- * @param {"again" | "variant" | "solution" | "link"} open
+ * @param {"again" | "rematch" | "variant" | "solution" | "link"} open
  * @param {object} [details]
  */
 export async function openSequel(open, details) {
   try {
     /** @type {Opened} */
     const opened = await post(`tables/${view?.key}/open`, { open, ...details });
-    if ("table" in opened) location.hash = opened.table;
+    if ("table" in opened) goToTable(opened.table);
   } catch (error) {
     redraw();
     complain(error);
   }
 }
 
-async function takePulse() {
-  const key = view?.key;
-  if (!key || document.hidden) return;
-  try {
-    const { revision, progress } = await get(`tables/${key}/pulse`);
-    if (view?.key !== key) return;
-    for (const listener of progressListeners) listener(progress);
-    if (revision > view.state.revision) await accept(key, await get(`tables/${key}`));
-    if (isCutOff) dismiss();
-    isCutOff = false;
-  } catch (error) {
-    if (!isCutOff || !(error instanceof Refusal)) complain(error);
-    isCutOff = true;
+/**
+ * The server answers a pulse when something has changed: by another page, a clock, a search or an author's editor.
+ * @param {AbortSignal} signal
+ */
+async function takePulses(signal) {
+  let [count, isCutOff] = [0, false];
+  while (view && !signal.aborted) {
+    const { key, state } = view;
+    try {
+      const response = await request(`tables/${key}/pulse/${isCutOff ? 0 : state.revision}/${count}`, { signal });
+      if (response.status === NO_NEWS) continue;
+      const pulse = await response.json();
+      if (isCutOff) dismiss();
+      [count, isCutOff] = [pulse.count, false];
+      for (const listener of progressListeners) listener(pulse.progress);
+      if (pulse.revision !== view?.state.revision) await accept(key, await get(`tables/${key}`));
+    } catch (error) {
+      if (signal.aborted) return;
+      if (!isCutOff || !(error instanceof Refusal)) complain(error);
+      isCutOff = true;
+      await new Promise((resolve) => setTimeout(resolve, RETRY));
+    }
   }
 }
 
-function keepTakingPulse() {
-  takePulse().finally(() => setTimeout(keepTakingPulse, PULSE));
+// A browser has few connections to one server, so a page that is out of sight gives its own up.
+function listen() {
+  listening.abort();
+  listening = new AbortController();
+  if (!document.hidden) void takePulses(listening.signal);
 }
 
-keepTakingPulse();
+document.addEventListener("visibilitychange", listen);

@@ -5,25 +5,40 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use zrf_exchange::Format;
+use zrf_game::words::counted;
 use zrf_game::{Error, Loader};
+use zrf_notation::{Entry, SavedGame};
 use zrf_package::{Store, has_extension};
+use zrf_rules::Rules;
+use zrf_rules::goal::Goal;
+use zrf_syntax::decode;
 
-use crate::lock;
+use crate::lock::lock;
 use crate::table::stamp;
 
 #[derive(Clone)]
 pub struct Listed {
     pub key: String,
-    pub title: String,
+    pub blurb: Blurb,
     /// The name by which the command line knows it, or its path within the user's folder.
     pub source: String,
+}
+
+#[derive(Clone, Default)]
+pub struct Blurb {
+    pub title: String,
+    /// The heading under which it is shown.
+    pub kind: &'static str,
+    /// What else a search looks through.
+    pub words: String,
 }
 
 #[derive(Default)]
 pub struct Catalogue {
     paths: Mutex<HashMap<String, PathBuf>>,
     /// By key, so that a large folder is read only once. A file of macros has none.
-    titles: Mutex<HashMap<String, Option<String>>>,
+    blurbs: Mutex<HashMap<String, Option<Blurb>>>,
     keys: RandomState,
 }
 
@@ -53,7 +68,10 @@ impl Catalogue {
         };
         let is_game = |path: &PathBuf| {
             has_extension(path, "zrf")
-                || path.is_file() && (has_extension(path, "zip") || has_extension(path, "zsg"))
+                || path.is_file()
+                    && (has_extension(path, "zip")
+                        || has_extension(path, "zsg")
+                        || Format::of(path).is_some())
         };
         let list = |path: PathBuf| {
             let source = path.strip_prefix(root).unwrap_or(&path).display().to_string();
@@ -61,26 +79,64 @@ impl Catalogue {
         };
         let mut games: Vec<Listed> = files.into_iter().filter(is_game).filter_map(list).collect();
         games.sort_by_cached_key(|game| {
-            (has_extension(game.source.as_ref(), "zsg"), game.title.to_lowercase())
+            (has_extension(game.source.as_ref(), "zsg"), game.blurb.title.to_lowercase())
         });
         Ok(games)
     }
 
-    fn list(&self, loader: &Loader, path: PathBuf, source: String) -> Option<Listed> {
+    pub fn list(&self, loader: &Loader, path: PathBuf, source: String) -> Option<Listed> {
         let key = self.register(path.clone());
-        let title = lock(&self.titles).entry(key.clone()).or_insert_with(|| title(loader, &path)).clone()?;
-        Some(Listed { key, title, source })
+        let blurb = lock(&self.blurbs).entry(key.clone()).or_insert_with(|| blurb(loader, &path)).clone()?;
+        Some(Listed { key, blurb, source })
     }
 }
 
 /// Packages go by their names, since opening each would make a large folder slow. So does a faulty
 /// file, whose errors show when it is chosen.
-fn title(loader: &Loader, path: &Path) -> Option<String> {
-    let name = || Some(path.file_stem()?.to_string_lossy().replace('_', " "));
-    let file = if has_extension(path, "zrf") { loader.read_rules(path).ok() } else { None };
-    let Some(file) = file else {
-        return name();
+fn blurb(loader: &Loader, path: &Path) -> Option<Blurb> {
+    let named = Blurb { title: path.file_stem()?.to_string_lossy().replace('_', " "), ..Blurb::default() };
+    if has_extension(path, "zsg") {
+        let saved = loader
+            .store
+            .read(path)
+            .ok()
+            .and_then(|file| SavedGame::read(&decode(&file.bytes)).ok())
+            .unwrap_or_default();
+        let moves = saved.lines.iter().filter(|line| matches!(line.entry, Entry::Move { .. })).count();
+        return Some(Blurb {
+            title: saved.variant_title.unwrap_or(named.title),
+            words: counted(moves, "move"),
+            kind: "",
+        });
+    }
+    let Some(mut file) = has_extension(path, "zrf").then(|| loader.read_rules(path).ok()).flatten() else {
+        return Some(named);
     };
-    let title = file.variants().get(file.default_variant())?.shown_title.trim();
-    if title.is_empty() { name() } else { Some(title.to_owned()) }
+    let title = file.variants().get(file.default_variant())?.shown_title.trim().to_owned();
+    let mut words: Vec<String> = file.variants().iter().map(|variant| variant.shown_title.clone()).collect();
+    let rules = file.load(file.default_variant()).0;
+    words.extend(rules.iter().map(|rules| rules.about.description.clone()));
+    Some(Blurb {
+        title: if title.is_empty() { named.title } else { title },
+        kind: rules.as_ref().map_or("", kind),
+        words: words.join("\n"),
+    })
+}
+
+fn kind(rules: &Rules) -> &'static str {
+    let has_mate =
+        rules.end_conditions.iter().any(|it| it.goal.mentions(|goal| matches!(goal, Goal::Checkmated(_))));
+    if rules.contestants().len() == 1 {
+        "Puzzles"
+    } else if rules.hiding.is_some()
+        || rules.turns[rules.repeat_from..].iter().any(|turn| rules.is_random(turn.actor))
+    {
+        "Dice and hidden information"
+    } else if has_mate || rules.fen.name.is_some() && !rules.fen.castling.is_empty() {
+        "Chess and its relatives"
+    } else if rules.piece_types.ids().all(|piece| rules.piece(piece).moves.is_empty()) {
+        "Placing pieces"
+    } else {
+        "Moving and capturing"
+    }
 }

@@ -1,11 +1,11 @@
-//! All that the server holds: its tables, and the ways of opening a new one.
+//! All the tables, and the ways of opening a new one.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use serde::Deserialize;
-use zrf_game::{Error, Game, Loader, Replay};
+use zrf_exchange::{Format, How};
+use zrf_game::{Error, Game, Loader, Record, Replay, START, Viewer};
 use zrf_package::{Store, has_extension};
 use zrf_picture::{Choices, Gallery, Scene, Snapshot, View, choose_set};
 use zrf_rules::Piece;
@@ -13,20 +13,23 @@ use zrf_syntax::excerpt;
 use zrf_vm::Tier;
 
 use crate::catalogue::{Catalogue, Listed};
+use crate::kept::KeptFile;
+use crate::lock::lock;
+use crate::options::Options;
 use crate::table::{self, Settings, SharedTable, Table};
-use crate::uploads::Uploads;
-use crate::{Options, lock};
+use crate::uploads;
 
-/// With more than these, the one that has been left alone the longest is closed.
-const TABLES: usize = 50;
+/// With more in memory, the one that has been left alone the longest is put away.
+const TABLES: usize = 500;
 const THUMBNAIL_PIXELS: u32 = 320;
 
 pub struct Lobby {
-    pub options: Options,
-    pub catalogue: Catalogue,
-    pub uploads: Uploads,
+    pub(crate) options: Options,
+    pub(crate) catalogue: Catalogue,
     /// The table of the game that was named on the command line.
-    pub first: Option<String>,
+    pub(crate) first: Option<String>,
+    /// What the guests' links begin with, if guests can come.
+    pub(crate) guests_url: Option<String>,
     /// The one that was used last comes last.
     tables: Mutex<Vec<Arc<SharedTable>>>,
 }
@@ -42,6 +45,8 @@ pub enum Opened {
 #[serde(tag = "open", rename_all = "kebab-case")]
 pub enum Sequel {
     Again,
+    /// With the seats changed round.
+    Rematch,
     Variant {
         index: usize,
     },
@@ -53,71 +58,77 @@ pub enum Sequel {
 }
 
 impl Lobby {
-    pub fn new(options: Options, first: Option<Game>, set: Option<&str>) -> Result<Lobby, Error> {
-        let (catalogue, uploads, tables) = Default::default();
-        let mut lobby = Lobby { options, catalogue, uploads, first: None, tables };
-        if let Some(game) = first {
-            let set = set.map_or(Ok(0), |set| choose_set(game.rules(), set))?;
-            let settings = Settings { set, ..Settings::default() }.seated_for(&game);
-            lobby.first = Some(lobby.seat(Table::new(&lobby.options, game, settings)?));
+    /// The page opens on `first`, if there is one, with the piece set of that name or number.
+    pub fn new(options: Options, first: Option<Record>, set: Option<&str>) -> Result<Lobby, Error> {
+        let (catalogue, tables) = Default::default();
+        let mut lobby = Lobby { options, catalogue, first: None, guests_url: None, tables };
+        if let Some(record) = first {
+            let set = set.map_or(Ok(0), |set| choose_set(record.game().rules(), set))?;
+            lobby.first = Some(lobby.seat(Table::new(
+                &lobby.options,
+                record,
+                Settings { set, ..Settings::default() },
+            )?));
         }
         Ok(lobby)
     }
 
-    pub fn loader(&self) -> Result<Loader, Error> {
+    pub(crate) fn loader(&self) -> Result<Loader, Error> {
         (self.options.loader)()
     }
 
-    pub fn table(&self, key: &str) -> Option<Arc<SharedTable>> {
+    /// From memory, or else from among the kept games.
+    pub(crate) fn table(&self, key: &str) -> Result<Option<Arc<SharedTable>>, Error> {
+        let in_memory = |tables: &mut Vec<Arc<SharedTable>>| {
+            let index = tables.iter().position(|table| table.key == key)?;
+            tables[index..].rotate_left(1);
+            tables.last().cloned()
+        };
+        if let Some(table) = in_memory(&mut lock(&self.tables)) {
+            return Ok(Some(table));
+        }
+        let Some(file) = KeptFile::find(&self.options.data, key) else { return Ok(None) };
+        let table = Table::resume(&self.options, self.open_saved(&self.loader()?, file.path())?, file)?;
+        // Another request may have opened it meanwhile.
         let mut tables = lock(&self.tables);
-        let index = tables.iter().position(|table| table.key == key)?;
-        tables[index..].rotate_left(1);
-        tables.last().cloned()
-    }
-
-    /// The one that was used last comes first.
-    pub fn tables(&self) -> Vec<Arc<SharedTable>> {
-        lock(&self.tables).iter().rev().cloned().collect()
+        Ok(in_memory(&mut tables).or_else(|| Some(add(&mut tables, table))))
     }
 
     fn seat(&self, table: Table) -> String {
-        let key = format!("{:08x}", RandomState::new().hash_one(()) >> 32);
-        let mut tables = lock(&self.tables);
-        tables.iter().for_each(|table| table.free_memory());
-        if tables.len() >= TABLES {
-            // Browsing through games should not close one that is being played.
-            let is_untouched =
-                |it: &Arc<SharedTable>| it.table.try_lock().is_ok_and(|it| it.record.choices() == 0);
-            let oldest = tables[..TABLES / 2].iter().position(is_untouched).unwrap_or(0);
-            tables.remove(oldest);
-        }
-        tables.push(Arc::new(SharedTable::new(key.clone(), table)));
-        key
+        add(&mut lock(&self.tables), table).key.clone()
     }
 
-    pub fn open(&self, path: &Path) -> Result<Opened, Error> {
-        let loader = self.loader()?;
-        let game = if has_extension(path, "zsg") {
+    pub(crate) fn open(&self, path: &Path) -> Result<Opened, Error> {
+        let (loader, mut note) = (self.loader()?, None);
+        let record = if has_extension(path, "zsg") {
             self.open_saved(&loader, path)?
+        } else if Format::of(path).is_some() {
+            let (record, warnings) = zrf_exchange::open(&loader, path, How::default())?;
+            note = warnings.first().map(|warning| uploads::with_bare_names(&warning.message));
+            record
         } else {
             match loader.main_file(path) {
-                Ok(main) => loader.open(&main, None)?,
+                Ok(main) => Record::new(loader.open(&main, None)?)?,
                 Err(error) => {
                     let games = self.catalogue.within(&loader, path)?;
                     return if games.len() > 1 { Ok(Opened::Choice(games)) } else { Err(error) };
                 }
             }
         };
-        let latest = self.tables().first().map(|latest| lock(&latest.table).settings.for_another_game());
-        let settings = latest.unwrap_or_default().seated_for(&game);
-        Ok(Opened::Table(self.seat(Table::new(&self.options, game, settings)?)))
+        let latest =
+            lock(&self.tables).last().cloned().map(|latest| lock(&latest.table).settings.for_another_game());
+        let mut table = Table::new(&self.options, record, latest.unwrap_or_default())?;
+        table.note = note;
+        Ok(Opened::Table(self.seat(table)))
     }
 
     /// A saved game that came through the browser has left its rules behind, so those of that name
-    /// that the server knows are tried too.
-    fn open_saved(&self, loader: &Loader, path: &Path) -> Result<Game, Error> {
-        let how = Replay { known_rules: &self.known_rules(loader), ..Replay::default() };
-        loader.replay(path, &how).map(|(game, _)| game).map_err(|(mut error, begun)| {
+    /// that the lobby knows are tried too.
+    fn open_saved(&self, loader: &Loader, path: &Path) -> Result<Record, Error> {
+        let read = |known_rules| loader.read_record(path, &Replay { known_rules, ..Replay::default() });
+        let known =
+            if path.parent() == Some(&self.options.data) { Vec::new() } else { self.known_rules(loader) };
+        read(&known).map_err(|(mut error, begun)| {
             if begun.is_none() && error.reports[0].message.starts_with("cannot find") {
                 error.reports[0].hint =
                     Some("open its rules first, or choose both files together".to_owned());
@@ -131,48 +142,66 @@ impl Lobby {
             true => loader.store.files_in(&path).unwrap_or_default(),
             false => vec![path],
         };
-        let in_play = self.tables().into_iter().map(|it| lock(&it.table).record.game().path().to_owned());
-        let others = self.uploads.folder().into_iter().chain(self.options.shelf.clone());
+        let tables = lock(&self.tables).clone();
+        let in_play = tables.into_iter().rev().map(|it| lock(&it.table).session.game().path().to_owned());
+        let others = [uploads::root(&self.options.data)].into_iter().chain(self.options.shelf.clone());
         in_play.chain(others.flat_map(inside).flat_map(inside)).collect()
     }
 
-    pub fn open_sequel(&self, from: &SharedTable, sequel: Sequel) -> Result<Opened, Error> {
-        let (game, settings) = {
-            let table = lock(&from.table);
-            (table.record.game().clone(), table.settings.clone())
-        };
-        let (loader, options) = (self.loader()?, &self.options);
+    pub(crate) fn open_sequel(&self, from: &SharedTable, sequel: Sequel) -> Result<Opened, Error> {
+        let (loader, options, from) = (self.loader()?, &self.options, lock(&from.table));
+        let (game, settings) = (from.session.game(), from.settings.clone());
         let table = match sequel {
-            Sequel::Again => Table::new(options, game.restarted(), settings)?,
+            Sequel::Again | Sequel::Rematch => from.again(options, matches!(sequel, Sequel::Rematch))?,
             Sequel::Variant { index } => {
                 let number = index.saturating_add(1).to_string();
-                Table::new(options, loader.open(game.path(), Some(&number))?, settings)?
+                Table::new(options, Record::new(loader.open(game.path(), Some(&number))?)?, settings)?
             }
             Sequel::Solution => {
-                let mut table = Table::new(options, stored_solution(&loader, &game)?, settings)?;
-                table.record.go_to(0)?;
+                let mut record = Record::new(stored_solution(&loader, game)?)?;
+                record.go_to(START)?;
+                let mut table = Table::new(options, record, settings)?;
                 table.note = Some("This is the author's solution.".to_owned());
                 table
             }
             Sequel::Link { piece } => {
                 let piece = game.rules().piece(table::id(&game.rules().piece_types, piece)?);
-                let linked = follow(&loader, &game, piece)?;
-                Table::new(options, linked, settings.for_another_game())?
+                Table::new(options, Record::new(follow(&loader, game, piece)?)?, settings.for_another_game())?
             }
         };
+        drop(from);
         Ok(Opened::Table(self.seat(table)))
     }
 
-    /// A game's first position, as SVG.
-    pub fn thumbnail(&self, key: &str) -> Result<String, Error> {
+    /// A game's position, as SVG.
+    pub(crate) fn thumbnail(&self, key: &str) -> Result<String, Error> {
         // For one position, tables would only cost time.
         let loader = Loader { tier: Tier::Plain, ..self.loader()? };
         let path = self.catalogue.path(key)?;
         let first_inside = |error| loader.contents(&path)?.games.pop().map(|(path, _)| path).ok_or(error);
-        let mut game = loader.open(&loader.main_file(&path).or_else(first_inside)?, None)?;
+        let path = if Store::holds_files(&path) {
+            loader.main_file(&path).or_else(first_inside)?
+        } else {
+            path.clone()
+        };
+        let mut game = zrf_exchange::open(&loader, &path, How::default())?.0.into_game();
+        game.show_to(Viewer::Onlooker);
         let gallery = Gallery::new(&loader.store, &game, Choices::default())?;
         Ok(Scene::new(&gallery, &Snapshot::of(&mut game)?, View::default()).to_svg(Some(THUMBNAIL_PIXELS)))
     }
+}
+
+fn add(tables: &mut Vec<Arc<SharedTable>>, table: Table) -> Arc<SharedTable> {
+    tables.iter().for_each(|table| table.free_memory());
+    // One that a request is using must not be opened a second time.
+    if let Some(idle) =
+        tables.iter().position(|table| tables.len() >= TABLES && Arc::strong_count(table) == 1)
+    {
+        tables.remove(idle);
+    }
+    let shared = Arc::new(SharedTable::new(table));
+    tables.push(shared.clone());
+    shared
 }
 
 fn stored_solution(loader: &Loader, game: &Game) -> Result<Game, Error> {

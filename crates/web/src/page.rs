@@ -2,7 +2,7 @@
 
 use include_dir::{Dir, include_dir};
 
-use crate::http::Response;
+use crate::message::Response;
 
 static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/page");
 

@@ -1,73 +1,120 @@
-//! What each address does. None takes a path: games, tables and pictures are known by keys that the
-//! server has given out.
+//! What each address does. None takes a path: games, tables and pictures are known by keys that the lobby has given out.
 
 use percent_encoding::percent_decode_str;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use zrf_rules::keywords::Keyword;
 
-use crate::http::{Answer, Request, Response};
 use crate::lobby::{Lobby, Opened, Sequel};
-use crate::table::{self, Question, SharedTable};
-use crate::{json, lock, page};
+use crate::lock::lock;
+use crate::message::{Answer, Request, Response};
+use crate::table::{self, Question, SharedTable, Visitor};
+use crate::{json, page, uploads};
 
-const COMMAND_MEGABYTES: usize = 1;
-const FILE_MEGABYTES: usize = 128;
 const SVG: &str = "image/svg+xml";
+/// In a guest's key for a table, it stands before the secret.
+pub const SECRET_MARK: char = '$';
 
-pub fn answer(lobby: &Lobby, request: &mut Request) -> Answer {
-    let (method, path) = (request.method.clone(), request.path.clone());
-    let steps: Vec<&str> = path.split('/').skip(1).collect();
-    Ok(match (&*method, &steps[..]) {
-        ("GET", ["api", "first"]) => json!({"table": lobby.first}).into(),
-        ("GET", ["api", "games"]) => json::library(lobby)?.into(),
-        ("GET", ["api", "games", key, "picture"]) => Response::new(SVG, lobby.thumbnail(key)?).lasting(),
-        ("POST", ["api", "games", key]) => opened(lobby.open(&lobby.catalogue.path(key)?)?),
-        ("POST", ["api", "files", name]) => {
-            let name = percent_decode_str(name).decode_utf8_lossy();
-            let path = lobby.uploads.keep(&name, &request.body(FILE_MEGABYTES, "a file")?)?;
-            json!({"key": lobby.catalogue.register(path)}).into()
+/// The key of the table that a path leads to.
+#[cfg(feature = "server")]
+pub fn table_in(path: &str) -> Option<&str> {
+    path.strip_prefix("/api/tables/")?.split(['/', SECRET_MARK]).next()
+}
+
+impl Lobby {
+    pub fn answer(&self, request: &Request) -> Response {
+        route(self, request).unwrap_or_else(|refusal| refusal)
+    }
+}
+
+fn route(lobby: &Lobby, request: &Request) -> Answer {
+    let steps: Vec<&str> = request.path.split('/').skip(1).collect();
+    let decoded = |step| percent_decode_str(step).decode_utf8_lossy();
+    Ok(match (request.is_post, &steps[..]) {
+        (_, ["api", "tables", key, rest @ ..]) => {
+            let (key, secret) =
+                key.split_once(SECRET_MARK).map_or((*key, None), |(key, secret)| (key, Some(secret)));
+            let (table, visitor) = admit(lobby, &decoded(key), secret, request.is_remote)?;
+            at_table(lobby, &table, visitor, rest, request)?
         }
-        (method, ["api", "tables", key, rest @ ..]) => {
-            let table =
-                lobby.table(key).ok_or_else(|| Response::refusal(410, "that game is no longer open"))?;
-            at_table(lobby, &table, method, rest, request)?
+        (false, [first, ..]) if *first != "api" => {
+            page::file(&steps.join("/")).ok_or_else(Response::not_found)?
         }
-        ("GET", _) => page::file(&steps.join("/")).ok_or_else(Response::not_found)?,
+        _ if request.is_remote => return Err(uninvited()),
+        (false, ["api", "first"]) => json!({"table": lobby.first}).into(),
+        (false, ["api", "games"]) => json::library(lobby)?.into(),
+        (false, ["api", "games", key, "picture"]) => Response::new(SVG, lobby.thumbnail(key)?).lasting(),
+        (true, ["api", "games", key]) => opened(lobby.open(&lobby.catalogue.path(key)?)?),
+        (true, ["api", "files", batch, name]) => {
+            let batch = batch.parse().map_err(|_| Response::not_found())?;
+            json!({"key": lobby.catalogue.register(uploads::keep(&lobby.options.data, batch, &decoded(name), &request.body)?)}).into()
+        }
         _ => return Err(Response::not_found()),
     })
+}
+
+fn uninvited() -> Response {
+    Response::refusal(403, "this needs the link of an invitation")
+}
+
+/// A stranger is not told whether there is such a game.
+fn admit(
+    lobby: &Lobby,
+    key: &str,
+    secret: Option<&str>,
+    is_remote: bool,
+) -> Answer<(std::sync::Arc<SharedTable>, Visitor)> {
+    match secret {
+        Some(secret) => {
+            let table = lobby.table(key).ok().flatten().ok_or_else(uninvited)?;
+            let visitor = lock(&table.table).guest_with(secret).ok_or_else(uninvited)?;
+            Ok((table, visitor))
+        }
+        None if is_remote => Err(uninvited()),
+        None => Ok((
+            lobby.table(key)?.ok_or_else(|| Response::refusal(410, "that game is no longer there"))?,
+            Visitor::Host,
+        )),
+    }
 }
 
 fn at_table(
     lobby: &Lobby,
     shared: &SharedTable,
-    method: &str,
+    visitor: Visitor,
     steps: &[&str],
-    request: &mut Request,
+    request: &Request,
 ) -> Answer {
     let table = || lock(&shared.table);
-    Ok(match (method, steps) {
-        ("GET", []) => json::state(&mut table()).into(),
-        ("GET", ["stage"]) => json::stage(&table()).into(),
-        ("GET", ["pulse"]) => {
+    let state = || json::state(lobby, &mut table(), visitor).into();
+    Ok(match (request.is_post, steps) {
+        (false, []) => state(),
+        (false, ["stage"]) => json::stage(&table(), visitor).into(),
+        (false, ["pulse", revision, progress @ ..]) => {
             let mut table = table();
-            table.reload_if_changed(&lobby.options);
-            json!({"revision": table.revision, "progress": *lock(&table.search.progress)}).into()
+            table.tick(&lobby.options);
+            let (count, text) = lock(&table.search.progress).clone();
+            let count = if visitor == Visitor::Host { count } else { 0 };
+            match *revision == table.revision.to_string() && progress == [count.to_string()] {
+                true => Response { status: Response::NO_NEWS, ..Response::new("text/plain", "") },
+                false => json!({"revision": table.revision, "count": count, "progress": if count > 0 { &*text } else { "" }}).into(),
+            }
         }
-        ("GET", ["saved"]) => Response::new("application/octet-stream", table().record.game().to_zsg(None)?),
         // The edition is in the address only to tell the browser's cache when the artwork has changed.
-        ("GET", ["art", _edition, rest @ ..]) => {
+        (false, ["art", _edition, rest @ ..]) => {
             artwork(shared, rest).ok_or_else(Response::not_found)?.lasting()
         }
-        ("POST", []) => {
-            table::obey(shared, &lobby.options, read(request)?)?;
-            json::state(&mut table()).into()
+        (true, []) => {
+            table::obey(shared, &lobby.options, visitor, read(request)?)?;
+            state()
         }
-        ("POST", ["why"]) => {
-            let game = table().record.game().clone();
-            json::explanation(&read::<Question>(request)?.answer(&game)?).into()
+        (true, ["why"]) => {
+            let game = table().seen_by(visitor).clone();
+            json::explanation(&read::<Question>(request)?.answer(&game)?, visitor == Visitor::Host).into()
         }
-        ("POST", ["open"]) => opened(lobby.open_sequel(shared, read::<Sequel>(request)?)?),
+        _ if visitor != Visitor::Host => return Err(uninvited()),
+        (false, ["saved", ending]) => Response::new("application/octet-stream", table().download(ending)?),
+        (true, ["open"]) => opened(lobby.open_sequel(shared, read::<Sequel>(request)?)?),
         _ => return Err(Response::not_found()),
     })
 }
@@ -90,8 +137,8 @@ fn artwork(shared: &SharedTable, steps: &[&str]) -> Option<Response> {
     Some(Response::new(SVG, picture.to_svg()))
 }
 
-fn read<T: DeserializeOwned>(request: &mut Request) -> Answer<T> {
-    serde_json::from_slice(&request.body(COMMAND_MEGABYTES, "a command")?)
+fn read<T: DeserializeOwned>(request: &Request) -> Answer<T> {
+    serde_json::from_slice(&request.body)
         .map_err(|error| Response::refusal(400, format!("this is not a command of the page: {error}")))
 }
 

@@ -1,45 +1,38 @@
-//! The files that a user opens from the page. A browser gives their content but not their place, so
-//! they are kept together in a temporary folder, where a saved game finds its rules.
+//! The files that a user opens from the page. A browser gives their content but not their place, so those that were
+//! chosen together get a folder among the kept games.
 
-use std::path::PathBuf;
-use std::sync::Mutex;
+use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
-use tempfile::TempDir;
 use zrf_game::Error;
 use zrf_package::{Existing, file_name, write_atomically};
 use zrf_syntax::excerpt;
 
-use crate::lock;
+use crate::kept::make_folder;
 
-#[derive(Default)]
-pub struct Uploads {
-    root: Mutex<Option<TempDir>>,
+/// A game's files are also looked for in the folder above it, which should not be another game's.
+const INNER: &str = "opened";
+
+pub fn root(data: &Path) -> PathBuf {
+    data.join("files")
 }
 
-impl Uploads {
-    pub fn keep(&self, name: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
-        if file_name(name) != name || name.trim_matches('.').is_empty() {
-            return Err(Error::new(format!("`{}` is not the name of a file", excerpt(name)), None));
-        }
-        let failure = |error| Error::new(format!("cannot make a temporary folder: {error}"), None);
-        let mut root = lock(&self.root);
-        let root = match &mut *root {
-            Some(root) => root,
-            none => none.insert(TempDir::with_prefix("zrf-").map_err(failure)?),
-        };
-        // A game's files are also looked for in the folder above it, which should not be everybody's.
-        let folder = root.path().join("opened");
-        std::fs::create_dir_all(&folder).map_err(failure)?;
-        let path = folder.join(name);
-        Ok(write_atomically(&path, bytes, Existing::Replace)?)
-    }
+pub fn is_plain_name(name: &str) -> bool {
+    file_name(name) == name && !name.trim_matches('.').is_empty() && !name.contains([':', '\0'])
+}
 
-    /// There is none until a file has been kept.
-    pub fn folder(&self) -> Option<PathBuf> {
-        lock(&self.root).as_ref().map(|root| root.path().to_owned())
+pub fn keep(data: &Path, batch: u64, name: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
+    if !is_plain_name(name) {
+        return Err(Error::new(format!("`{}` is not the name of a file", excerpt(name)), None));
     }
+    let folder = root(data).join(batch.to_string()).join(INNER);
+    make_folder(&folder)?;
+    Ok(write_atomically(&folder.join(name), bytes, Existing::Replace)?)
+}
 
-    pub fn clear(&self) {
-        lock(&self.root).take();
-    }
+/// A message in which such a file goes by its name, as its folder means nothing to the user.
+pub fn with_bare_names(message: &str) -> String {
+    let mark = [MAIN_SEPARATOR_STR, INNER, MAIN_SEPARATOR_STR].concat();
+    let Some((before, after)) = message.split_once(&mark) else { return message.to_owned() };
+    let start = before.rfind([' ', '"', '`']).map_or(0, |gap| gap + 1);
+    [&before[..start], &with_bare_names(after)].concat()
 }

@@ -65,6 +65,7 @@ pub enum Slot {
     InLooks,
     InHints,
     InFen,
+    InNotation,
     InHide,
     InRepetition,
     Block,

@@ -134,6 +134,7 @@ keywords! {
         Deal = "deal" [PLAYER] [ZONE] [PLAYER*],
         Hide = "hide" [InHide+] => Body(0),
         Stake = "stake" [Number],
+        Notation = "notation" [InNotation*] => Body(0),
         Hints = "hints" [InHints*] => Body(0),
         Looks = "looks" [InLooks*] => Parts,
     }
@@ -413,6 +414,7 @@ keywords! {
         Line = "line" [TUPLE+],
         Label = "label" [TUPLE] [TEXT],
         Show = "show" [Number],
+        Seeds = "show-seeds" [Number],
         Status = "status" [Number+],
         FinalStatus = "final-status" [Number+],
         When = "when" [Test],
@@ -440,6 +442,13 @@ keywords! {
         Mcts = "mcts",
     }
 
+    NotationItem, "part of `notation`" in [InNotation] {
+        Moves = "moves" [TEXT] [POSITION?],
+        Letters = "letters" [LETTER+],
+        KnownAs = "known-as" [TEXT+],
+        KomiIn = "komi-in" [TEXT],
+    }
+
     FenItem, "part of `fen`" in [InFen] {
         Name = "name" [TEXT],
         Letters = "letters" [LETTER+],
@@ -455,7 +464,8 @@ impl Section {
 
     /// Whether it can bear on the moves or the result.
     pub fn decides_play(self) -> bool {
-        self >= Section::Players && !matches!(self, Section::Hints | Section::Looks | Section::CannotWin)
+        self >= Section::Players
+            && !matches!(self, Section::Hints | Section::Looks | Section::CannotWin | Section::Notation)
     }
 
     /// Whether it names the music or a sound.

@@ -42,7 +42,7 @@ impl Reader<'_> {
         }
     }
 
-    fn fen_letter(&self, pair: &Form) -> Result<(PieceType, String)> {
+    pub(super) fn fen_letter(&self, pair: &Form) -> Result<(PieceType, String)> {
         let mut args = Args::inside(pair, "a piece and its letter, such as (Knight N)")?;
         let piece = args.name(&self.rules.piece_types)?;
         let form = args.next("the letter")?;

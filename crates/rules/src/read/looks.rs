@@ -104,7 +104,8 @@ impl Reader<'_> {
                 let point = self.point(args.next("the label's place")?)?;
                 self.rules.looks.labels.push((point, word(args.next("the label's text")?)?.to_owned()));
             }
-            LookItem::Show => {
+            shown @ (LookItem::Show | LookItem::Seeds) => {
+                self.rules.looks.shows_seeds = shown == LookItem::Seeds;
                 self.rules.looks.shown_number = Some(self.number_formula(args.next("a number")?)?)
             }
             other => return Err(misplaced(item, other, "a board")),

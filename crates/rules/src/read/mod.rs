@@ -16,6 +16,7 @@ mod hooks;
 mod instructions;
 mod level;
 mod looks;
+mod notation;
 mod numbers;
 mod options;
 mod pieces;
@@ -167,6 +168,7 @@ impl Reader<'_> {
             let outcome = match (Award::of(*section), section) {
                 (Some(award), _) => self.end_condition(award, form),
                 (_, Section::Fen) => self.fen(form),
+                (_, Section::Notation) => self.notation(form),
                 (_, Section::Repetition) => self.repetition(form),
                 (_, Section::Score) => self.score(form),
                 (_, Section::Stake) => self.stake(form),

@@ -2,13 +2,14 @@
 
 /** @import {Explanation, Move, View} from "../types.js" */
 import { post } from "../api.js";
-import { complain, dismiss, explain } from "../notice.js";
+import { complain, dismiss, explain, remark } from "../notice.js";
 import { advance, replay } from "../pace.js";
 import { editAt } from "../panel/editor.js";
 import { preferences } from "../preferences.js";
 import { sound } from "../sound.js";
-import { onChange, openSequel, redraw, send, view as latest } from "../table.js";
+import { attempt, onChange, openSequel, redraw, send, view as latest } from "../table.js";
 import { choose } from "./chooser.js";
+import { premove } from "./premove.js";
 import { placeByHand } from "./scene.js";
 
 export const hand = {
@@ -30,8 +31,18 @@ export const ownMoves = ({ state }) => (state.next === "person" && !state.editin
 export function offeredMoves(view) {
   const moves = ownMoves(view).filter((move) => move.to !== null);
   if (hand.reserve !== null) return moves.filter((move) => move.dropped === hand.reserve);
-  if (hand.from === null) return moves.filter((move) => move.from === null);
+  if (hand.from === null) return moves.filter((move) => move.from === null && !move.isFromHand);
   return moves.filter((move) => move.from === hand.from || (move.from === null && move.to === hand.from));
+}
+
+/**
+ * Those of them that end at a position.
+ * @param {View} view
+ * @param {number} at
+ */
+export function movesTo(view, at) {
+  const direct = offeredMoves(view).filter((move) => move.to === at);
+  return direct.length > 0 ? direct : offeredMoves(view).filter((move) => move.also === at);
 }
 
 /**
@@ -98,11 +109,24 @@ export async function askWhy(view, question) {
  * @param {View} view
  * @param {number} to
  */
-function refuse(view, to) {
+async function refuse(view, to) {
   const { from, reserve: piece } = hand;
   hold(view, null);
+  try {
+    // It may be the end of several jumps.
+    if (from !== null) return await attempt("chain", { from, to });
+  } catch {
+    // The question says more than that refusal.
+  }
   void sound(view, "release");
-  askWhy(view, from === null ? { kind: "drop", piece, to } : { kind: "shift", from, to }).catch(complain);
+  await askWhy(view, from === null ? { kind: "drop", piece, to } : { kind: "shift", from, to }).catch(complain);
+}
+
+/** @param {View} view */
+function whyNothingMoves({ stage, state }) {
+  if (state.next === "nothing") return "The game is over.";
+  if (state.next === "chance") return "The dice are being thrown.";
+  return state.own.length === 0 ? "You are watching this game." : `It is ${stage.players[state.actor]}’s turn.`;
 }
 
 /**
@@ -115,21 +139,27 @@ export async function click(view, at) {
   if (state.editing) return editAt(at);
   if (piece && stage.pieces[piece.piece].opens) return openSequel("link", { piece: piece.piece });
   if (state.next === "throw") return advance();
-  if (state.next !== "person") return;
+  if (state.next !== "person") return premove(view, at) || remark(whyNothingMoves(view));
 
   const isEmptyHanded = hand.from === null && hand.reserve === null;
-  const offered = offeredMoves(view).filter((move) => move.to === at);
+  const offered = movesTo(view, at);
   if (offered.length > 0 && !(isEmptyHanded && canMoveFrom(view, at))) return play(view, offered);
   if (at === hand.from) return hold(view, null);
-  const fitting = state.moves.filter((move) => move.to === at || move.from === at);
+  const fitting = state.moves.filter((move) => !move.isFromHand && (move.to === at || move.from === at));
   const isSmart = stage.options.smartMoves ?? preferences.smartMoves;
   if (isSmart && isEmptyHanded && fitting.length === 1) return play(view, fitting);
   if (canMoveFrom(view, at)) return hold(view, at);
   const clicks = fitting.filter((move) => move.from === null);
   if (clicks.length > 0 && hand.reserve === null) return hand.from === null ? play(view, clicks) : hold(view, null);
   const hasDrags = state.moves.some((move) => move.from !== null);
-  if (piece?.owner === state.side && hasDrags) return hold(view, at);
-  if (!isEmptyHanded || (!hasDrags && state.moves.some((move) => move.dropped !== null))) refuse(view, at);
+  if (piece?.owner === state.side && hasDrags) {
+    hold(view, at);
+    return remark(`This ${stage.pieces[piece.piece].name} cannot move now.`, state.wanted);
+  }
+  if (!isEmptyHanded || (!hasDrags && state.moves.some((move) => move.dropped !== null))) return refuse(view, at);
+  const owner =
+    piece && piece.owner !== state.side && stage.contestants.includes(piece.owner) && stage.players[piece.owner];
+  remark(owner ? `That is ${owner}’s.` : "No move begins there.", state.wanted);
 }
 
 /**
@@ -138,9 +168,10 @@ export async function click(view, at) {
  * @param {number} at
  */
 export async function release(view, at) {
-  const offered = offeredMoves(view).filter((move) => move.to === at);
-  if (offered.length > 0) await play(view, offered, true);
-  else if (view.state.next === "person") refuse(view, at);
+  const offered = movesTo(view, at);
+  if (offered.length > 0) await play(view, offered, offered[0].to === at);
+  else if (view.state.next === "person") await refuse(view, at);
+  else premove(view, at);
 }
 
 onChange((view, before) => {

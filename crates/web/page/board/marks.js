@@ -1,11 +1,13 @@
 // What is drawn round the pieces: the last move, the legal ones, goals, a hint.
 
 /** @import {Move, Place, View} from "../types.js" */
+import { pieceUrl } from "../api.js";
 import { fill, find, shape } from "../dom.js";
 import { preferences } from "../preferences.js";
 import { onChange } from "../table.js";
 import { hand, offeredMoves, ownMoves } from "./hand.js";
 import { considered } from "./chooser.js";
+import { planned } from "./premove.js";
 import { centre, outline, shorterSide } from "./geometry.js";
 
 /** Where nearly every empty position takes a drop, a dot on each would only be noise… */
@@ -90,6 +92,34 @@ function pointOut(view, move) {
   return move.from === null ? [...outlines(view, [move.to], "suggested", true), ...arrows] : arrows;
 }
 
+/** @param {View} view */
+function bestLines(view) {
+  return (view.state.analysis?.lines ?? []).flatMap(({ move }, rank) => {
+    const marks = move === null ? [] : pointOut(view, view.state.moves[move]);
+    for (const mark of marks) mark.classList.toggle("lesser", rank > 0);
+    return marks;
+  });
+}
+
+/** @param {View} view */
+function territory(view) {
+  return view.state.territory.flatMap((kind) => {
+    const place = view.places.get(kind.at);
+    if (!place) return [];
+    const [[x, y], side] = [centre(place.area), 0.4 * shorterSide(place.area)];
+    return [
+      shape("image", {
+        class: "territory",
+        href: pieceUrl(view, kind),
+        x: x - side / 2,
+        y: y - side / 2,
+        width: side,
+        height: side,
+      }),
+    ];
+  });
+}
+
 /**
  * @param {Place} [from]
  * @param {Place} [to]
@@ -119,6 +149,7 @@ onChange((view, before) => {
   fill(find("low-marks", SVGSVGElement), [
     ...outlines(view, state.lastMove, "last", wasClick),
     ...outlines(view, state.isInCheck ? state.royal : [], "checked"),
+    ...outlines(view, planned, "planned"),
     ...outlines(view, [hand.from], "held"),
   ]);
   fill(find("high-marks", SVGSVGElement), [
@@ -128,6 +159,7 @@ onChange((view, before) => {
     ...outlines(view, [hand.from], "held"),
     ...(showsMoves ? targets(view, offeredMoves(view)) : []),
     ...outlines(view, [...hand.blamed, ...(pointedOut?.takes ?? [])], "blamed"),
-    ...(pointedOut ? pointOut(view, pointedOut) : []),
+    ...(pointedOut ? pointOut(view, pointedOut) : bestLines(view)),
+    ...territory(view),
   ]);
 });

@@ -70,10 +70,11 @@ export function pointAt(view, place) {
   const owner = piece && view.stage.contestants.includes(piece.owner) ? `${view.stage.players[piece.owner]} ` : "";
   const name = type && !type.isDummy && owner + type.name;
   const help = type?.help.slice(name && type.help.startsWith(`${type.name}:`) ? type.name.length + 1 : 0);
+  const pile = place && view.state.piles[place.at];
   fill(part("caption"), [
     place && make("b", {}, place.name),
     name && make("strong", {}, name),
-    (moves.length === 1 && moves[0].text) || help,
+    (moves.length === 1 && moves[0].text) || (pile && `on ${pile.slice(1).join(", ")}`) || help,
   ]);
 }
 

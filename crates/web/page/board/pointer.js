@@ -5,8 +5,9 @@ import { make } from "../dom.js";
 import { edit } from "../panel/editor.js";
 import { view } from "../table.js";
 import { board } from "./geometry.js";
-import { canMoveFrom, click, hand, hold, offeredMoves, release } from "./hand.js";
+import { canMoveFrom, click, hand, hold, movesTo, release } from "./hand.js";
 import { placeUnder, pointAt } from "./places.js";
+import { beginPremove, canPremoveFrom } from "./premove.js";
 import { placeByHand, spriteAt } from "./scene.js";
 
 /** In pixels: a press that strays no further is a click. */
@@ -45,15 +46,15 @@ board.onpointerdown = (start) => {
   if (at === undefined) return hold(now, null);
   const { editing, next } = now.state;
   // A piece is taken up as soon as it is pressed, unless the press may be meant to capture it.
-  const isTarget = hand.from !== null && offeredMoves(now).some((move) => move.to === at);
+  const isTarget = hand.from !== null && movesTo(now, at).length > 0;
   const movesOfPiece = now.state.moves.filter((move) => move.from === at).length;
   const isTakenUp = canMoveFrom(now, at) && movesOfPiece > 1 && hand.from !== at && !isTarget;
   if (isTakenUp) hold(now, at);
   press = {
     view: now,
     start,
-    picture: editing || next === "person" ? spriteAt(at) : undefined,
-    lift: () => editing || hand.from === at || hold(now, at),
+    picture: editing || next === "person" || canPremoveFrom(now, at) ? spriteAt(at) : undefined,
+    lift: () => editing || (next === "person" ? hand.from === at || hold(now, at) : beginPremove(at)),
     click: () => isTakenUp || click(now, at),
     drop: async (to) => {
       if (to === at) return isTakenUp || canMoveFrom(now, at) || click(now, at);

@@ -100,8 +100,20 @@ function drawPieces(view, isAnimated) {
   }
 }
 
+/** @param {View} view */
+function drawBuried(view) {
+  const { buried, frame } = view.state.scene;
+  const draw = (/** @type {Piece} */ piece) => {
+    const element = make("img", { src: pieceUrl(view, piece), alt: "" });
+    lay(element, piece.area, frame);
+    return element;
+  };
+  if (hasChanged(part("buried"), [view.stage.key, buried, frame])) fill(part("buried"), buried.map(draw));
+}
+
 onChange((view, before) => {
   if (view === before) return;
   drawBoard(view);
+  drawBuried(view);
   drawPieces(view, before?.stage === view.stage && before.state.moment !== view.state.moment && !stillness.matches);
 });

@@ -5,15 +5,17 @@ import { fill, find, icon, make, offer, part } from "../dom.js";
 import { complain } from "../notice.js";
 import { prefer, preferences } from "../preferences.js";
 import { onChange, openSequel, view } from "../table.js";
+import { askForSetup } from "./setup.js";
 
 const variant = find("variant", HTMLSelectElement);
 const mute = part("mute");
 
-async function save() {
+/** @param {string} ending */
+async function save(ending) {
   if (!view) return;
   const { key, stage } = view;
-  const href = URL.createObjectURL(await (await request(`tables/${key}/saved`)).blob());
-  make("a", { href, download: `${stage.fileStem}.zsg` }).click();
+  const href = URL.createObjectURL(await (await request(`tables/${key}/saved/${ending}`)).blob());
+  make("a", { href, download: `${stage.fileStem}.${ending}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -23,19 +25,25 @@ function showMute() {
 }
 
 variant.onchange = () => openSequel("variant", { index: variant.selectedIndex });
-part("again").onclick = () => openSequel("again");
-part("save").onclick = () => save().catch(complain);
+part("again").onclick = () => {
+  askForSetup();
+  return openSequel("again");
+};
+part("save").onclick = () => save(find("format", HTMLSelectElement).value).catch(complain);
 mute.onclick = () => {
   prefer("isMuted", !preferences.isMuted);
   showMute();
 };
 showMute();
 
-onChange(({ stage }) => {
+onChange(({ stage, state }) => {
+  const format = find("format", HTMLSelectElement);
+  offer(format, stage.formats, Math.max(0, stage.formats.indexOf(format.value)));
+  document.body.classList.toggle("guest", !state.isHost);
   const title = stage.title.trim() || stage.fileStem;
   document.title = `${title} · zrf`;
   part("title").textContent = title;
   offer(variant, stage.variants, stage.variant);
-  variant.hidden = stage.variants.length < 2;
+  variant.hidden = stage.variants.length < 2 || !state.isHost;
   document.body.classList.toggle("selecting", stage.isSelectionScreen);
 });

@@ -2,13 +2,13 @@
 
 /** @import {Kind, View} from "../types.js" */
 import { pieceUrl } from "../api.js";
-import { centre } from "../board/geometry.js";
+
 import { hand, hold, ownMoves } from "../board/hand.js";
 import { pressReserve } from "../board/pointer.js";
 import { fill, hasChanged, make, part } from "../dom.js";
-import { isHuman, onChange, set, view as latest } from "../table.js";
+import { onChange, send, set, view as latest } from "../table.js";
+import { LEVELS } from "./setup.js";
 
-const LEVELS = ["Beginner", "Beginner", "Easy", "Easy", "Fair", "Fair", "Strong", "Strong", "Expert", "Best"];
 /** A reserve this large, or far larger than the board, is how a file says that the supply never ends, and is not shown. */
 const ENDLESS = 500;
 const players = part("players");
@@ -36,18 +36,7 @@ function emblem(view, owner) {
   return make("img", { className: "figure", src: pieceUrl(view, { owner, piece }), alt: "" });
 }
 
-/**
- * A lone person whose pieces start at the top gets the board turned round.
- * @param {View} view
- */
-function reseat({ stage, state }) {
-  const humans = [...rows.values()].map(({ seat }) => seat.value === "person");
-  const person = humans.length === 2 && humans[0] !== humans[1] ? stage.contestants[humans.indexOf(true)] : null;
-  const heights = state.scene.pieces.filter((piece) => piece.owner === person).map((piece) => centre(piece.area)[1]);
-  const [, top, , height] = state.scene.frame;
-  const isAtTop = heights.length > 0 && heights.reduce((a, b) => a + b) / heights.length < top + 0.35 * height;
-  return set({ humans, flip: state.settings.flip !== (isAtTop && stage.options.canFlip) });
-}
+const reseat = () => send("seat", { seats: [...rows.values()].map(({ seat }) => seat.value) });
 
 /**
  * @param {View} view
@@ -55,10 +44,19 @@ function reseat({ stage, state }) {
  */
 function makeRow(view, player) {
   const name = view.stage.players[player];
-  const seat = make("select", { ariaLabel: `${name} is played by`, onchange: () => latest && reseat(latest) });
+  const seat = make("select", { ariaLabel: `${name} is played by`, onchange: reseat });
   seat.append(new Option("Person", "person"), new Option("Computer", "computer"));
+  if (view.state.guestsUrl || view.state.seats.includes("guest")) seat.append(new Option("Guest", "guest"));
   const reserve = make("div", { className: "reserve" });
-  const row = make("div", { className: "player" }, emblem(view, player), make("strong", {}, name), seat, reserve);
+  const row = make(
+    "div",
+    { className: "player" },
+    emblem(view, player),
+    make("strong", {}, name),
+    make("time"),
+    seat,
+    reserve,
+  );
   return { row, seat, reserve };
 }
 
@@ -98,7 +96,8 @@ onChange((view, before) => {
   const droppable = new Set(ownMoves(view).map((move) => move.dropped));
   for (const [player, { row, seat, reserve }] of rows) {
     row.classList.toggle("to-move", player === state.actor && state.next !== "nothing");
-    seat.value = isHuman(view, player) ? "person" : "computer";
+    seat.value = state.seats[stage.contestants.indexOf(player)];
+    seat.hidden = !state.isHost;
     // A player may also drop the pieces of a side that has no row.
     const isShown = (/** @type {number} */ owner) =>
       owner === player || (player === state.actor && owner === state.side && !rows.has(owner));
@@ -115,7 +114,7 @@ onChange((view, before) => {
       button.ariaPressed = String(!button.disabled && button.dataset.piece === String(hand.reserve));
     }
   }
-  levelRow.hidden = rows.size < 2 || [...rows.values()].every(({ seat }) => seat.value === "person");
+  levelRow.hidden = rows.size < 2 || !state.isHost || !state.seats.includes("computer");
   if (!before || before.state.settings.level !== state.settings.level) level.valueAsNumber = state.settings.level;
   nameLevel();
 });

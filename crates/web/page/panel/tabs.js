@@ -26,7 +26,7 @@ for (const tab of tabs) {
 onChange(({ stage, state }, before) => {
   if (!before) isUsersChoice = false;
   if (isUsersChoice || before?.state.record.length === state.record.length) return;
-  const hasMoves = state.record.some((entry) => !stage.dice.includes(entry.player));
+  const hasMoves = state.record.some((entry) => entry.id > 0 && !stage.dice.includes(entry.player));
   showPane(
     (stage.options.showMovesList ?? (hasMoves || !stage.description)) && !stage.isSelectionScreen
       ? "moves-pane"

@@ -2,14 +2,17 @@
 
 mod library;
 mod moves;
+mod record;
 mod reports;
 mod stage;
 mod state;
+mod territory;
 mod values;
 
 pub use library::{library, listed};
+pub use record::Witnessed;
 pub use reports::{explanation, reports};
 pub use stage::stage;
 pub use state::state;
 
-use values::{area, worded};
+use values::area;

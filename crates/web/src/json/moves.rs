@@ -2,12 +2,14 @@
 
 use serde_json::{Value, json};
 use zrf_picture::{Gallery, Layout};
+use zrf_rules::Rules;
 use zrf_rules::{Id, Player, Pos};
 use zrf_vm::{Action, Move, Setup, victims};
 
 use super::area;
 
 pub struct Board<'a> {
+    pub rules: &'a Rules,
     pub gallery: &'a Gallery,
     pub layout: &'a Layout,
     pub setup: &'a Setup,
@@ -38,7 +40,9 @@ impl Board<'_> {
             "text": text,
             "from": from.map(Id::index),
             "to": to.map(Id::index),
+            "also": from.zip(to).and_then(|(from, to)| self.other_target(chosen, from, to)).map(Id::index),
             "dropped": dropped.map(Id::index),
+            "isFromHand": dropped.is_some_and(|piece| self.rules.reserves.iter().all(|it| it.piece != piece)),
             "result": becomes.zip(sprite).zip(place).map(|((piece, sprite), place)| {
                 json!({"owner": owner.index(), "piece": piece.index(), "area": area(sprite.area(place.area))})
             }),
@@ -69,6 +73,22 @@ impl Board<'_> {
             None => [action.effect_at(), None],
         });
         (None, named.chain(touched).flatten().find(|&pos| self.is_shown(pos)))
+    }
+
+    /// Where else a hand may put the piece: on the rook that it castles with, or on the same square of its own board.
+    fn other_target(&self, chosen: &Move, from: Pos, to: Pos) -> Option<Pos> {
+        if let Some((_, rook, _)) = zrf_notation::castling(self.rules, chosen) {
+            return Some(rook);
+        }
+        let grid = self.rules.board.main_grid().filter(|grid| grid.dimensions.len() == 3)?;
+        let indexes =
+            |pos| Some(Vec::from_iter(grid.indexes(grid.cells.iter().position(|&cell| cell == Some(pos))?)));
+        let (start, mut end) = (indexes(from)?, indexes(to)?);
+        let boards = (0..3)
+            .max_by_key(|&axis| grid.dimensions[axis].shift.0.abs() + grid.dimensions[axis].shift.1.abs())?;
+        end[boards] = start[boards];
+        let cell = (0..grid.cells.len()).find(|&cell| Vec::from_iter(grid.indexes(cell)) == end)?;
+        grid.cells[cell].filter(|&twin| twin != to && twin != from)
     }
 
     fn is_shown(&self, pos: Pos) -> bool {

@@ -16,7 +16,7 @@ pub fn reports(reports: &[Report]) -> Value {
         let locations = report.location.iter().chain(report.trace.iter().map(|(_, location)| location));
         json!({
             "isError": report.is_error(),
-            "message": report.message,
+            "message": crate::uploads::with_bare_names(&report.message),
             "hint": report.hint,
             "source": locations.map(quoted).collect::<Value>(),
         })
@@ -35,12 +35,13 @@ fn source_line(SourceLine { file, line, code }: &SourceLine) -> Value {
     json!({"place": format!("{file}:{line}"), "code": code})
 }
 
-pub fn explanation(explanation: &Explanation) -> Value {
+/// The lines of the rules file are for its owner.
+pub fn explanation(explanation: &Explanation, with_source: bool) -> Value {
     let point = |point: &Point| {
         json!({
             "text": point.text,
             "plain": point.plain,
-            "source": point.source.iter().map(source_line).collect::<Value>(),
+            "source": point.source.iter().filter(|_| with_source).map(source_line).collect::<Value>(),
             "positions": point.positions.iter().map(|pos| pos.index()).collect::<Value>(),
         })
     };

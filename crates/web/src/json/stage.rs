@@ -10,16 +10,19 @@ use zrf_rules::{Flipping, Id, PieceType, Player, Pos, Rules, Turn, prose};
 
 use super::{area, reports};
 use crate::table::Table;
+use crate::table::Visitor;
+
+const FORMATS: [&str; 4] = ["zsg", "pgn", "pdn", "sgf"];
 
 /// Changes whenever the stage does.
-pub fn key(table: &Table) -> String {
-    format!("{}-{}", table.edition, table.settings.flip)
+pub fn key(table: &Table, visitor: Visitor) -> String {
+    format!("{}-{}", table.edition, table.view(visitor).flip)
 }
 
-pub fn stage(table: &Table) -> Value {
-    let (game, art) = (table.record.game(), &table.art);
+pub fn stage(table: &Table, visitor: Visitor) -> Value {
+    let (game, art) = (table.session.game(), &table.art);
     let (rules, about, interface) = (game.rules(), &game.rules().about, game.rules().interface);
-    let layout = table.settings.view().layout(&art.gallery);
+    let layout = table.view(visitor).layout(&art.gallery);
     let place = |(pos, place): (Pos, &Place)| {
         json!({
             "at": pos.index(),
@@ -50,7 +53,7 @@ pub fn stage(table: &Table) -> Value {
     let set =
         |set: usize| rules.looks.piece_sets.get(set).cloned().unwrap_or_else(|| format!("Set {}", set + 1));
     json!({
-        "key": key(table),
+        "key": key(table, visitor),
         "edition": table.edition,
         "title": about.translated(&about.title),
         "fileStem": game.path().file_stem().unwrap_or_default().to_string_lossy(),
@@ -71,7 +74,8 @@ pub fn stage(table: &Table) -> Value {
         "sounds": art.sounds.iter().map(|(section, _)| section.word()).collect::<Value>(),
         "hasSolution": art.has_solution,
         "isSelectionScreen": rules.options.selection_screen,
-        "warnings": reports(&[game.warnings(), &art.gallery.warnings()].concat()),
+        "warnings": reports(&if visitor == Visitor::Host { [game.warnings(), &art.gallery.warnings()].concat() } else { Vec::new() }),
+        "formats": FORMATS.into_iter().filter(|&it| ["zsg", "pgn"].contains(&it) || rules.notation.names(it).next().is_some()).collect::<Value>(),
         "options": {
             "canFlip": interface.flipping != Flipping::Never,
             "animateCaptures": interface.animate_captures,

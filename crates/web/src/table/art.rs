@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use zrf_game::{Error, Game, Loader};
+use zrf_package::FilesRead;
 use zrf_package::has_extension;
 use zrf_picture::{Choices, Gallery, Sound, count_sets, sounds};
 use zrf_rules::Rules;
@@ -18,16 +19,23 @@ pub struct Art {
     pub sounds: Vec<(Section, Sound)>,
     pub variants: Vec<String>,
     pub has_solution: bool,
+    /// Those on disk that it was made from.
+    pub files: FilesRead,
 }
 
 impl Art {
     pub fn new(options: &Options, game: &Game, set: usize) -> Result<Art, Error> {
-        let loader = (options.loader)()?;
+        let (mut loader, files) = ((options.loader)()?, FilesRead::default());
+        loader.store = loader.store.noting(files.clone());
         // Another variant may have fewer sets.
         let number = (set < count_sets(game.rules())).then(|| (set + 1).to_string());
         let mut sounds = sounds(&loader.store, game, &options.packs);
         sounds.retain(|(section, sound)| *section != Section::Music && sound.media_type != "audio/midi");
+        for (_, sound) in &mut sounds {
+            sound.bytes = super::wave::expanded(&sound.bytes).unwrap_or(std::mem::take(&mut sound.bytes));
+        }
         Ok(Art {
+            files,
             rules: game.machine().program().rules().clone(),
             gallery: Gallery::new(
                 &loader.store,

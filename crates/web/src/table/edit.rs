@@ -1,9 +1,10 @@
 //! Changing the position by hand.
 
 use serde::Deserialize;
-use zrf_game::{Error, Game};
-use zrf_notation::read_position;
+use zrf_game::Error;
 use zrf_rules::Id;
+use zrf_rules::Rules;
+use zrf_session::Session;
 use zrf_vm::{Occupant, Setup};
 
 use super::id;
@@ -40,23 +41,32 @@ pub enum Edit {
 }
 
 impl Edit {
-    /// Any edit ends a chain of partial moves, and forgets the last move.
-    pub fn applied(&self, game: &Game) -> Result<Setup, Error> {
-        let (rules, now) = (game.rules(), game.machine().setup());
-        let mut setup = Setup { partial: None, captured: Vec::new(), last_from: None, last_to: None, ..now };
-        let place = |at| id(&rules.board.positions, at).map(Id::index);
+    pub fn apply(&self, session: &mut Session) -> Result<(), Error> {
+        match self {
+            Edit::Text { text } => session.edit_position(text).map(drop),
+            _ => session.edit(|rules, setup| self.change(rules, setup)),
+        }
+    }
+
+    fn change(&self, rules: &Rules, setup: &mut Setup) -> Result<(), Error> {
+        let place = |at| id(&rules.board.positions, at);
         let kind =
             |owner, piece| Ok::<_, Error>((id(&rules.players, owner)?, id(&rules.piece_types, piece)?));
         match *self {
             Edit::Put { at, owner, piece } => {
                 let (owner, piece) = kind(owner, piece)?;
-                setup.board[place(at)?] = Some(Occupant::new(rules, owner, piece));
+                setup.land(rules, place(at)?, Occupant::new(rules, owner, piece));
             }
-            Edit::Remove { at } => setup.board[place(at)?] = None,
-            Edit::Shift { from, to } => setup.board[place(to)?] = setup.board[place(from)?].take(),
+            Edit::Remove { at } => _ = setup.lift(place(at)?),
+            Edit::Shift { from, to } => {
+                let (from, to) = (place(from)?, place(to)?);
+                setup.lift(from).into_iter().for_each(|piece| setup.land(rules, to, piece));
+            }
             Edit::Clear => {
-                let real = rules.board.positions.ids().filter(|&pos| !rules.board.is_dummy(pos));
-                real.for_each(|pos| setup.board[pos.index()] = None);
+                for at in rules.board.positions.ids().filter(|&pos| !rules.board.is_dummy(pos)) {
+                    while setup.lift(at).is_some() {}
+                }
+                (setup.last_from, setup.last_to) = (None, None);
             }
             Edit::Reserve { owner, piece, count } => {
                 let (owner, piece) = kind(owner, piece)?;
@@ -67,10 +77,8 @@ impl Edit {
             Edit::Turn { index } => {
                 return Err(Error::new(format!("this game has no turn number {index}"), None));
             }
-            Edit::Text { ref text } => {
-                setup = read_position(rules, text).map_err(|error| Error::new(&error, error.hint()))?.0;
-            }
+            Edit::Text { .. } => {}
         }
-        Ok(setup)
+        Ok(())
     }
 }

@@ -1,23 +1,27 @@
 //! One game in progress, with who plays it and how it is shown.
 
 mod art;
+mod chain;
 mod commands;
 mod edit;
 mod ids;
+mod offers;
 mod question;
-mod record;
 mod reload;
 mod settings;
+mod solving;
 mod state;
 mod thinking;
+mod visitors;
 mod watch;
+mod wave;
 
 pub use art::{Art, solution_file};
 pub use commands::obey;
 pub use ids::id;
 pub use question::Question;
-pub use record::{Entry, Record, Step};
 pub use settings::Settings;
-pub use state::{Next, Table};
+pub use state::Table;
 pub use thinking::SharedTable;
-pub use watch::stamp;
+pub use visitors::{Invitation, Visitor};
+pub use watch::{Stamp, stamp};

@@ -1,44 +1,44 @@
-//! Reloads a game when its rules are saved.
+//! Reloads a game when its rules or pictures are saved.
 
-use super::watch::Watch;
-use super::{Art, Record, Table};
-use crate::Options;
 use std::sync::Arc;
-use zrf_game::Error;
+
+use zrf_game::{Error, Report};
+
+use super::{Art, Table};
+use crate::options::Options;
 
 impl Table {
-    /// While the file has errors, the last good rules stay in force.
-    pub fn reload_if_changed(&mut self, options: &Options) {
-        if self.watch.has_changed() {
-            self.errors.clear();
-            if let Err(error) = self.reload(options) {
-                self.watch.add_files_of(&error);
-                self.errors = error.reports;
-            }
+    /// While the file has errors, the last good rules stay in force. They are tried again and again, since what mends
+    /// them may be a file that is not there yet.
+    pub(super) fn reload_if_changed(&mut self, options: &Options) {
+        if self.is_match() || !self.watch.has_changed() && self.errors.is_empty() {
+            return;
+        }
+        let errors = self.reload(options).err().map(|error| error.reports).unwrap_or_default();
+        if !errors.iter().map(Report::to_string).eq(self.errors.iter().map(Report::to_string)) {
+            self.note.take_if(|_| !errors.is_empty());
+            self.errors = errors;
             self.revision += 1;
         }
     }
 
     fn reload(&mut self, options: &Options) -> Result<(), Error> {
-        let old = match &self.watch.interrupted {
-            Some((game, moment)) if *moment == self.moment => game.clone(),
-            _ => self.record.game().clone(),
-        };
-        let new = (options.loader)()?.reload(&old)?;
-        let art = Art::new(options, &new.game, self.settings.set)?;
-        (self.record, self.art) = (Record::new(new.game)?, Arc::new(art));
+        let mut session = self.session.clone();
+        let obstacle = session.reload(&(options.loader)()?)?.obstacle;
+        self.art = Arc::new(Art::new(options, session.game(), self.settings.set)?);
+        self.session = session;
+        self.seat_guests();
         self.begin_moment();
         self.edition += 1;
-        // The stamps from before the reading stay, so a file that was saved meanwhile is read again.
-        let stamped = std::mem::replace(&mut self.watch, Watch::new(self.record.game())).files;
-        for (path, stamp) in &mut self.watch.files {
-            *stamp = stamped.iter().find(|(known, _)| known == path).map_or(*stamp, |(_, earlier)| *earlier);
-        }
-        self.is_paused = new.obstacle.is_some();
-        self.note = Some(match new.obstacle {
+        self.witnessed.clear();
+        self.review.clear();
+        self.watch.renew(self.session.game(), &self.art);
+        self.is_paused = obstacle.is_some();
+        self.note = Some(match obstacle {
             None => "The rules have been reloaded.".to_owned(),
             Some(obstacle) => {
-                self.watch.interrupted = Some((old, self.moment));
+                // The kept game has moves that this one has lost.
+                self.file.leave_as_it_is();
                 format!("The rules have been reloaded, and the game cut short: {obstacle}.")
             }
         });

@@ -1,15 +1,12 @@
-//! Who plays a game, and how it is shown.
+//! How a game is played and shown.
 
 use serde::{Deserialize, Serialize};
-use zrf_game::Game;
-use zrf_picture::View;
 
 #[derive(Clone, Deserialize, Serialize)]
+#[serde(default)]
 pub struct Settings {
-    /// Whether a person plays each contestant, in order of first turn. The computer plays any others.
-    pub humans: Vec<bool>,
     pub level: u8,
-    /// The most for one move.
+    /// The most for one move, where there is no clock.
     pub seconds: u16,
     pub flip: bool,
     pub coordinates: bool,
@@ -19,29 +16,12 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { humans: vec![true], level: 5, seconds: 2, flip: false, coordinates: false, set: 0 }
+        Settings { level: 5, seconds: 2, flip: false, coordinates: false, set: 0 }
     }
 }
 
 impl Settings {
     pub fn for_another_game(&self) -> Settings {
-        Settings {
-            level: self.level,
-            seconds: self.seconds,
-            coordinates: self.coordinates,
-            ..Settings::default()
-        }
-    }
-
-    /// A game that is opened part of the way through waits for its opener's move.
-    pub fn seated_for(self, game: &Game) -> Settings {
-        let actor = game.machine().turn().actor;
-        let humans: Vec<bool> =
-            game.rules().contestants().into_iter().map(|player| player == actor).collect();
-        if humans.contains(&true) { Settings { humans, ..self } } else { self }
-    }
-
-    pub fn view(&self) -> View {
-        View { flip: self.flip, coordinates: self.coordinates, ..View::default() }
+        Settings { flip: false, set: 0, ..self.clone() }
     }
 }

@@ -1,32 +1,60 @@
-//! The computer as an opponent, an adviser and a solver.
+//! The computer as an opponent, an adviser and a judge.
 
+use std::collections::HashMap;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use zrf_ai::{Budget, Knowledge, Level, Opponent, Thought};
-use zrf_game::words::counted;
-use zrf_game::{Error, Game};
-use zrf_solver::{Limits, Problem, Reason, Solution, Status};
-use zrf_vm::{Fault, Program};
+use zrf_game::{Error, Game, NodeId, Record, START, Step, Viewer};
+use zrf_notation::Style;
+use zrf_solver::Solution;
+use zrf_vm::{Move, Program};
 
-use super::state::{Search, serial_number};
-use super::{Settings, Table};
-use crate::{Options, lock};
+use super::state::{Search, next_seed};
+use super::{Table, solving};
+use crate::lock::lock;
+use crate::options::Options;
 
 const STUDY_TIME: Duration = Duration::from_secs(1);
-const SOLVING: Limits = Limits { threads: 1, time: Duration::from_secs(60), memory: 1 << 30 };
+const ANALYSIS_TIME: Duration = Duration::from_millis(1200);
+/// For each move of the game.
+const REVIEW_TIME: Duration = Duration::from_millis(120);
 const SEARCH_BYTES: usize = 128 << 20;
+const LINES: usize = 3;
+const SHOWN_MOVES: usize = 6;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Task {
+    #[serde(skip)]
     Move,
     Hint,
     Solve,
+    Analyse,
+    Review,
+}
+
+pub struct Analysis {
+    /// The expected score of the first player.
+    pub chance: f32,
+    /// The best moves, each with its judgement and the line that follows.
+    pub lines: Vec<(Move, String, String)>,
+}
+
+/// What a review says of a move.
+#[derive(Serialize)]
+pub struct Judged {
+    /// The first player's, after it.
+    chance: f32,
+    sign: Option<&'static str>,
+    better: String,
 }
 
 /// It knows one compiled game, and starts afresh when that is replaced.
 #[derive(Default)]
-pub struct Brain {
+struct Brain {
     opponent: Option<(Arc<Program>, Opponent)>,
 }
 
@@ -38,8 +66,8 @@ pub struct SharedTable {
 }
 
 impl SharedTable {
-    pub fn new(key: String, table: Table) -> SharedTable {
-        SharedTable { key, table: Mutex::new(table), brain: Mutex::default() }
+    pub fn new(table: Table) -> SharedTable {
+        SharedTable { key: table.key(), table: Mutex::new(table), brain: Mutex::default() }
     }
 
     /// Gives up what the computer remembers of its searches, unless it is thinking.
@@ -53,6 +81,7 @@ impl SharedTable {
 enum Found {
     Thought(Option<Thought>),
     Solution(Solution),
+    Review(HashMap<NodeId, Judged>),
 }
 
 /// The result is thrown away if the game goes on meanwhile.
@@ -60,107 +89,148 @@ pub fn run(shared: &SharedTable, options: &Options, task: Task, moment: u64) -> 
     // Of two pages that ask for the same move, the second waits here, and then finds it made.
     let mut brain = lock(&shared.brain);
     let search = Arc::<Search>::default();
-    let (game, settings) = {
+    let (mut record, level, budget) = {
         let mut table = lock(&shared.table);
         if table.moment != moment {
             return Ok(());
         }
-        table.record.examined().legal_moves()?;
         table.search = search.clone();
-        (table.record.game().clone(), table.settings.clone())
+        // A handicap is for giving people a chance, and in a puzzle nobody needs one.
+        let level =
+            Level::new(table.settings.level).filter(|_| task == Task::Move && table.session.seats.len() > 1);
+        (table.session.record.clone(), level.unwrap_or(Level::BEST), table.budget(task))
     };
+    let game = record.examined();
+    game.show_to(Viewer::Referee);
     let found = match task {
-        Task::Solve => solve(&game, &search).map(Found::Solution),
-        _ => brain.think(options, &game, &settings, task, &search).map(Found::Thought),
+        Task::Solve => Found::Solution(game.clone().examine(|_| solving::solve(game, &search))?),
+        Task::Review => Found::Review(review(brain.seat(options, game, level, 1)?, record.clone(), &search)?),
+        _ => {
+            let opponent = brain.seat(options, game, level, if task == Task::Analyse { LINES } else { 1 })?;
+            // Its judgement would tell of what it sees.
+            let is_open = game.rules().hiding.is_none();
+            let mut report = |it: &Thought| {
+                search.report(if is_open {
+                    format!("depth {}, {}", it.depth, it.judgement)
+                } else {
+                    String::new()
+                })
+            };
+            Found::Thought(
+                game.examine(|machine| opponent.think(machine, budget, &search.stop, &mut report))?,
+            )
+        }
     };
     let mut table = lock(&shared.table);
+    table.keep_time();
     if table.moment != moment {
         return Ok(());
     }
     table.search = Arc::default();
-    table.revision += 1;
-    match found.map_err(|fault| game.fault(fault))? {
+    match found {
         Found::Solution(solution) => table.show_solution(solution)?,
+        Found::Review(judged) => table.review = judged,
         Found::Thought(None) => table.note = Some("There is no move to choose.".to_owned()),
-        Found::Thought(Some(mut thought)) if task == Task::Move => table.play(thought.line.swap_remove(0))?,
-        Found::Thought(Some(mut thought)) => table.hint = Some(thought.line.swap_remove(0)),
+        Found::Thought(Some(thought)) if task == Task::Analyse => {
+            table.analysis = Some(analysis(record.game(), &thought)?)
+        }
+        Found::Thought(Some(mut thought)) if task == Task::Hint => {
+            table.hint = Some(thought.line.swap_remove(0))
+        }
+        Found::Thought(Some(mut thought)) => {
+            table.own_chance = thought.judgement.chance();
+            table.play(thought.line.swap_remove(0))?;
+        }
     }
+    table.settle();
     Ok(())
 }
 
+impl Table {
+    fn budget(&self, task: Task) -> Budget {
+        let left = self
+            .times()
+            .zip(self.session.seat_to_move())
+            .map(|(times, seat)| Duration::from_millis(times[seat]));
+        match (task, left.zip(self.session.clocks.as_ref())) {
+            (Task::Analyse, _) => Budget::of_time(ANALYSIS_TIME),
+            (Task::Move, Some((left, clocks))) => {
+                Budget::of_clock(left, Duration::from_millis(clocks.increment), None)
+            }
+            _ => Budget::of_time(Duration::from_secs(self.settings.seconds.into())),
+        }
+    }
+}
+
 impl Brain {
-    fn think(
+    fn seat(
         &mut self,
         options: &Options,
         game: &Game,
-        settings: &Settings,
-        task: Task,
-        search: &Search,
-    ) -> Result<Option<Thought>, Fault> {
+        level: Level,
+        lines: usize,
+    ) -> Result<&mut Opponent, Error> {
         let program = game.machine().program();
-        // A handicap is for giving people a chance, and in a puzzle nobody needs one.
-        let is_handicapped = task == Task::Move && game.rules().contestants().len() > 1;
-        let level =
-            if is_handicapped { Level::new(settings.level).unwrap_or(Level::BEST) } else { Level::BEST };
         let seat = |knowledge| {
-            let (seed, threads) = (options.seed.wrapping_add(serial_number()), options.threads);
+            let (seed, threads) = (next_seed(options), options.threads);
             Opponent::new(
                 knowledge,
-                zrf_ai::Settings { level, seed, threads, memory: SEARCH_BYTES, ..Default::default() },
+                zrf_ai::Settings { level, lines, seed, threads, memory: SEARCH_BYTES, ..Default::default() },
             )
         };
-        self.opponent.take_if(|(known, _)| !Arc::ptr_eq(known, program));
-        let (_, opponent) = self.opponent.get_or_insert_with(|| {
-            let knowledge = Knowledge::study(game.machine(), game.rules().hints.clone(), Some(STUDY_TIME));
-            (program.clone(), seat(Arc::new(knowledge)))
-        });
-        if opponent.settings().level != level {
-            *opponent = seat(opponent.knowledge().clone());
+        let opponent = match self.opponent.take().filter(|(known, _)| Arc::ptr_eq(known, program)) {
+            Some((_, opponent))
+                if (opponent.settings().level, opponent.settings().lines) == (level, lines) =>
+            {
+                opponent
+            }
+            Some((_, opponent)) => seat(opponent.knowledge().clone()),
+            None => seat(Arc::new(Knowledge::of_game(game, Some(STUDY_TIME))?)),
+        };
+        Ok(&mut self.opponent.insert((program.clone(), opponent)).1)
+    }
+}
+
+/// From the chance of whoever is to move.
+fn for_first_player(game: &Game, chance: f32) -> f32 {
+    if game.rules().contestants().first() == Some(&game.machine().turn().actor) {
+        chance
+    } else {
+        1.0 - chance
+    }
+}
+
+fn analysis(game: &Game, thought: &Thought) -> Result<Analysis, Error> {
+    let mut lines = Vec::new();
+    for (line, judgement) in thought.lines() {
+        let (mut later, mut texts) = (game.clone(), Vec::new());
+        for chosen in line.iter().take(SHOWN_MOVES) {
+            texts.push(later.describe(chosen, Style::Native)?.text);
+            later.play(chosen.clone())?;
         }
-        let budget = Budget::of_time(Duration::from_secs(settings.seconds.into()));
-        let mut report = |thought: &Thought| {
-            *lock(&search.progress) = format!("depth {}, {}", thought.depth, thought.judgement);
-        };
-        opponent.think(game.machine(), budget, &search.stop, &mut report)
+        lines.push((line[0].clone(), judgement.to_string(), texts.join(", ")));
     }
+    Ok(Analysis { chance: for_first_player(game, thought.judgement.chance()), lines })
 }
 
-fn solve(game: &Game, search: &Search) -> Result<Solution, Fault> {
-    let problem = Problem { ..Problem::direct(SOLVING) };
-    zrf_solver::solve(game.machine(), &problem, &search.stop, &|progress| {
-        *lock(&search.progress) = format!("{} positions", progress.positions);
-    })
-}
-
-impl Table {
-    /// Its moves go into the list as ones that can be redone.
-    fn show_solution(&mut self, solution: Solution) -> Result<(), Error> {
-        let turns = |count: u32| counted(count, "turn");
-        let note = match solution.status {
-            Status::Solved => {
-                let at = self.record.at();
-                self.begin_moment();
-                solution.line.into_iter().try_for_each(|chosen| self.record.play(chosen))?;
-                self.record.go_to(at)?;
-                let luck = if solution.needs_luck { ", with lucky dice" } else { "" };
-                let kind = if solution.is_shortest { "The shortest win takes" } else { "There is a win in" };
-                format!("{kind} {}{luck}.", turns(solution.turns))
-            }
-            Status::None => "No win can be forced from here.".to_owned(),
-            Status::GaveUp(reason) => {
-                let cause = match reason {
-                    Reason::Time => format!("reached its limit of {} s", SOLVING.time.as_secs()),
-                    Reason::Memory => format!("reached its limit of {} MB", SOLVING.memory >> 20),
-                    Reason::Length => "met a line too long to follow".to_owned(),
-                    Reason::Stopped => "was stopped".to_owned(),
-                };
-                match solution.turns_ruled_out {
-                    0 => format!("The solver {cause}."),
-                    count => format!("The solver {cause}. There is no win in {}.", turns(count)),
-                }
-            }
-        };
-        self.note = Some(note);
-        Ok(())
+fn review(
+    opponent: &mut Opponent,
+    mut record: Record,
+    search: &Search,
+) -> Result<HashMap<NodeId, Judged>, Error> {
+    let (line, mut judged) = (record.on_from(START).collect::<Vec<_>>(), HashMap::new());
+    for (done, &id) in line.iter().enumerate().take_while(|_| !search.stop.load(Relaxed)) {
+        search.report(format!("move {} of {}", done + 1, line.len()));
+        let Step::Move(played) = record.node(id).step.clone() else { continue };
+        record.go_to(record.node(id).parent)?;
+        let game = record.examined();
+        if let Some(review) = game.examine(|machine| {
+            opponent.review(machine, &played, Budget::of_time(REVIEW_TIME), &search.stop)
+        })? {
+            let (sign, better) =
+                (review.mark().map(|mark| mark.sign()), game.describe(&review.best, Style::Native)?.text);
+            judged.insert(id, Judged { chance: for_first_player(game, review.chance), sign, better });
+        }
     }
+    Ok(judged)
 }

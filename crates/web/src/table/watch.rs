@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use zrf_game::{Error, Game};
+use zrf_game::Game;
+
+use super::Art;
 
 /// When a file was last written, and its length.
-type Stamp = Option<(SystemTime, u64)>;
+pub type Stamp = Option<(SystemTime, u64)>;
 
 /// That of the file, or of the archive that it is in.
 pub fn stamp(path: &Path) -> Stamp {
@@ -14,17 +16,19 @@ pub fn stamp(path: &Path) -> Stamp {
     Some((file.modified().ok()?, file.len()))
 }
 
+#[derive(Clone)]
 pub struct Watch {
-    pub files: Vec<(PathBuf, Stamp)>,
-    /// The game before a reload that dropped moves, and the moment after it. If the author mends the
-    /// rules before playing on, the moves come back.
-    pub interrupted: Option<(Game, u64)>,
+    files: Vec<(PathBuf, Stamp)>,
 }
 
 impl Watch {
-    pub fn new(game: &Game) -> Watch {
-        let paths = [game.path()].into_iter().chain(game.sources().included());
-        Watch { files: paths.map(|path| (path.to_owned(), stamp(path))).collect(), interrupted: None }
+    pub fn new(game: &Game, art: &Art) -> Watch {
+        let paths = [game.path()]
+            .into_iter()
+            .chain(game.sources().included())
+            .map(Path::to_owned)
+            .chain(art.files.paths());
+        Watch { files: paths.map(|path| (path.clone(), stamp(&path))).collect() }
     }
 
     pub fn has_changed(&mut self) -> bool {
@@ -35,13 +39,11 @@ impl Watch {
         has_changed
     }
 
-    /// A file with errors may include others that the last good one did not.
-    pub fn add_files_of(&mut self, error: &Error) {
-        for location in error.reports.iter().filter_map(|report| report.location.as_ref()) {
-            let path = &location.source.path;
-            if self.files.iter().all(|(known, _)| known != path) {
-                self.files.push((path.clone(), stamp(path)));
-            }
+    /// The stamps from before the reading stay, so a file that was saved meanwhile is read again.
+    pub fn renew(&mut self, game: &Game, art: &Art) {
+        let earlier = std::mem::replace(self, Watch::new(game, art)).files;
+        for (path, stamp) in &mut self.files {
+            *stamp = earlier.iter().find(|(known, _)| known == path).map_or(*stamp, |(_, earlier)| *earlier);
         }
     }
 }
