@@ -42,7 +42,7 @@ class Installed:
 
     @contextmanager
     def serving(self) -> Iterator[str]:
-        command = [self.binary, "serve", "--port", "0"]
+        command = [self.binary, "serve", "--port", "0", "--data", "kept"]
         pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
         with subprocess.Popen(command, cwd=self.folder, env=self.env, stdout=pipe, stderr=nowhere, text=True) as server:
             try:
@@ -75,10 +75,10 @@ def check_picture(zrf: Installed, name: str) -> None:
 def check_table(url: str, key: str, title: str) -> None:
     table = f"{url}api/tables/{json.loads(fetch(f'{url}api/games/{key}', {}))['table']}"
     state = json.loads(fetch(table))
-    require(state["moves"] and not state["errors"], f"{title}: the server has no moves")
+    require(state["next"] != "nothing" and not state["errors"], f"{title}: the server has no moves")
     require(b"<svg" in fetch(f"{url}api/games/{key}/picture"), f"{title}: the server has no picture")
-    state = json.loads(fetch(table, {"do": "play", "moment": state["moment"], "index": 0}))
-    require(state["record"], f"{title}: the server played no move")
+    state = json.loads(fetch(table, {"do": "play" if state["moves"] else "advance", "moment": state["moment"], "index": 0}))
+    require(state["at"], f"{title}: the server played no move")
 
 
 def main() -> None:

@@ -1,32 +1,20 @@
 // The page, as people use it.
 
 import assert from "node:assert/strict";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { launch, Player, serve, zrf } from "./support.js";
+import { launch, playing, temporaryFolder, zrf } from "./support.js";
 
 let browser;
 before(async () => (browser = await launch()));
 after(() => browser.close());
 
-/** Opens a server's page for the length of a test. */
-async function play(t, args, options) {
-  const server = await serve(...args);
-  t.after(server.stop);
-  const player = await Player.at(browser, server.url, options);
-  t.after(async () => {
-    await player.page.close();
-    assert.deepEqual(player.faults, []);
-  });
-  return player;
-}
+const play = (t, args, options) => playing(t, browser, args, options);
 
 /** A copy of the sample package, which a test may change. */
-function samples(t) {
-  const folder = mkdtempSync(join(tmpdir(), "zrf-samples-"));
-  t.after(() => rmSync(folder, { recursive: true }));
+function samples() {
+  const folder = temporaryFolder();
   cpSync(new URL("samples", import.meta.url), folder, { recursive: true });
   return folder;
 }
@@ -36,16 +24,14 @@ const positionsIn = (move) => move.match(/\b[a-z]\d+\b/g).slice(0, 2);
 test("a game of Janus against the computer, to the end", async (t) => {
   const player = await play(t, []);
   await player.page.getByRole("button", { name: /^Janus/ }).click();
-  await player.level(7);
+  await player.page.selectOption("#setup-level", { index: 6 });
+  await player.set(() => player.press("Start"));
+  await player.page.waitForSelector("#setup", { state: "hidden" });
   await player.move("e2", "e4");
   // The king marches up the board, so that the end comes soon.
-  const eagerness = (move) => (move.startsWith("King") ? Number(positionsIn(move)[1].slice(1)) : 0);
-  for (let moves = 0; moves < 100; moves++) {
-    await player.sees("#headline", /White to move|wins|Draw/);
-    const [move] = (await player.legal()).sort((a, b) => eagerness(b) - eagerness(a));
-    if (!move) break;
-    await player.move(...positionsIn(move));
-  }
+  const eagerness = ({ text }) => Number(text.match(/^K.*?(\d)/)?.[1] ?? 0);
+  const boldest = ({ moves }) => moves.indexOf(moves.toSorted((a, b) => eagerness(b) - eagerness(a))[0]);
+  while (await player.playSomething(boldest));
   assert.deepEqual(await player.page.locator("#headline, #details").allTextContents(), ["Black wins", "By checkmate."]);
 });
 
@@ -71,7 +57,7 @@ test("a multiple jump in draughts", async (t) => {
   await player.move("c3", "e5");
   await player.sees("#headline", "moves on");
   await player.move("g7");
-  assert.deepEqual((await player.record()).slice(1, 3), ["Man c3 - e5 x d4", "Man e5 - g7 x f6"]);
+  assert.deepEqual((await player.record()).slice(1, 3), ["11x18", "18x25"]);
   assert.deepEqual([await player.look("d4"), await player.look("f6")], [["d4"], ["f6"]]);
   // The pictures of the two that were taken fade away.
   await player.page.waitForFunction(() => document.querySelectorAll("#pieces img").length === 3);
@@ -82,7 +68,7 @@ test("a roll in Ur, and the move that it allows", async (t) => {
   await player.change(() => player.press("Roll"));
   await player.sees("#headline", "White to move");
   const [roll] = await player.record();
-  const entry = { One: "d1", Two: "c1", Three: "b1", Four: "a1" }[roll.match(/One|Two|Three|Four/)];
+  const entry = ["d1", "c1", "b1", "a1"][roll - 1];
   await player.move(entry);
   assert.deepEqual(await player.look(entry), [entry, "White Man"]);
 });
@@ -127,8 +113,9 @@ test("dragging, a refusal, promotion, undo, a reload, and saving", async (t) => 
     buffer: readFileSync(await download.path()),
   };
   await player.change(() => player.press("New game"));
+  await player.page.keyboard.press("Escape");
   await player.change(() => page.setInputFiles("#files", saved));
-  assert.deepEqual((await player.record()).slice(0, 2), ["Position edited", "Pawn b7 - b8 = Rook"]);
+  assert.deepEqual((await player.record()).slice(0, 2), ["Position edited", "b8=R+"]);
 });
 
 test("the keyboard alone, a hint and the solver", async (t) => {
@@ -141,7 +128,7 @@ test("the keyboard alone, a hint and the solver", async (t) => {
   await page.focus("#board");
   for (const key of ["Down", "Down", "Left", "Left"]) await page.keyboard.press(`Arrow${key}`);
   await player.change(() => page.keyboard.press("Enter"));
-  assert.match((await player.record())[2], / a1$/);
+  assert.match((await player.record())[2], /a1$/);
 });
 
 test("the page answers while the computer thinks, and can watch it play itself", async (t) => {
@@ -157,7 +144,7 @@ test("the page answers while the computer thinks, and can watch it play itself",
   await player.level(1);
   await player.seat("White", "computer");
   await player.press("Play on from here");
-  await page.waitForSelector('#record [value="3"]', { state: "attached" });
+  await page.waitForSelector('#record [value="4"]', { state: "attached" });
   await player.press("Pause");
   await page.getByRole("button", { name: "Resume" }).waitFor();
 });
@@ -167,12 +154,12 @@ test("at phone width a tap moves, and nothing sticks out", async (t) => {
   await player.change(async () => {
     for (const name of ["b3", "e3"]) await player.page.touchscreen.tap(...(await player.spot(name)));
   });
-  assert.equal((await player.record())[0], "Cannon b3 - e3");
+  assert.equal((await player.record())[0], "C8.5");
   assert.equal(await player.page.evaluate(() => document.documentElement.scrollWidth), 360);
 });
 
 test("a selection screen, goals, translations, sounds, a stored solution and the next level", async (t) => {
-  const player = await play(t, [join(samples(t), "menu.zrf")]);
+  const player = await play(t, [join(samples(), "menu.zrf")]);
   const { page } = player;
   await player.click("b1");
   await player.sees("#notice", "This is a link to http://example.invalid/");
@@ -197,7 +184,7 @@ test("a selection screen, goals, translations, sounds, a stored solution and the
 });
 
 test("an author edits the position, breaks the rules and mends them", async (t) => {
-  const file = join(samples(t), "walk.zrf");
+  const file = join(samples(), "walk.zrf");
   const [player, rules] = [await play(t, [file, "--variant", "Long"]), readFileSync(file, "utf8")];
   await player.press("Edit");
   await player.sees("#headline", "Editing");

@@ -1,28 +1,68 @@
 // A server of the tests' own, a browser, and a player who uses nothing but the page.
 
+import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 const TARGET = process.env.CARGO_TARGET_DIR ?? fileURLToPath(new URL("../../target", import.meta.url));
-const ZRF = join(TARGET, "debug", "zrf");
+const ZRF = process.env.ZRF ?? join(TARGET, "debug", "zrf");
 /** Turns a hang into a failure. No test should come near it. */
 const PATIENCE = 60_000;
 
 export const zrf = (...args) => spawnSync(ZRF, args, { encoding: "utf8", timeout: PATIENCE });
 
-export async function serve(...args) {
-  const options = ["--port", "0", "--seed", "1", "--threads", "1"];
-  const server = spawn(ZRF, ["serve", ...args, ...options], { stdio: ["ignore", "pipe", "ignore"] });
-  const exit = once(server, "exit");
-  for await (const url of createInterface(server.stdout)) {
-    return { url, stop: () => server.kill("SIGINT") && exit };
-  }
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "zrf-test-"));
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+process.setMaxListeners(0);
+
+async function start(args) {
+  const child = spawn(ZRF, ["serve", ...args, "--seed", "1", "--threads", "1"], {
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  const exit = once(child, "exit");
+  for await (const url of createInterface(child.stdout)) return { url, stop: (signal) => child.kill(signal) && exit };
   throw new Error(`zrf serve ${args.join(" ")} printed no address`);
+}
+
+export async function serve(...args) {
+  const options = [...args, "--data", temporaryFolder(), "--port"];
+  let running = await start([...options, "0"]);
+  const { url } = running;
+  return {
+    url,
+    stop: () => running.stop("SIGINT"),
+    /** Gives it no time to put anything in order. */
+    async killAndRestart() {
+      await running.stop("SIGKILL");
+      running = await start([...options, new URL(url).port]);
+    },
+  };
+}
+
+/** Opens a page for the length of a test. */
+export async function visit(t, browser, url, options) {
+  const player = await Player.at(browser, url, options);
+  t.after(async () => {
+    await player.page.close();
+    assert.deepEqual(player.faults, []);
+  });
+  return player;
+}
+
+/** As `visit`, with a server of its own. */
+export async function playing(t, browser, args, options) {
+  const server = await serve(...args);
+  t.after(server.stop);
+  return Object.assign(await visit(t, browser, server.url, options), { server });
 }
 
 export function launch() {
@@ -46,6 +86,7 @@ export class Player {
       ...options,
     });
     player.page.setDefaultTimeout(PATIENCE);
+    player.page.on("dialog", (question) => question.accept());
     player.page.on("pageerror", (error) => player.faults.push(error.stack));
     player.page.on("console", (line) => line.text().includes("Content Security") && player.faults.push(line.text()));
     await player.page.goto(url);
@@ -84,7 +125,11 @@ export class Player {
 
   /** Changes a setting, and waits until the server has it. */
   async set(act) {
-    const isAnswer = (response) => response.request().postData()?.includes("settings");
+    const isAnswer = (response) =>
+      response
+        .request()
+        .postData()
+        ?.match(/settings|seats/);
     const [response] = await Promise.all([this.page.waitForResponse(isAnswer), act()]);
     await response.finished();
   }
@@ -119,9 +164,60 @@ export class Player {
     return this.page.locator("#legal option").allTextContents();
   }
 
+  /** What the page has last been sent. */
+  state() {
+    return this.page.evaluate(async () => (await import("./table.js")).view.state);
+  }
+
+  /** Makes one of the moves that are offered, by hand. Returns false if the game is over. */
+  async playSomething(choose, touch = (spot) => this.page.mouse.click(...spot)) {
+    const { page } = this;
+    await page.evaluate(async () => (window.table = await import("./table.js")));
+    await page.waitForFunction(
+      () =>
+        ["person", "throw", "nothing"].includes(window.table.view.state.next) ||
+        window.table.view.state.awaited !== null,
+    );
+    const { state, stage } = await page.evaluate(() => ({
+      state: window.table.view.state,
+      stage: window.table.view.stage,
+    }));
+    if (state.next === "nothing") return false;
+    const tap = async (at) => touch(await this.spot(stage.places.find((place) => place.at === at).name));
+    const move = state.next === "person" && state.moves[choose(state)];
+    if (!move) await page.click("#offers .main");
+    else if (move.to === null)
+      await page
+        .locator("#offers")
+        .getByRole("button", { name: new RegExp(`^(${move.text.replace(/\W/g, "\\$&")}|End the move|Other moves…)$`) })
+        .first()
+        .click();
+    else {
+      const reserve = page.locator(`.reserve button:enabled[data-piece="${move.dropped}"]`);
+      const held = await page.evaluate(async () => (await import("./board/hand.js")).hand.from);
+      if (await reserve.count()) await reserve.first().click();
+      else if (move.from !== null && held !== move.from) await tap(move.from);
+      if ((await this.state()).moment === state.moment) await tap(move.to);
+    }
+    const hasMoved = (moment) => window.table.view.state.moment !== moment;
+    await page.waitForFunction(
+      (moment) => window.table.view.state.moment !== moment || document.querySelector("#chooser[open]"),
+      state.moment,
+    );
+    if (await page.isVisible("#chooser"))
+      await page.locator("#chooser").getByTitle(move.text, { exact: true }).first().click();
+    await page.waitForFunction(hasMoved, state.moment);
+    return true;
+  }
+
   /** What the caption says of a position. */
   async look(name) {
     await this.page.mouse.move(...(await this.spot(name)));
     return this.page.locator("#caption > *").allTextContents();
   }
+}
+
+/** Seeded, so that a failure can be repeated. */
+export function dice(seed) {
+  return (count) => Math.floor(((seed = (seed * 48271) % 0x7fffffff) / 0x7fffffff) * count);
 }

@@ -66,7 +66,7 @@ fn an_unknown_word_gets_suggestions() {
     doc(&["varify"]).fails().reports(&["`varify` is no keyword", "did you mean `verify`?"]);
     doc(&["not-emty?"]).fails().reports(&["`empty?`"]);
     doc(&["recycle"]).fails().reports(&["`recycle captures`", "`recycle promotions`"]);
-    doc(&["chance"]).fails().reports(&["`dice`"]);
+    doc(&["dicey"]).fails().reports(&["`dice`"]);
     doc(&["not-verify"]).fails().reports(&["`verify`"]);
     doc(&["xyzzy"]).fails().reports(&["`zrf doc` lists them all"]);
     doc(&[""]).fails();

@@ -145,7 +145,8 @@ fn a_seed_and_a_count_of_nodes_repeat_the_search() {
         for key in ["line", "score", "nodes"] {
             assert_eq!(first[key], second[key]);
         }
-        assert_eq!(first["nodes"], 8000);
+        // A playout that fills the board at once is finished.
+        assert!((8000..8000 + 121).contains(&first["nodes"].as_u64().unwrap()));
     }
 }
 

@@ -28,7 +28,7 @@ fn moves_are_listed_without_partial_marks_and_attributes() {
     let folder = Folder::with_game(jumps());
     assert_eq!(folder.repl(&["game.zrf"], "moves\n").succeeds().lines(), ["Man c3 - e5 x d4"]);
     let run = folder.repl(&["chess", "--position", "4k3/8/8/8/8/8/8/4K2R w K - 0 1"], "moves\n").succeeds();
-    assert!(run.lines().contains(&"King e1 - g1 Rook h1 - f1") && !run.stdout.contains('@'), "{run:?}");
+    assert!(run.lines().contains(&"O-O") && !run.stdout.contains('@'), "{run:?}");
 }
 
 #[test]
@@ -75,7 +75,8 @@ fn dice_roll_by_themselves_and_repeat_with_the_seed() {
 fn undo_goes_back_past_a_roll() {
     let folder = Folder::with_game(dice());
     folder.repl(&["game.zrf"], "save before.zsg\na2\nundo\nsave after.zsg\n").succeeds();
-    assert_eq!(folder.read("after.zsg"), folder.read("before.zsg"));
+    assert!(folder.read("after.zsg").starts_with(&folder.read("before.zsg")));
+    folder.repl(&["after.zsg"], "redo\nhistory\n").succeeds().prints(&["Man a1 - a2"]);
     assert!(pieces(&folder.show(&["after.zsg"])).contains(&"a1 White Man".to_owned()));
 }
 
@@ -111,7 +112,7 @@ fn edits_are_saved_and_taken_back_one_by_one() {
 fn attributes_and_reserves_decide_the_moves() {
     let folder = Folder::with_game(dice());
     let run = folder.repl(&["chess"], "remove f1 g1\nattribute unmoved false h1\nmoves e1\n").succeeds();
-    assert_eq!(run.lines().last(), Some(&"King e1 - f1"));
+    assert_eq!(run.lines().last(), Some(&"Kf1"));
     assert!(!run.stdout.contains("g1"), "{run:?}");
     let run = folder.repl(&["game.zrf"], "reserve ?Die Pip 0\nturn ?Die\nmoves\n").succeeds();
     assert_eq!(run.lines().last(), Some(&"There are no moves."));
@@ -160,7 +161,7 @@ fn a_resignation_ends_the_game_until_it_is_taken_back() {
     let run = folder.repl(&["game.zrf"], "a2\nresign\nc2\ngo\nresign\nshow\nhistory\nsave game\n").fails();
     assert_eq!(run.stderr.matches("the game was resigned").count(), 3);
     assert_eq!(run.stdout.matches("Black resigned, and White won.").count(), 3);
-    run.prints(&["cannot record the resignation"]);
+    folder.repl(&["game.zsg"], "c2\n").fails().reports(&["the game was resigned"]);
     folder.repl(&["game.zrf"], "a2\nresign\nundo\nc2\nresign\nrestart\nb2\n").succeeds();
     folder.repl(&["game.zrf"], "a2\nc2\na3\nresign\n").fails().reports(&["the game is over"]);
 }

@@ -66,16 +66,6 @@ fn a_hang_forfeits() {
 fn an_illegal_move_forfeits() {
     assert_forfeits("go) echo 'move c3c1';;", &[], "played `c3c1`, which is not a legal move");
     assert_forfeits("go) printf 'move c3c2,\\nmove a1a2\\n';;", &[], "played `c3c2,a1a2`");
-    assert_forfeits("go) printf 'move \\377\\033[2J\\n';;", &[], "which is not a legal move");
-}
-
-#[test]
-fn refusing_a_legal_move_forfeits() {
-    assert_forfeits(
-        "usermove) echo \"Illegal move: $rest\";;",
-        &[],
-        "refused a legal move, saying `Illegal move: ",
-    );
 }
 
 #[test]
@@ -148,5 +138,39 @@ fn a_flag_falls_to_a_draw_if_the_other_side_could_not_mate() {
             1,
             "{position}"
         );
+    }
+}
+
+#[test]
+fn a_disagreement_about_notation_is_an_error_and_no_win() {
+    against_random(&with_mock("usermove) echo \"Illegal move: $rest\";;"), &[])
+        .fails()
+        .reports(&["refused a legal move"]);
+    against_random(&with_mock("go) printf 'move \\377\\033[2J\\n';;"), &[])
+        .fails()
+        .reports(&["no way of writing a move"]);
+}
+
+#[test]
+fn numbered_moves_refused_options_and_resignations_are_understood() {
+    let folder = with_mock(
+        "easy) echo 'Illegal move: easy';; go) echo 'Black resigns';; result) echo $rest >> results;;",
+    );
+    let report = against_random(&folder, &[]).succeeds().json();
+    assert_eq!([&report["results"]["White"]["win"], &report["players"][1]["forfeits"]], [2, 0]);
+    assert_contains(&folder.read("results"), &["1-0"]);
+}
+
+#[test]
+fn engines_of_uci_and_gtp_play_whole_games() {
+    for (game, protocol, arguments) in
+        [("chess", "uci", ""), ("crazyhouse", "uci", ""), ("hex", "gtp", "hex")]
+    {
+        let engine = format!("{protocol}:'{}' {protocol} {arguments} --level 2", env!("CARGO_BIN_EXE_zrf"));
+        let players = ["--player", "random", "--player", &engine, "--threads", "1", "--max-moves", "30"];
+        let report = Folder::empty().json(
+            &[&["playtest", game, "--games", "2", "--rotate", "--clock", "20s"][..], &players].concat(),
+        );
+        assert_eq!(report["players"][1]["forfeits"], 0, "{game}");
     }
 }

@@ -193,7 +193,7 @@ fn a_guided_search_takes_over_when_the_memory_is_too_small_and_says_so() {
     let rules = edited(&edited(&rules, "\"3/2/1\"", "\"8/7/6/5/4/3/2/1\""), "(Man a1)", "(Man a1 a2 b1 b2)");
     let folder = Folder::with_game(edited(&rules, "(c3)", "(g7 g8 h7 h8)"));
     let args = ["solve", "game.zrf", "--memory", "1", "--save", "solved.zsg"];
-    folder.run(&args).succeeds().prints(&["out of reach", "guided search"]);
+    folder.run(&args).succeeds().prints(&["not proved shortest"]);
     assert_eq!(folder.show(&["solved.zsg"])["result"], json!({"You": "win"}));
 }
 

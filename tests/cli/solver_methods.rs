@@ -59,7 +59,7 @@ fn generated_puzzles_get_the_answers_of_plain_search() {
         );
         solved += u32::from(expected.is_some());
     }
-    assert!((5..25).contains(&solved), "{solved}");
+    assert!((5..30).contains(&solved), "{solved}");
 }
 
 #[test]

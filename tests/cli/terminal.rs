@@ -81,7 +81,7 @@ fn ctrl_c_stops_a_search_and_keeps_the_game() {
     terminal.sees("restart");
     terminal.press("\x03");
     terminal.sees(READY);
-    assert_contains(&terminal.enter("history"), &["1. White: Pawn e2 - e4"]);
+    assert_contains(&terminal.enter("history"), &["1. White: e4"]);
     terminal.leave();
 }
 
@@ -96,7 +96,7 @@ fn ctrl_c_makes_the_computer_move_now() {
     terminal.press("\x03");
     terminal.sees("Black: ");
     terminal.sees(READY);
-    assert_contains(&terminal.enter("history"), &["1. White: Pawn e2 - e4", "1. Black: "]);
+    assert_contains(&terminal.enter("history"), &["1. White: e4", "1. Black: "]);
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn a_long_list_of_moves_comes_in_columns() {
     let folder = Folder::empty();
     let (mut terminal, _) = Terminal::open(&folder, "go", &[]);
     let listed = terminal.enter("moves");
-    assert!(listed.matches("Black Stone").count() == 81 && listed.lines().count() < 25, "{listed}");
+    assert!(listed.matches(" j").count() == 9 && listed.lines().count() < 25, "{listed}");
 }
 
 #[test]

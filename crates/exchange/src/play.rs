@@ -84,6 +84,8 @@ impl Player {
         match item {
             Item::Move(text) => match line::find(self.record.examined(), text) {
                 Ok(chain) => self.play(chain)?,
+                // An annotator's null move, which no rules allow.
+                Err(_) if ["--", "Z0"].contains(&text.as_str()) => self.play(vec![Move::default()])?,
                 // A move number with no full stop.
                 Err(_)
                     if text.bytes().all(|it| it.is_ascii_digit())

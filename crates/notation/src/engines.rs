@@ -150,13 +150,14 @@ impl Dialect {
                 .min_by_key(|rest| rest.len())
                 .map(str::to_owned)
         };
-        let text = text.to_lowercase();
-        let origin = if self == Dialect::Gtp {
-            Some(text)
-        } else {
-            text.split_once('@').map(|(_, to)| to.to_owned()).or_else(|| after_square(&text))
-        };
-        origin.and_then(|rest| after_square(&rest)).is_some_and(|rest| rest.is_empty())
+        text.to_lowercase().split(',').all(|leg| {
+            let after_origin = if self == Dialect::Gtp {
+                Some(leg.to_owned())
+            } else {
+                leg.split_once('@').map(|(_, to)| to.to_owned()).or_else(|| after_square(leg))
+            };
+            after_origin.and_then(|rest| after_square(&rest)).is_some_and(|rest| rest.is_empty())
+        })
     }
 }
 

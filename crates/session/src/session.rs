@@ -86,7 +86,7 @@ impl Session {
             ending,
             shell,
             interrupted: None,
-            dice: Xoshiro256PlusPlus::seed_from_u64(seed),
+            dice: Xoshiro256PlusPlus::seed_from_u64(Xoshiro256PlusPlus::seed_from_u64(seed).random()),
         }
     }
 

@@ -3,7 +3,7 @@
 /** @import {Library, Listed, Opened} from "./types.js" */
 import { get, post } from "./api.js";
 import { fill, find, make, part } from "./dom.js";
-import { complain } from "./notice.js";
+import { complain, remark } from "./notice.js";
 import { askForSetup } from "./panel/setup.js";
 import { goToTable } from "./table.js";
 
@@ -16,6 +16,7 @@ const KINDS = [
 ];
 /** Kept games that are shown until all are asked for. */
 const LATEST = 6;
+const MOST_MEGABYTES = 128;
 
 const shelves = part("shelves");
 const search = find("search", HTMLInputElement);
@@ -125,6 +126,9 @@ function filter() {
 async function openFiles(chosen) {
   const rank = (/** @type {File} */ file) =>
     ["zrf", "zip", "zsg", "pgn", "pdn", "sgf", "kif", "ifu"].indexOf(file.name.slice(-3).toLowerCase());
+  // The server would hang up on it, and a browser then shows no answer.
+  const large = chosen.find((file) => file.size > MOST_MEGABYTES * 2 ** 20);
+  if (large) return remark(`${large.name} passes the limit of ${MOST_MEGABYTES} MB for a file.`);
   const batch = Date.now();
   let key = null;
   for (const file of chosen.reverse().sort((a, b) => rank(a) - rank(b))) {

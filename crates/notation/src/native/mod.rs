@@ -60,7 +60,7 @@ fn check_mark(machine: &mut Machine, chosen: &Move) -> Result<&'static str, Faul
     mark
 }
 
-/// The move or chain that a text means in the declared form. SAN is among the short forms that any game has.
+/// The move or chain that a text means in the declared form.
 pub(crate) fn find(machine: &mut Machine, text: &str) -> Result<Option<Vec<Move>>, Error> {
     let (rules, text) = (machine.program().rules().clone(), text.split_whitespace().collect::<String>());
     let text = text.trim_end_matches(['!', '?']);
@@ -72,16 +72,21 @@ pub(crate) fn find(machine: &mut Machine, text: &str) -> Result<Option<Vec<Move>
             }
         }
         Some(MoveForm::Wxf) => in_second_letters(&rules, &text.to_uppercase().replace('=', ".")),
+        Some(MoveForm::San) => text.trim_end_matches(['+', '#']).to_owned(),
         Some(MoveForm::Usi | MoveForm::Column) => text.to_owned(),
         Some(MoveForm::Arrow) if text.starts_with('/') => text.to_owned(),
         _ => return Ok(None),
     };
     let (before, legal) = (machine.setup(), machine.legal_moves()?);
     let scribe = Scribe::new(&rules, &before, &legal);
+    // `bxc3` is not `Bxc3`.
+    let has_cases = rules.notation.moves == Some(MoveForm::San);
     let is_meant = |chosen: &&Move| {
-        scribe
-            .write(chosen)
-            .is_some_and(|own| own.eq_ignore_ascii_case(&text) || scribe.also(chosen, &own).contains(&text))
+        scribe.write(chosen).is_some_and(|own| {
+            own == text
+                || !has_cases && own.eq_ignore_ascii_case(&text)
+                || scribe.also(chosen, &own).contains(&text)
+        })
     };
     Ok(if let [only] = legal.iter().filter(is_meant).collect::<Vec<_>>()[..] {
         Some(vec![only.clone()])

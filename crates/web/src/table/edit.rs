@@ -2,7 +2,6 @@
 
 use serde::Deserialize;
 use zrf_game::Error;
-use zrf_rules::Id;
 use zrf_rules::Rules;
 use zrf_session::Session;
 use zrf_vm::{Occupant, Setup};

@@ -31,3 +31,13 @@ pub fn expanded(bytes: &[u8]) -> Option<Vec<u8>> {
     writer.finalize().ok()?;
     Some(file.into_inner())
 }
+
+#[test]
+fn a_block_of_ima_adpcm_becomes_plain_samples() {
+    // One block of 8 bytes: a first sample of 1000, and eight steps that change nothing.
+    let format = [0x11, 1, 8000, 0, 7111, 0, 8, 4, 2, 9].map(u16::to_le_bytes).concat();
+    let file =
+        [b"RIFF\x30\0\0\0WAVEfmt \x14\0\0\0", &format[..], b"data\x08\0\0\0\xe8\x03\0\0\0\0\0\0"].concat();
+    let plain = hound::WavReader::new(Cursor::new(expanded(&file).unwrap())).unwrap();
+    assert_eq!(plain.into_samples().collect::<Result<Vec<i16>, _>>().unwrap(), [1000; 9]);
+}
