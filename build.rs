@@ -4,9 +4,6 @@ use std::env;
 const STACK_BYTES: usize = 8 << 20;
 
 fn main() {
-    // The library embeds this folder, and cargo does not see through `include_dir!`.
-    println!("cargo::rerun-if-changed=rules");
-
     let target = |key: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
     if target("OS") == "windows" {
         let option = if target("ENV") == "msvc" { "/STACK:" } else { "-Wl,--stack," };

@@ -16,7 +16,7 @@ use zrf_vm::Tier;
 use crate::args::Choice;
 use crate::args::ViewArgs;
 use crate::args::{Common, GameArgs, Start};
-use crate::{built_in, reports};
+use crate::reports;
 
 impl Common {
     pub fn loader(&self) -> Result<Loader, Error> {
@@ -33,7 +33,7 @@ impl Common {
             None if self.no_weights => Learnt::Nothing,
             None => Learnt::Kept(folders::weights()),
         };
-        let store = Store::new(built_in::files(), self.library.clone());
+        let store = Store::new(zrf_games::files(), self.library.clone());
         Ok(Loader { store: store.noting(self.files_read.clone()).with_learnt(learnt), tier })
     }
 

@@ -1,8 +1,5 @@
 //! The built-in games against move counts from independent programs, in `cases/perft.txt`.
 
-#[path = "../zrf/built_in.rs"]
-mod built_in;
-
 use std::path::Path;
 
 use zrf_game::Loader;
@@ -22,7 +19,7 @@ fn counts_match() {
             panic!("bad line: {case}")
         };
         for tier in [Tier::Fast, Tier::Portable, Tier::Plain] {
-            let mut game = Loader { store: Store::new(built_in::files(), None), tier }
+            let mut game = Loader { store: Store::new(zrf_games::files(), None), tier }
                 .open(Path::new(game), None)
                 .unwrap();
             match start.strip_prefix("moves") {

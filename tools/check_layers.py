@@ -70,7 +70,7 @@ class Crate:
 
 
 def main() -> int:
-    folders = [*sorted(ROOT.glob("crates/*/src")), ROOT / "cli", ROOT / "zrf"]
+    folders = [*sorted(ROOT.glob("crates/*/src")), ROOT / "cli", ROOT / "python" / "src", ROOT / "zrf"]
     circles = {folder: circle for folder in folders if (circle := Crate(folder).circle())}
     for folder, circle in circles.items():
         names = " imports ".join("::".join(module) or "the root" for module in circle)

@@ -11,7 +11,7 @@ use zrf_vm::Outcome;
 use zrf_vm::Setup;
 
 use crate::error::failure;
-use crate::{Error, ErrorKind, Move, built_in};
+use crate::{Error, ErrorKind, Move};
 
 /// A game in progress. Clones share the compiled rules, so give each thread its own.
 ///
@@ -51,7 +51,7 @@ impl Verdict {
 
 fn loader() -> Loader {
     Loader {
-        store: Store::new(built_in::files(), None).with_learnt(Learnt::Kept(folders::weights())),
+        store: Store::new(zrf_games::files(), None).with_learnt(Learnt::Kept(folders::weights())),
         ..Loader::default()
     }
 }

@@ -39,7 +39,6 @@
 
 #![warn(missing_docs, missing_debug_implementations)]
 
-mod built_in;
 mod chance;
 mod error;
 mod game;

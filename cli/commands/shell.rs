@@ -28,7 +28,7 @@ pub struct ManArgs {
 pub fn completions(common: &Common, args: &CompletionsArgs, mut root: Command) -> Outcome {
     // Written straight to a pipe that has closed, it would panic.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut root, env!("CARGO_BIN_NAME"), &mut script);
+    clap_complete::generate(args.shell, &mut root, "zrf", &mut script);
     let script = String::from_utf8_lossy(&script);
     common.answer(json!(script), &script)
 }

@@ -79,7 +79,7 @@ impl Prompt<'_> {
             let passes = self.passes_for_user() && self.game()?.plug_in().is_none();
             let session = self.session()?;
             let (is_computers, plays_itself) = (session.is_computers_turn(), session.is_watched());
-            if passes && !is_computers && session.next()? == Next::Pass {
+            if passes && !is_computers && session.awaits()? == Next::Pass {
                 print(announce::play(self.session_to_change()?, Move::default())? + "   (no other move)")?;
                 continue;
             }

@@ -239,7 +239,7 @@ fn quit(prompt: &mut Prompt, _: &str) -> Outcome {
 
 #[test]
 fn the_manual_has_every_command() {
-    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/prompt.md")).unwrap();
+    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/prompt.md")).unwrap();
     for command in commands() {
         let usage = format!("`{}`", command.usage().replace('|', "\\|"));
         assert!(manual.contains(&usage), "docs/prompt.md lacks {usage}");

@@ -40,7 +40,7 @@ fn shortest(rules: &str) -> Option<u64> {
 fn generated_puzzles_get_the_answers_of_plain_search() {
     let (mut dice, mut solved) = (zrf_playtest::dice(1, 0), 0);
     for _ in 0..30 {
-        let mut cells = vec![' '; 25];
+        let mut cells = [' '; 25];
         for mark in "@$$..##".chars() {
             // Boxes stay off the rim, or hardly any level could be solved.
             let free = |&at: &usize| {

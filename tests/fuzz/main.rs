@@ -5,8 +5,6 @@
 //! other cases.
 #![cfg(feature = "cli")]
 
-#[path = "../../zrf/built_in.rs"]
-mod built_in;
 mod campaign;
 #[expect(dead_code, reason = "only the rules of each case are wanted")]
 #[path = "../language/cases.rs"]
@@ -30,7 +28,7 @@ use crate::campaign::{Seed, fuzz};
 const LONGEST_MESSAGE: usize = 3000;
 
 fn loader() -> Loader {
-    Loader { store: Store::new(built_in::files(), None), tier: Tier::Fast }
+    Loader { store: Store::new(zrf_games::files(), None), tier: Tier::Fast }
 }
 
 fn assert_short(report: &Report) {

@@ -6,7 +6,7 @@ use zrf_game::Game;
 use zrf_syntax::tokens;
 
 use crate::campaign::Seed;
-use crate::{built_in, cases, loader};
+use crate::{cases, loader};
 
 /// Between them they have drops, promotion, chains, dice, counters, attributes and two boards.
 const GAMES: [&str; 8] =
@@ -29,7 +29,7 @@ pub fn rules() -> Vec<Seed<()>> {
             texts.push(with_macros(format!("{}{variant}", case.rules), &case.prelude));
         }
     }
-    let files = built_in::files().into_iter().filter(|file| zrf_package::has_extension(file.path, "zrf"));
+    let files = zrf_games::files().into_iter().filter(|file| zrf_package::has_extension(file.path, "zrf"));
     texts.extend(files.map(|file| zrf_syntax::decode(file.bytes)));
     texts.retain(|text| (1..=LARGEST_RULES).contains(&text.len()));
     texts.into_iter().map(|text| Seed { context: (), label: "rules".into(), text }).collect()

@@ -51,8 +51,6 @@
 //! A warning or error that the steps right after it do not expect fails the case. To run only some
 //! cases, set `CASE` to part of their name or of their file's.
 
-#[path = "../../zrf/built_in.rs"]
-mod built_in;
 mod cases;
 mod passes;
 #[cfg(feature = "cli")]

@@ -11,7 +11,6 @@ use zrf_package::{Existing, Store};
 use zrf_syntax::{Report, Severity};
 use zrf_vm::{Action, Machine, Move, Tier, Verdict};
 
-use crate::built_in;
 use crate::cases::{Case, Step};
 use crate::values::value;
 
@@ -57,7 +56,7 @@ impl Script<'_> {
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text).unwrap();
         }
-        let loader = Loader { store: Store::new(built_in::files(), None), tier };
+        let loader = Loader { store: Store::new(zrf_games::files(), None), tier };
         Script { case, loader, folder, game: None, reports: Vec::new() }
     }
 

@@ -1,8 +1,6 @@
 //! Seeded random play, in the built-in games and in generated rules, checking what must hold in
 //! every position. `ZRF_CASES` and `ZRF_SEED` ask for a longer or different run.
 
-#[path = "../../zrf/built_in.rs"]
-mod built_in;
 mod draws;
 mod generated;
 mod play;
@@ -19,7 +17,7 @@ use zrf_vm::{Cause, Pass, Tier};
 use crate::play::Trial;
 
 fn loader(tier: Tier) -> Loader {
-    Loader { store: Store::new(built_in::files(), None), tier }
+    Loader { store: Store::new(zrf_games::files(), None), tier }
 }
 
 fn setting(name: &str, default: u32) -> u32 {

@@ -43,6 +43,8 @@ struct Engine {
     is_lost: bool,
     /// Whether it thinks in the other side's time.
     ponders: bool,
+    /// The `setup` command that it has sent.
+    declared: Option<String>,
     input: Input,
 }
 
@@ -51,8 +53,18 @@ pub fn xboard(common: &Common, args: &EngineArgs) -> Outcome {
     let (opponent, mode, input) =
         (args.opponent.seat(common, &game, None)?, second_player(&game), Input::open()?);
     let (start, clock) = (game.clone(), Clock::default());
-    let mut engine =
-        Engine { start, game, opponent, mode, clock, posts: false, is_lost: false, ponders: false, input };
+    let mut engine = Engine {
+        start,
+        game,
+        opponent,
+        mode,
+        clock,
+        posts: false,
+        is_lost: false,
+        ponders: false,
+        declared: None,
+        input,
+    };
     while let Some(line) = engine.input.next().filter(|line| split(line).0 != "quit") {
         let (command, arguments) = split(&line);
         if engine.obey(command, arguments)?.is_none() {
@@ -78,6 +90,8 @@ impl Engine {
             "protover" => self.introduce()?,
             "new" => self.restart(),
             "variant" => self.choose_variant(arguments)?,
+            // XBoard tells of the other side's pass by sending the position.
+            "setboard" if self.awaits_pass()? => self.follow("@@@@")?,
             "setboard" => self.set_board(arguments)?,
             "force" | "result" | "exit" => self.mode = Mode::Force,
             "analyze" => self.mode = Mode::Analyses,
@@ -141,12 +155,22 @@ impl Engine {
                 excerpt(name)
             ));
         }
-        variant::setup(&mut self.start)?.map_or(Ok(()), print)
+        self.declared = variant::setup(&mut self.start)?;
+        self.declared.as_ref().map_or(Ok(()), print)
+    }
+
+    fn awaits_pass(&mut self) -> Result<bool, zrf_game::Error> {
+        let is_waiting = self.mode == second_player(&self.game) && self.game.machine().moves_played() > 0;
+        Ok(is_waiting && self.game.legal_moves()?.iter().any(zrf_vm::Move::is_pass))
     }
 
     fn set_board(&mut self, fen: &str) -> Outcome {
         self.game = self.start.clone();
-        let refusal = self.game.set_position(fen).err();
+        // XBoard hands the second engine the board that the first has declared, which may leave something out.
+        let is_declared = fen.split(' ').next().is_some_and(|board| {
+            self.declared.as_deref().and_then(|setup| setup.split(' ').nth(3)) == Some(board)
+        });
+        let refusal = self.game.set_position(fen).err().filter(|_| !is_declared);
         self.is_lost = refusal.is_some();
         refusal.map_or(Ok(()), |error| {
             print(format!("tellusererror Illegal position: {}", first_message(&error)))

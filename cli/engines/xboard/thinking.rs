@@ -23,7 +23,12 @@ impl Engine {
             Ok(thought.inspect(|thought| self.clock.spend(thought.elapsed)))
         });
         let Some(legs) = chosen? else { return Ok(false) };
-        let text = write_line(&mut self.game, Dialect::XBoard, &legs)?;
+        // Engines also write a pass as a king that stays put, but XBoard refuses that.
+        let text = if legs[0].is_pass() {
+            "@@@@".to_owned()
+        } else {
+            write_line(&mut self.game, Dialect::XBoard, &legs)?
+        };
         legs.into_iter().try_for_each(|leg| self.game.play(leg))?;
         print(format!("move {}", text.replace(',', ",\nmove "))).map(|()| true)
     }

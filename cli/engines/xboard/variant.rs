@@ -44,6 +44,7 @@ const KNOWN: [&str; 26] = [
 pub fn setup(game: &mut Game) -> Result<Option<String>, Error> {
     let (legal, rules) = (game.legal_moves()?, game.rules());
     let Some(fen) = write_fen(rules, &game.machine().setup(), &legal, game.round())
+        .map(on_one_board)
         .filter(|_| !KNOWN.contains(&&*xboard_variant(rules)))
     else {
         return Ok(None);
@@ -79,4 +80,12 @@ pub fn setup(game: &mut Game) -> Result<Option<String>, Error> {
     let drops = rules.piece_types.ids().any(|piece| !rules.piece(piece).drops.is_empty());
     let holdings = if drops { table.chars().filter(|&letter| letter != '.').count().min(ranks) } else { 0 };
     Ok(Some(format!("setup ({table}{}) {files}x{ranks}+{holdings}_fairy {fen}", table.to_ascii_lowercase())))
+}
+
+/// XBoard has one board. It can show a game on several if they begin empty, and no square is ever taken on two of them.
+fn on_one_board(fen: String) -> String {
+    match (fen.find('|'), fen.find([' ', '['])) {
+        (Some(second), Some(end)) => [&fen[..second], &fen[end..]].concat(),
+        _ => fen,
+    }
 }

@@ -160,8 +160,8 @@ impl Record {
         let (game, parent, id) = (&mut self.game, self.at, self.nodes.len());
         let is_choice = match &step {
             Step::Move(chosen) => {
-                !game.is_up_to_dice()
-                    && !(chosen.is_pass() && game.legal_moves().is_ok_and(|moves| moves.len() == 1))
+                let is_forced = chosen.is_pass() && game.legal_moves().is_ok_and(|moves| moves.len() == 1);
+                !is_forced && !game.is_up_to_dice()
             }
             _ => false,
         };

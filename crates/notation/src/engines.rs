@@ -1,5 +1,6 @@
 //! Moves as engines write them: `e2e4`, `b7a8q` and `P@d4`, or in GTP a vertex such as `D4`.
 
+use std::collections::HashMap;
 use std::collections::HashSet;
 
 use zrf_rules::{Id, Pos, Rules, letters};
@@ -8,7 +9,6 @@ use zrf_vm::{Action, Fault, Machine, Move, Setup};
 
 use crate::error::Error;
 use crate::find::find_move;
-use crate::grid::Squares;
 use crate::native::castling;
 use crate::short::promotion;
 use crate::write::{Style, write_moves};
@@ -70,7 +70,7 @@ impl Dialect {
             letters: letters(rules),
             king,
             ranks_from_zero,
-            squares: Squares::new(rules),
+            squares: squares(rules),
         };
         let (mut written, mut seen, mut in_full) = (Vec::new(), HashSet::new(), None);
         for (index, chosen) in moves.iter().enumerate() {
@@ -86,8 +86,7 @@ impl Dialect {
 
     /// XBoard counts the ranks of a board of just ten from 0.
     fn counts_from_zero(self, rules: &Rules) -> bool {
-        let has = |name| rules.board.positions.find(name).is_some();
-        self == Dialect::XBoard && has("a10") && !has("a11") && !has("a0")
+        self == Dialect::XBoard && squares(rules).values().map(|&(_, rank)| rank).max() == Some(10)
     }
 
     /// The moves of one turn, whose legs stand between commas. A chain that could go on is ended by a pass.
@@ -138,7 +137,7 @@ impl Dialect {
             before: &Setup::empty(rules),
             letters: Vec::new(),
             king: None,
-            squares: Squares::new(rules),
+            squares: squares(rules),
             ranks_from_zero: self.counts_from_zero(rules),
         };
         let squares: Vec<String> =
@@ -169,7 +168,7 @@ struct Coordinates<'a> {
     /// In the variants that engines know, a pass is this piece staying put.
     king: Option<Pos>,
     ranks_from_zero: bool,
-    squares: Option<Squares>,
+    squares: HashMap<Pos, (usize, usize)>,
 }
 
 impl Coordinates<'_> {
@@ -208,17 +207,26 @@ impl Coordinates<'_> {
         Some(self.square(from)? + &self.square(to)? + &suffix)
     }
 
+    /// Engines count files and ranks as FEN does, whatever the positions are called. Several boards lie on one another.
     fn square(&self, at: Pos) -> Option<String> {
-        let name = &self.rules.board.positions[at];
-        let file = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
-        Some(match name[file.len()..].parse::<u32>() {
-            Ok(rank) if self.ranks_from_zero && rank > 0 => format!("{file}{}", rank - 1),
-            // Go's files have no I, though those of a board that has been resized do.
-            Ok(rank) if self.dialect == Dialect::Gtp && self.rules.notation.komi.is_some() => {
-                let file = self.squares.as_ref()?.place(at)?.0;
-                format!("{}{rank}", ('A'..='Z').filter(|&letter| letter != 'I').nth(file)?)
-            }
-            _ => name.to_owned(),
-        })
+        let name = || Some(self.rules.board.positions[at].to_owned());
+        let Some(&(file, rank)) = self.squares.get(&at) else { return name() };
+        match self.dialect {
+            Dialect::Gtp if self.rules.notation.komi.is_none() => name(),
+            // Go's files have no I.
+            Dialect::Gtp => Some(format!("{}{rank}", ('A'..='Z').filter(|&letter| letter != 'I').nth(file)?)),
+            _ => Some(format!("{}{}", ('a'..='z').nth(file)?, rank - usize::from(self.ranks_from_zero))),
+        }
     }
+}
+
+/// Each position's file from 0, and its rank from 1 at the bottom.
+fn squares(rules: &Rules) -> HashMap<Pos, (usize, usize)> {
+    let mut squares = HashMap::new();
+    for board in rules.board.main_grid().and_then(|grid| grid.boards()).unwrap_or_default() {
+        for (row, rank) in board.iter().rev().zip(1..) {
+            squares.extend(row.iter().enumerate().filter_map(|(file, at)| Some(((*at)?, (file, rank)))));
+        }
+    }
+    squares
 }

@@ -21,7 +21,7 @@ pub struct Contender {
 #[derive(Clone)]
 pub(crate) enum Agent {
     Random,
-    Ai(Ai),
+    Ai(Box<Ai>),
     /// A program and its arguments.
     Engine(Protocol, Vec<String>),
 }
@@ -76,7 +76,7 @@ impl FromStr for Contender {
         };
         let agent = match text.split_once(':').unwrap_or((text, "")) {
             ("random", "") => Agent::Random,
-            ("ai", options) => Agent::Ai(options.parse()?),
+            ("ai", options) => Agent::Ai(Box::new(options.parse()?)),
             ("xboard", command) => engine(Protocol::XBoard, command)?,
             ("uci", command) => engine(Protocol::Uci, command)?,
             ("gtp", command) => engine(Protocol::Gtp, command)?,

@@ -14,7 +14,10 @@ impl Ladder {
         let random = Contender { name: "random play".to_owned(), agent: Agent::Random };
         let levels = self.levels.iter().map(|&level| Contender {
             name: format!("level {level}"),
-            agent: Agent::Ai(Ai { settings: Settings { level, ..Settings::default() }, ..Ai::default() }),
+            agent: Agent::Ai(Box::new(Ai {
+                settings: Settings { level, ..Settings::default() },
+                ..Ai::default()
+            })),
         });
         let steps: Vec<Contender> = [random].into_iter().chain(levels).collect();
         let mut rungs = Vec::new();

@@ -168,7 +168,7 @@ impl Session {
         }
     }
 
-    pub fn next(&mut self) -> Result<Next, Error> {
+    pub fn awaits(&mut self) -> Result<Next, Error> {
         if self.ending.is_some() && self.record.at() == self.record.end() {
             return Ok(Next::Nothing);
         }
@@ -299,7 +299,8 @@ impl Session {
         let has_begun = self.record.on_from(START).any(|id| self.record.node(id).is_choice);
         let waits = has_begun && !is_paused && self.ending.is_none() && self.record.at() == self.record.end();
         let awaited =
-            match (waits.then(|| self.next()).transpose()?, self.clocks.as_ref().and_then(Clocks::running)) {
+            match (waits.then(|| self.awaits()).transpose()?, self.clocks.as_ref().and_then(Clocks::running))
+            {
                 (Some(Next::Throw), _) => self.thrower(),
                 (Some(Next::Person | Next::Computer), _) => self.seat_to_move(),
                 // Looking back stops no clock.

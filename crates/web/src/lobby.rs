@@ -9,6 +9,7 @@ use zrf_game::{Error, Game, Loader, Record, Replay, START, Viewer};
 use zrf_package::{Store, has_extension};
 use zrf_picture::{Choices, Gallery, Scene, Snapshot, View, choose_set};
 use zrf_rules::Piece;
+use zrf_session::Seat;
 use zrf_syntax::excerpt;
 use zrf_vm::Tier;
 
@@ -118,6 +119,11 @@ impl Lobby {
         let latest =
             lock(&self.tables).last().cloned().map(|latest| lock(&latest.table).settings.for_another_game());
         let mut table = Table::new(&self.options, record, latest.unwrap_or_default())?;
+        if Format::of(path).is_some() {
+            // It has been opened to be looked through.
+            table.session.seats.fill(Seat::Person);
+            table.settings.flip = false;
+        }
         table.note = note;
         Ok(Opened::Table(self.seat(table)))
     }

@@ -221,12 +221,12 @@ impl Run<'_> {
         }));
         let contender = |(name, weights): (&str, Option<Weights>)| Contender {
             name: name.to_owned(),
-            agent: Agent::Ai(Ai {
+            agent: Agent::Ai(Box::new(Ai {
                 limit,
                 hints: Some(hints.clone()),
                 learnt: Learnt::These(weights),
                 ..Ai::default()
-            }),
+            })),
         };
         let playtest = Playtest {
             contenders: [("new", Some(new.clone())), ("old", self.old.clone())].map(contender).into(),

@@ -178,12 +178,12 @@ impl Tuning {
     fn try_out(&self, hints: &Hints, game: &Game, harness: Harness) -> Result<Score, Error> {
         let contender = |(name, hints): (&str, &Hints)| Contender {
             name: name.to_owned(),
-            agent: Agent::Ai(Ai {
+            agent: Agent::Ai(Box::new(Ai {
                 limit: Some(Budget::of_nodes(self.nodes)),
                 hints: Some(hints.clone()),
                 learnt: Learnt::These(None),
                 ..Ai::default()
-            }),
+            })),
         };
         let playtest = Playtest {
             contenders: [("new", hints), ("old", &self.hints)].map(contender).into(),

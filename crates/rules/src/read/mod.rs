@@ -148,7 +148,7 @@ impl Reader<'_> {
         sections.get(Section::Dice).into_iter().try_for_each(|form| self.dice(form))?;
         sections.get(Section::Deal).into_iter().try_for_each(|form| self.deal(form))?;
         self.rules.options.stacks =
-            sections.all(Section::Option).filter_map(options::stacks).last().unwrap_or(false);
+            sections.all(Section::Option).filter_map(options::stacks).next_back().unwrap_or(false);
         self.declare_hooks(sections)?;
         self.named_conditions(sections)?;
         let on_capture = self.on_capture(sections);

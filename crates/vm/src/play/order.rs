@@ -12,7 +12,7 @@ fn slots(rules: &Rules) -> impl Iterator<Item = (Player, u16)> {
 }
 
 /// The entries of the turn order from one on, once round.
-fn from<'a, E: Executor>(vm: &'a Vm<E>, first: u32) -> impl Iterator<Item = u32> {
+fn from<E: Executor>(vm: &Vm<E>, first: u32) -> impl Iterator<Item = u32> {
     let turns = &vm.game.turns;
     std::iter::successors(Some(first), |&turn| Some(turns[turn as usize].next)).take(turns.len())
 }

@@ -99,11 +99,12 @@ function rounds(view) {
       : step.round === round
         ? Math.min(column + 1, cells.length - 1)
         : 0;
-    if (step.round !== round || own < column) {
+    const itsRound = (mover ?? step).round;
+if (itsRound !== round || own < column) {
       cells = Array.from({ length: Math.max(1, contestants.length) }, () => make("div"));
-      rows.push(make("li", {}, make("span", {}, step.round === round ? "" : String(step.round)), ...cells));
+      rows.push(make("li", {}, make("span", {}, itsRound === round ? "" : String(itsRound)), ...cells));
     }
-    [round, column] = [step.round, Math.max(0, own)];
+    [round, column] = [itsRound, Math.max(0, own)];
     cells[column].append(...elements(view, step));
     rows.at(-1)?.append(...variations(view, step, 0));
   });

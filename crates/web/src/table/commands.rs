@@ -269,7 +269,7 @@ impl Table {
 
     /// Real files skip dozens of turns in this way, to give a player another move.
     fn pass_while_forced(&mut self) -> Result<(), Error> {
-        while self.session.next()? == Next::Pass {
+        while self.session.awaits()? == Next::Pass {
             let pass = self.session.record.examined().legal_moves()?.remove(0);
             self.play(pass)?;
         }

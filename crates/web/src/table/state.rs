@@ -108,6 +108,9 @@ impl Table {
         }
         let mut table = Table::with(options, session, Shell { settings, invitations: Vec::new() }, file)?;
         table.face_host();
+        // Several boards cannot be told apart without their names.
+        table.settings.coordinates |=
+            table.art.rules.board.main_grid().is_some_and(|grid| grid.dimensions.len() > 2);
         Ok(table)
     }
 

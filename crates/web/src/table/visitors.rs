@@ -142,7 +142,7 @@ impl Table {
 
     /// What the game waits for, or `None` if that is somebody else.
     pub fn next(&mut self, visitor: Visitor) -> Result<Option<Next>, Error> {
-        let (next, own, is_host) = (self.session.next()?, self.seats_of(visitor), visitor == Visitor::Host);
+        let (next, own, is_host) = (self.session.awaits()?, self.seats_of(visitor), visitor == Visitor::Host);
         let is_own = |seat: Option<usize>| seat.is_some_and(|seat| own.contains(&seat));
         Ok(match next {
             Next::Nothing => Some(next),

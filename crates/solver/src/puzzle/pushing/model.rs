@@ -16,6 +16,9 @@ pub(super) type Cell = usize;
 
 pub(super) const WALL: Cell = 0;
 const KINDS: usize = 16;
+
+type ByKind<T> = [T; KINDS];
+type Pushed = Option<[Kind; 2]>;
 const CELLS: usize = 4_000;
 const DIRECTIONS: usize = 8;
 /// What [`WALL`] holds.
@@ -34,7 +37,7 @@ pub(super) struct Model {
     is_ground: [bool; KINDS],
     is_load: [bool; KINDS],
     /// By the ground under the walker, the load and the ground beyond: what the load's cell and the next then hold.
-    pushes: Box<[[[Option<[Kind; 2]>; KINDS]; KINDS]; KINDS]>,
+    pushes: Box<ByKind<ByKind<ByKind<Pushed>>>>,
     /// By kind and by cell. A load is where the goal wants it if either holds.
     settled_kinds: [bool; KINDS],
     settled_cells: Vec<bool>,

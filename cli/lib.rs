@@ -1,8 +1,6 @@
 //! The `zrf` command.
 
 mod args;
-#[path = "../zrf/built_in.rs"]
-mod built_in;
 mod commands;
 mod engines;
 mod interrupt;
@@ -15,8 +13,8 @@ mod reports;
 mod view;
 mod writing;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -24,13 +22,10 @@ use crate::args::ViewArgs;
 use crate::args::{Common, GameArgs, Start};
 use crate::output::Failure;
 
-/// Expanding macros and building tables make many small allocations, where this saves much of the start-up.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Plays board games and puzzles written in ZRF, the rules language of Zillions of Games.
 #[derive(Parser)]
 #[command(
+    name = "zrf",
     version,
     after_help = "GAME is a built-in name (see `zrf list`), a .zrf file, a .zip package, a rules file \
     inside one\n(pack.zip/Rules/Foo.zrf) or a game in .zsg, .pgn, .pdn, .sgf or .kif.\n\nTo start playing: zrf play janus"
@@ -123,10 +118,11 @@ enum Command {
     Man(commands::ManArgs),
 }
 
-fn main() -> ExitCode {
+/// Runs a command line, whose first word is the program. Returns the exit status.
+pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     // The older console of Windows shows colour only when asked to.
     _ = anstyle_query::windows::enable_ansi_colors();
-    let Cli { command, common } = Cli::parse();
+    let Cli { command, common } = Cli::parse_from(words);
     let outcome = match command {
         Command::List { game } => commands::list(&common, game.as_deref()),
         Command::Info(game) => commands::info(&common, &game),
@@ -165,15 +161,15 @@ fn main() -> ExitCode {
         Command::Man(args) => commands::man(&common, &args, command_line()),
     };
     match outcome {
-        Ok(()) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,
+        Ok(()) | Err(Failure::PipeClosed) => 0,
         Err(Failure::Input(error)) => {
             reports::print(&error.reports);
-            ExitCode::FAILURE
+            1
         }
         Err(Failure::Misused) => unreachable!("the prompt answers that itself"),
         Err(Failure::Usage(message)) => {
             reports::print(&[zrf_syntax::Report::error(message)]);
-            ExitCode::from(2)
+            2
         }
     }
 }

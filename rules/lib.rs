@@ -1,11 +1,11 @@
-//! The files of `rules/`, which are part of the program.
+//! The built-in games: the files of this folder, as part of the program.
 
 use include_dir::{Dir, include_dir};
 use zrf_package::BuiltIn;
 
-static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
+static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR");
 
-pub(crate) fn files() -> Vec<BuiltIn> {
+pub fn files() -> Vec<BuiltIn> {
     below(&RULES)
 }
 
