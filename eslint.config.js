@@ -5,8 +5,8 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" } },
   {
-    files: ["crates/web/page/**"],
-    languageOptions: { globals: globals.browser },
+    files: ["crates/web/page/**", "site/page/**"],
+    languageOptions: { globals: { ...globals.browser, STARTS: "readonly", FILES: "readonly", VERSION: "readonly" } },
     rules: {
       // Text from a rules file must stay text.
       "no-restricted-properties": [
@@ -15,5 +15,5 @@ export default [
       ],
     },
   },
-  { files: ["tests/browser/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/browser/**", "site/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -69,9 +69,19 @@ def in_pgx(name: str) -> float:
 def main() -> None:
     print("| Game | OpenSpiel | `Game` | `Batch` | Pgx |\n| --- | --- | --- | --- | --- |")
     for ours, theirs, other in GAMES:
-        peer = one_at_a_time(pyspiel.load_game(theirs).new_initial_state(), "apply_action", lambda it: it.observation_tensor(0))
-        rates = [one_at_a_time(zrf.Game(ours), "apply", lambda it: it.observation(0)), in_a_batch(ours), other and in_pgx(other)]
-        print(f"| {ours} | {peer:,.0f} |", " | ".join(f"{it / peer:.1f}×" if isinstance(it, float) else "" for it in rates), "|")
+        peer = one_at_a_time(
+            pyspiel.load_game(theirs).new_initial_state(), "apply_action", lambda it: it.observation_tensor(0)
+        )
+        rates = [
+            one_at_a_time(zrf.Game(ours), "apply", lambda it: it.observation(0)),
+            in_a_batch(ours),
+            other and in_pgx(other),
+        ]
+        print(
+            f"| {ours} | {peer:,.0f} |",
+            " | ".join(f"{it / peer:.1f}×" if isinstance(it, float) else "" for it in rates),
+            "|",
+        )
 
 
 if __name__ == "__main__":

@@ -62,7 +62,9 @@ class Prompt:
     """One zrf, which is asked many questions."""
 
     def __init__(self) -> None:
-        self.process = subprocess.Popen([ZRF, "repl", "backgammon"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(
+            [ZRF, "repl", "backgammon"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
 
     def ask(self, lines: str) -> list[str]:
         assert self.process.stdin and self.process.stdout

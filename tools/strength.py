@@ -105,7 +105,6 @@ def against_engines(args: argparse.Namespace) -> None:
 
 def against_open_spiel(args: argparse.Namespace) -> None:
     import pyspiel
-
     from compare_open_spiel import GAMES
 
     milliseconds = int((args.time or "100ms").removesuffix("ms"))

@@ -45,7 +45,8 @@ def gradients(weights: list[Array], batch: zrf.Batch) -> list[Array]:
 
 
 def score_against_random(weights: list[Array]) -> float:
-    batch, seats, rewards = zrf.Batch(GAME, 1000, seed=2), np.arange(1000) % 2, []
+    batch, seats = zrf.Batch(GAME, 1000, seed=2), np.arange(1000) % 2
+    rewards: list[float] = []
     for _ in range(STEPS):
         own = policy(weights, features(batch), batch.masks)[1].argmax(axis=1)
         batch.step(np.where(batch.players == seats, own, batch.random_actions()))

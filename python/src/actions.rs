@@ -12,6 +12,8 @@ use zrf_vm::{Action, Fault, Machine, Move, Occupant, Setup};
 
 const POSITIONS: usize = 30_000;
 const BOARDS: usize = 8_000;
+const OFTEN: usize = 3;
+const TALLEST: usize = 8;
 const LONGEST_GAME: usize = 1_000;
 /// Either kind of sampling ends after it has seen so many moves, or so many faults.
 const MOVES: usize = 1_000_000;
@@ -40,15 +42,16 @@ fn hash<'a>(actions: impl IntoIterator<Item = &'a Action>) -> u64 {
     hasher.finish()
 }
 
-/// The gist of each move, or all of it where that is shared.
+/// The gist of each move, and where that is shared, what it does that not all of the others do.
 fn signatures<'a>(moves: impl Iterator<Item = &'a [Action]> + Clone) -> Vec<Vec<Action>> {
-    let mut uses = FxHashMap::<u64, u32>::default();
-    moves.clone().for_each(|actions| *uses.entry(hash(gist(actions))).or_default() += 1);
-    moves
-        .map(|actions| {
-            if uses[&hash(gist(actions))] == 1 { gist(actions).copied().collect() } else { actions.to_vec() }
-        })
-        .collect()
+    let mut alike = FxHashMap::<u64, Vec<&[Action]>>::default();
+    moves.clone().for_each(|actions| alike.entry(hash(gist(actions))).or_default().push(actions));
+    let signature = |actions: &[Action]| {
+        let others = &alike[&hash(gist(actions))];
+        let own = actions.iter().filter(|action| !others.iter().all(|other| other.contains(action)));
+        gist(actions).chain(own).copied().collect()
+    };
+    moves.map(signature).collect()
 }
 
 impl Actions {
@@ -78,9 +81,15 @@ impl Actions {
             Machine::from_setup(start.program().clone(), &scattered(start.rules(), &visitors, &mut dice))
                 .unchecked_moves()
         });
-        let spares = SPARES_FOR_EACH * met.values().filter(|&&count| count == 1).count();
+        // Rare choices among effects are too many to have a number each.
+        let is_numbered = |(signature, count): &(&Vec<Action>, &usize)| {
+            **count >= OFTEN || gist(signature).count() == signature.len()
+        };
+        let numbered: BTreeSet<_> = met.iter().filter(is_numbered).map(|(signature, _)| signature).collect();
+        let spares =
+            (SPARES_FOR_EACH * met.values().filter(|&&count| count == 1).count()).min(numbered.len());
         Actions {
-            numbers: BTreeSet::from_iter(met.keys()).into_iter().map(hash).zip(0..).collect(),
+            numbers: numbered.into_iter().map(hash).zip(0..).collect(),
             spares: spares.max(usize::from(met.is_empty())) as u32,
         }
     }
@@ -156,8 +165,15 @@ fn scattered(
     for at in rules.board.positions.ids().filter(|&at| !rules.board.is_dummy(at) && !players.is_empty()) {
         let fitting: Vec<_> = types.iter().filter(|piece| visitors[at.index()].contains(piece)).collect();
         if !fitting.is_empty() && setup.at(at).is_none_or(|it| !rules.piece(it.piece).is_dummy) {
-            setup.board[at.index()] = (dice(sparseness) == 0)
-                .then(|| Occupant::new(rules, players[dice(players.len())], *fitting[dice(fitting.len())]));
+            setup.board[at.index()] = None;
+            let height = if rules.options.stacks { 1 + dice(TALLEST) } else { 1 };
+            for _ in 0..height * usize::from(dice(sparseness) == 0) {
+                setup.land(
+                    rules,
+                    at,
+                    Occupant::new(rules, players[dice(players.len())], *fitting[dice(fitting.len())]),
+                );
+            }
         }
     }
     for (&owner, &piece) in players.iter().flat_map(|owner| types.iter().map(move |piece| (owner, piece))) {

@@ -51,7 +51,8 @@ def test_a_win_and_the_odds_of_dice():
     assert (game.current_player, game.returns()) == (zrf.TERMINAL, [-1, 1])
     ur = zrf.Game("ur")
     assert ur.current_player == zrf.CHANCE
-    assert {ur.action_to_string(it): 16 * odds for it, odds in ur.chance_outcomes()} == {"0": 1, "1": 4, "2": 6, "3": 4, "4": 1}
+    ways = {ur.action_to_string(it): 16 * odds for it, odds in ur.chance_outcomes()}
+    assert ways == {"0": 1, "1": 4, "2": 6, "3": 4, "4": 1}
 
 
 def test_an_observation_has_only_what_its_player_sees():

@@ -12,6 +12,7 @@ class Error(ValueError):
 
 def built_in_games() -> list[str]: ...
 def run_command(words: list[str]) -> int: ...
+
 @final
 class Game:
     """A game in progress. `game` is a built-in name or a file, and `variant` a title or a number from 1."""

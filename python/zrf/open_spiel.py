@@ -8,7 +8,7 @@ import pyspiel
 
 from ._zrf import Game
 
-_DEFAULTS = {"game": "chess", "variant": "", "max_moves": 1000}
+_DEFAULTS: dict[str, Any] = {"game": "chess", "variant": "", "max_moves": 1000}
 # Rules do not state their highest stake.
 _HIGHEST_STAKE = 1000.0
 

@@ -123,7 +123,7 @@ function filter() {
  * Keeps them all, and opens the saved game if there is one, since the rest may be what it needs.
  * @param {File[]} chosen
  */
-async function openFiles(chosen) {
+export async function openFiles(chosen) {
   const rank = (/** @type {File} */ file) =>
     ["zrf", "zip", "zsg", "pgn", "pdn", "sgf", "kif", "ifu"].indexOf(file.name.slice(-3).toLowerCase());
   // The server would hang up on it, and a browser then shows no answer.

@@ -114,6 +114,9 @@ fn at_table(
         }
         _ if visitor != Visitor::Host => return Err(uninvited()),
         (false, ["saved", ending]) => Response::new("application/octet-stream", table().download(ending)?),
+        (false, ["rules"]) => {
+            json!(uploads::loose_rules(&lobby.options.data, table().session.game().path())).into()
+        }
         (true, ["open"]) => opened(lobby.open_sequel(shared, read::<Sequel>(request)?)?),
         _ => return Err(Response::not_found()),
     })

@@ -36,3 +36,23 @@ pub fn with_bare_names(message: &str) -> String {
     let start = before.rfind([' ', '"', '`']).map_or(0, |gap| gap + 1);
     [&before[..start], &with_bare_names(after)].concat()
 }
+
+/// What the page needs to write a file again.
+#[derive(serde::Serialize)]
+pub struct Editable {
+    batch: String,
+    name: String,
+    text: String,
+}
+
+/// A rules file that was opened from the page, and is in no package.
+pub fn loose_rules(data: &Path, rules: &Path) -> Option<Editable> {
+    let steps: Vec<&str> =
+        rules.strip_prefix(root(data)).ok()?.iter().filter_map(|step| step.to_str()).collect();
+    let [batch, INNER, name] = steps[..] else { return None };
+    Some(Editable {
+        batch: batch.to_owned(),
+        name: name.to_owned(),
+        text: zrf_syntax::decode(&std::fs::read(rules).ok()?),
+    })
+}

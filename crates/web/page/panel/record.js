@@ -100,7 +100,7 @@ function rounds(view) {
         ? Math.min(column + 1, cells.length - 1)
         : 0;
     const itsRound = (mover ?? step).round;
-if (itsRound !== round || own < column) {
+    if (itsRound !== round || own < column) {
       cells = Array.from({ length: Math.max(1, contestants.length) }, () => make("div"));
       rows.push(make("li", {}, make("span", {}, itsRound === round ? "" : String(itsRound)), ...cells));
     }
