@@ -176,9 +176,15 @@ def ur() -> None:
         for file in range(8)
         if row == 1 or file not in (4, 5)
     ]
-    ways = "".join(f"M304 {y}h-26l8-6m-8 6l8 6" for y in (42, 170))
+    # An arrowhead on each edge that the route crosses: where it is, and where it points.
+    steps = [(74 + 64 * file, 106, 0) for file in range(7)]
+    for y, inwards in (42, 90), (170, -90):
+        steps += [(74 + 64 * file, y, 180) for file in (0, 1, 2, 3, 5, 6)]
+        steps += [(42, (y + 106) // 2, inwards), (490, (y + 106) // 2, -inwards)]
+    head = '<path d="M-5-7 7 0-5 7z" fill="#d9a93c" stroke="#1b1a24" stroke-width="1.5"'
+    route = [f'{head} transform="translate({x} {y}) rotate({angle})"/>' for x, y, angle in steps]
     cloth = [box(0, 0, 644, 212, "#b99a6b", 'rx="8"'), '<circle cx="586" cy="106" r="52" fill="#a5865a"/>']
-    write("Ur/Board", 644, 212, [f"<defs>{shapes}</defs>", *cloth, *squares, lines(ways, WALNUT, 2.4)])
+    write("Ur/Board", 644, 212, [f"<defs>{shapes}</defs>", *cloth, *squares, *route])
 
 
 def main() -> None:

@@ -4,19 +4,20 @@ const scope = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (s
 const home = scope.registration.scope;
 const cacheName = `${home} ${VERSION}`;
 
-scope.oninstall = (event) =>
+scope.addEventListener("install", (event) =>
   event.waitUntil(
     caches.open(cacheName).then((cache) => cache.addAll(FILES.map((name) => new Request(name, { cache: "no-cache" })))),
-  );
+  ),
+);
 
 async function takeOver() {
   for (const name of await caches.keys())
     if (name.startsWith(`${home} `) && name !== cacheName) await caches.delete(name);
   await scope.clients.claim();
 }
-scope.onactivate = (event) => event.waitUntil(takeOver());
+scope.addEventListener("activate", (event) => event.waitUntil(takeOver()));
 // A page that was reloaded by force has come past this worker, and asks for it again.
-scope.onmessage = (event) => event.waitUntil(scope.clients.claim());
+scope.addEventListener("message", (event) => event.waitUntil(scope.clients.claim()));
 
 /** @param {FetchEvent} event */
 async function relay({ request, clientId }) {
@@ -38,5 +39,6 @@ async function fromCache(request) {
   return (await caches.match(url === home ? "index.html" : url, { cacheName })) ?? fetch(request);
 }
 
-scope.onfetch = (event) =>
-  event.respondWith(event.request.url.startsWith(`${home}api/`) ? relay(event) : fromCache(event.request));
+scope.addEventListener("fetch", (event) =>
+  event.respondWith(event.request.url.startsWith(`${home}api/`) ? relay(event) : fromCache(event.request)),
+);

@@ -200,3 +200,35 @@ test("an author edits the position, breaks the rules and mends them", async (t) 
   assert.deepEqual((await player.legal()).sort(), ["Pion c1 - b1", "Pion c1 - d1"]);
   assert.equal(await player.page.isVisible("#errors"), false);
 });
+
+test("an error stays in sight in a new game, until a missing include appears", async (t) => {
+  const folder = samples();
+  const [file, player] = [join(folder, "walk.zrf"), await play(t, [join(folder, "walk.zrf")])];
+  writeFileSync(file, `(include "later.inc") ${readFileSync(file, "utf8")}`);
+  await player.sees("#errors", "later.inc");
+  const first = player.page.url();
+  await player.press("New game");
+  await player.page.waitForURL((url) => url.href !== first);
+  await player.page.reload();
+  await player.sees("#errors", "later.inc");
+  writeFileSync(join(folder, "later.inc"), "(define nothing)");
+  await player.page.waitForSelector("#errors", { state: "hidden" });
+});
+
+test("coordinates line up with the positions of a large board that is flipped", async (t) => {
+  const player = await play(t, ["go", "--variant", "3"]);
+  await player.set(() => player.press("Flip"));
+  await player.page.getByRole("tab", { name: "Settings" }).click();
+  await player.set(() => player.page.check("#coordinates"));
+  const middle = async (label) => {
+    const { x, y, width, height } = await player.page.locator(`#board text:text-is("${label}")`).boundingBox();
+    return [x + width / 2, y + height / 2];
+  };
+  const [[column], [, row], [x, y]] = [await middle("c"), await middle("17"), await player.spot("c17")];
+  assert.ok(Math.hypot(column - x, row - y) < 4);
+});
+
+test("Oware's houses show their seeds", async (t) => {
+  const player = await play(t, ["oware"]);
+  assert.equal(await player.page.locator("#under, #over").locator("circle, ellipse").count(), 48);
+});

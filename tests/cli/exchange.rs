@@ -9,7 +9,7 @@ const PGN: &str = r#"[Event "A \"quoted\" name"]
 
 [Variant "Crazyhouse"]
 
-1. e4 d5 2. exd5 Qxd5 3. f4 P@e4 *
+1. e4 d5 2. exd5 Qxd5 3. f4 @e4 *
 "#;
 
 fn with_file(name: &str, text: &str) -> Folder {
@@ -57,7 +57,7 @@ fn tags_choose_the_rules_of_each_game() {
     assert_eq!(folder.json(&["convert", "in.pgn", "-o", "out.pgn"])["games"], 2);
     assert!(pieces(&folder.show(&["out.pgn", "--game", "2"])).contains(&"e4 Black Pawn".to_owned()));
     folder.run(&["show", "in.pgn", "--game", "3"]).fails().reports(&["holds 2 games"]);
-    folder.run(&["show", "in.pgn", "--game", "2", "--rules", "chess"]).fails().reports(&["P@e4"]);
+    folder.run(&["show", "in.pgn", "--game", "2", "--rules", "chess"]).fails().reports(&["@e4"]);
 }
 
 #[test]

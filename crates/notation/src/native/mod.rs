@@ -72,7 +72,10 @@ pub(crate) fn find(machine: &mut Machine, text: &str) -> Result<Option<Vec<Move>
             }
         }
         Some(MoveForm::Wxf) => in_second_letters(&rules, &text.to_uppercase().replace('=', ".")),
-        Some(MoveForm::San) => text.trim_end_matches(['+', '#']).to_owned(),
+        // SAN has no letter for a pawn, and some leave it out of a drop too.
+        Some(MoveForm::San) => {
+            [if text.starts_with('@') { "P" } else { "" }, text.trim_end_matches(['+', '#'])].concat()
+        }
         Some(MoveForm::Usi | MoveForm::Column) => text.to_owned(),
         Some(MoveForm::Arrow) if text.starts_with('/') => text.to_owned(),
         _ => return Ok(None),
