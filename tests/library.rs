@@ -25,7 +25,10 @@ fn everything_can_be_handed_to_another_thread() {
 #[test]
 fn random_moves_and_positions_read_back_in_every_built_in_game() {
     let files = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("rules")).unwrap();
-    for path in files.map(|file| file.unwrap().path()).filter(|path| path.is_file()) {
+    for path in files
+        .map(|file| file.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|ending| ending == "zrf"))
+    {
         let mut game = Game::open(path.file_stem().unwrap()).unwrap();
         let (mut typed, mut copy, mut random) = (game.clone(), game.clone(), Random::new(1));
         for _ in 0..12 {

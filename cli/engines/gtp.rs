@@ -9,8 +9,9 @@ use zrf_notation::{Dialect, Squares};
 use zrf_rules::{Id, Player, Pos};
 use zrf_vm::Setup;
 
+use super::args::EngineArgs;
 use super::input::{Input, split};
-use super::{EngineArgs, choose_turn, first_message, follow, write_line};
+use super::turns::{choose_turn, first_message, follow, write_line};
 use crate::args::Common;
 use crate::output::{Outcome, print_board};
 

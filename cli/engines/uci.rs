@@ -10,7 +10,7 @@ use zrf_notation::Dialect;
 use zrf_syntax::excerpt;
 
 use super::input::{Effect, Input, split};
-use super::{choose_turn, first_message, follow, write_line};
+use super::turns::{choose_turn, first_message, follow, write_line};
 use crate::args::{Common, Start};
 use crate::opponent::OpponentArgs;
 use crate::output::{Failure, Outcome, print};

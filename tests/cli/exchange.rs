@@ -46,7 +46,15 @@ fn pgn_keeps_its_tags_comments_and_variations_through_a_saved_game() {
     let text = folder.read("out.pgn").replace('\n', " ");
     assert_contains(
         &text,
-        &[r#"[Event "A \"quoted\" name"]"#, "{Before}", "e5 $1", "{quieter}", "2... d6", "$4", "Qxf7# 1-0"],
+        &[
+            r#"[Event "A \"quoted\" name"]"#,
+            "{ Before }",
+            "e5 $1",
+            "{ quieter }",
+            "2... d6",
+            "$4",
+            "Qxf7# 1-0",
+        ],
     );
     assert_eq!(folder.show(&["out.pgn"])["result"]["White"], "win");
 }

@@ -12,8 +12,9 @@ use zrf_syntax::excerpt;
 use zrf_vm::{Cause, Verdict};
 
 use self::clock::Clock;
+use super::args::EngineArgs;
 use super::input::{Input, split};
-use super::{EngineArgs, first_message, follow, take_back_turn};
+use super::turns::{first_message, follow, take_back_turn};
 use crate::args::Common;
 use crate::output::{Outcome, print};
 

@@ -8,7 +8,7 @@ use zrf_notation::Dialect;
 
 use super::{Engine, Mode};
 use crate::engines::input::Effect;
-use crate::engines::{choose_turn, write_line};
+use crate::engines::turns::{choose_turn, write_line};
 use crate::output::{Failure, Outcome, print};
 
 /// Commands after which the move that is being thought about is not wanted.

@@ -248,7 +248,9 @@ impl Merger<'_> {
             if let FormKind::List(items) = &mut form.kind {
                 let mut all = std::mem::take(items).into_vec();
                 if section == Section::Notation && is_borrowed {
-                    all.retain(|part| part.head() != Some(NotationItem::KnownAs.word()));
+                    // SGF's number stands for a family of games, on boards of any size.
+                    let is_sgf = |part: &Form| part.tail().first().and_then(Form::word) == Some("sgf");
+                    all.retain(|part| part.head() != Some(NotationItem::KnownAs.word()) || is_sgf(part));
                 }
                 if section == Section::Fen && is_borrowed {
                     // To XBoard, that name would mean the other game.

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use zrf_game::Error;
+use zrf_package::file_name;
 use zrf_package::{Existing, has_extension, write_atomically};
 
 use crate::secret;
 use crate::table::{Stamp, stamp};
-use crate::uploads::is_plain_name;
 
 pub struct KeptFile {
     path: PathBuf,
@@ -55,6 +55,10 @@ impl KeptFile {
         self.stamp = stamp(&self.path);
         Ok(())
     }
+}
+
+pub fn is_plain_name(name: &str) -> bool {
+    file_name(name) == name && !name.trim_matches('.').is_empty() && !name.contains([':', '\0'])
 }
 
 pub fn key_of(path: &Path) -> String {

@@ -8,17 +8,16 @@ use zrf_rules::keywords::Keyword;
 use crate::lobby::{Lobby, Opened, Sequel};
 use crate::lock::lock;
 use crate::message::{Answer, Request, Response};
+use crate::secret;
 use crate::table::{self, Question, SharedTable, Visitor};
 use crate::{json, page, uploads};
 
 const SVG: &str = "image/svg+xml";
-/// In a guest's key for a table, it stands before the secret.
-pub const SECRET_MARK: char = '$';
 
 /// The key of the table that a path leads to.
 #[cfg(feature = "server")]
 pub fn table_in(path: &str) -> Option<&str> {
-    path.strip_prefix("/api/tables/")?.split(['/', SECRET_MARK]).next()
+    path.strip_prefix("/api/tables/")?.split(['/', secret::MARK]).next()
 }
 
 impl Lobby {
@@ -33,7 +32,7 @@ fn route(lobby: &Lobby, request: &Request) -> Answer {
     Ok(match (request.is_post, &steps[..]) {
         (_, ["api", "tables", key, rest @ ..]) => {
             let (key, secret) =
-                key.split_once(SECRET_MARK).map_or((*key, None), |(key, secret)| (key, Some(secret)));
+                key.split_once(secret::MARK).map_or((*key, None), |(key, secret)| (key, Some(secret)));
             let (table, visitor) = admit(lobby, &decoded(key), secret, request.is_remote)?;
             at_table(lobby, &table, visitor, rest, request)?
         }

@@ -1,5 +1,8 @@
 //! What cannot be guessed.
 
+/// In a guest's key for a table, it stands before the secret.
+pub const MARK: char = '$';
+
 pub fn number() -> u64 {
     getrandom::u64().expect("every system that zrf runs on has random numbers")
 }

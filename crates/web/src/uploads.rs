@@ -4,20 +4,16 @@
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use zrf_game::Error;
-use zrf_package::{Existing, file_name, write_atomically};
+use zrf_package::{Existing, write_atomically};
 use zrf_syntax::excerpt;
 
-use crate::kept::make_folder;
+use crate::kept::{is_plain_name, make_folder};
 
 /// A game's files are also looked for in the folder above it, which should not be another game's.
 const INNER: &str = "opened";
 
 pub fn root(data: &Path) -> PathBuf {
     data.join("files")
-}
-
-pub fn is_plain_name(name: &str) -> bool {
-    file_name(name) == name && !name.trim_matches('.').is_empty() && !name.contains([':', '\0'])
 }
 
 pub fn keep(data: &Path, batch: u64, name: &str, bytes: &[u8]) -> Result<PathBuf, Error> {

@@ -38,8 +38,10 @@ pub(crate) fn write(mut record: Record, format: Format) -> Result<String, Error>
         .collect();
     tags.push(("Result".to_owned(), result.clone()));
     tags.extend(naming_tags(record.game(), format)?);
-    if root != START {
-        record.go_to(root)?;
+    record.go_to(root)?;
+    if (record.game().machine().setup(), record.game().round())
+        != (zrf_vm::Setup::initial(record.game().rules()), 1)
+    {
         let (legal, game) = (record.examined().legal_moves()?, record.game());
         let (rules, setup) = (game.rules(), game.machine().setup());
         let fen = write_draughts_fen(rules, &setup).or_else(|| {
@@ -65,17 +67,14 @@ pub(crate) fn write(mut record: Record, format: Format) -> Result<String, Error>
             value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ")
         )
     };
-    let words = [movetext(&mut record, root)?, vec![result]].concat().join(" ");
-    let options = textwrap::Options::new(WIDTH)
-        .break_words(false)
-        .word_splitter(textwrap::WordSplitter::NoHyphenation)
-        .word_separator(textwrap::WordSeparator::AsciiSpace);
-    // A line that began with `%` would be passed over.
-    Ok(format!(
-        "{}\n{}\n\n",
-        tags.iter().map(line).collect::<String>(),
-        textwrap::fill(&words, options).replace("\n%", " %")
-    ))
+    let (mut text, mut width) = (tags.iter().map(line).collect::<String>(), WIDTH);
+    // A comment is one word, since other programs would keep a break within it.
+    for word in movetext(&mut record, root)?.into_iter().chain([result]) {
+        let fits = width + word.len() < WIDTH;
+        text.extend([if fits { " " } else { "\n" }, &word]);
+        width = word.len() + if fits { width + 1 } else { 0 };
+    }
+    Ok(text + "\n\n")
 }
 
 fn result(record: &mut Record) -> Result<String, Error> {

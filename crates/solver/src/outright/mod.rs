@@ -2,22 +2,19 @@
 
 mod retrograde;
 mod table;
+mod value;
 
 use std::sync::atomic::AtomicBool;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use zrf_rules::Player;
 use zrf_rules::goal::Award;
-use zrf_vm::{Action, Cause, Fault, Machine, Move, Moves, Outcome, Verdict};
+use zrf_vm::{Action, Cause, Fault, Machine, Move, Moves, Verdict};
 
 use self::table::Table;
+use self::value::{DRAW, VERDICTS, Value, value_of};
 use crate::search::{Limits, Progress, Reason, Result, Search, Stop, with_stack};
 
-/// For the solver: 0 for a loss, 1 for a draw and 2 for a win.
-type Value = u8;
-const DRAW: Value = 1;
-const VERDICTS: [Verdict; 3] = [Verdict::Loss, Verdict::Draw, Verdict::Win];
 /// Advice is asked where a search is likely to take this many positions, and may take a share of that.
 const WORTH_ADVICE: f32 = 4_000.0;
 const ADVICE_SHARE: f32 = 1.0 / 16.0;
@@ -33,12 +30,6 @@ pub struct Values {
     /// Why some are missing.
     pub gave_up: Option<Reason>,
     pub positions: u64,
-}
-
-fn value_of(outcome: Option<Outcome>, solver: Player) -> Value {
-    outcome
-        .and_then(|outcome| VERDICTS.iter().position(|&it| it == outcome.verdict(solver)))
-        .map_or(DRAW, |value| value as Value)
 }
 
 pub fn solve_outright(

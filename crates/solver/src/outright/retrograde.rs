@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 use zrf_vm::Move;
 
-use super::{DRAW, Value, value_of};
+use super::value::{DRAW, Value, value_of};
 use crate::explored::{Explored, NodeId, ROOT};
 use crate::search::{Reason, Result, Search, Stop};
 

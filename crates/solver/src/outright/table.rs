@@ -1,6 +1,6 @@
 //! What is known of the values of positions, in eight bytes each.
 
-use super::Value;
+use super::value::Value;
 
 const WORK_BITS: u32 = 6;
 /// The bits of an entry that are not part of its key.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Step, Strategy};
+use super::strategy::{Step, Strategy};
 use crate::explored::{Explored, NodeId, ROOT};
 use crate::search::{Result, Search};
 

@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 use super::distance::Distance;
 use super::novelty::Novelty;
 use super::routes::Routes;
-use super::{Step, Strategy};
+use super::strategy::{Step, Strategy};
 use crate::explored::{Explored, NodeId, ROOT};
 use crate::search::{Result, Search};
 

@@ -6,6 +6,7 @@ mod guided;
 mod novelty;
 mod pushing;
 mod routes;
+mod strategy;
 
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -15,27 +16,13 @@ use zrf_vm::Move;
 use self::breadth::Breadth;
 use self::guided::Guided;
 use self::pushing::{Plan, Pushing};
+use self::strategy::{Step, Strategy};
 use crate::search::{Progress, Reason, Result, Search, Stop};
 
 /// The positions that a search looks at in one turn.
 const SLICE: u64 = 4_000;
 /// A solution is taken as it is once so many positions, and twice as many as it took, have brought no shorter one.
 pub(crate) const PATIENCE: u64 = 1_000_000;
-
-/// What came of one turn of a search.
-enum Step {
-    Going,
-    Found(Vec<Move>),
-    /// It has nothing more to try, which proves nothing.
-    Spent,
-    /// No solution is shorter than this one, or with none, than the best so far.
-    Proved(Option<Vec<Move>>),
-}
-
-trait Strategy: Send {
-    /// Works until the search has seen `until` positions, for a solution of at most `within` turns.
-    fn advance(&mut self, search: &mut Search, until: u64, within: u32) -> Result<Step>;
-}
 
 pub(crate) struct Finding {
     pub line: Option<Vec<Move>>,

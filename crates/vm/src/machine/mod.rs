@@ -22,8 +22,6 @@ mod search;
 mod stages;
 mod views;
 
-pub use views::Offer;
-
 /// A position of one game, with the moves that led to it. Clone it to use it on another thread.
 #[derive(Clone)]
 pub struct Machine {

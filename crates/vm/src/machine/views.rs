@@ -5,15 +5,8 @@ use zrf_rules::{Player, Pos, Rules};
 use super::Machine;
 use crate::board::Setup;
 use crate::fault::Fault;
-use crate::moves::{Action, Move, Word};
+use crate::moves::{Action, Move, Offer, Word};
 use crate::play::sight;
-
-/// A legal move, and as much of it as its player can know beforehand.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Offer {
-    pub seen: Move,
-    pub real: Move,
-}
 
 impl Machine {
     /// What a player sees, with stand-ins for the rest. Nobody, or a random player, sees what all the contestants do.

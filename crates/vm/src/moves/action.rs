@@ -184,6 +184,13 @@ pub fn takes(rules: &Rules, actions: &[Action], target: Pos, victim: Occupant) -
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move(Box<[Action]>);
 
+/// A legal move, and as much of it as its player can know beforehand.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Offer {
+    pub seen: Move,
+    pub real: Move,
+}
+
 impl Move {
     pub fn new(actions: impl Into<Box<[Action]>>) -> Move {
         Move(actions.into())

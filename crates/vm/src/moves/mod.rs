@@ -7,7 +7,7 @@ mod list;
 mod templates;
 mod types;
 
-pub use action::{Action, Move, Word, takes, victims};
+pub use action::{Action, Move, Offer, Word, takes, victims};
 pub(crate) use action::{chain_after, is_partial, key, key_segment, lands_on};
 pub(crate) use draft::{Add, Draft, Mover, Savepoint, Source};
 pub use id::{MoveId, Origin};

@@ -10,7 +10,6 @@ mod territory;
 mod values;
 
 pub use library::{library, listed};
-pub use record::Witnessed;
 pub use reports::{explanation, reports};
 pub use stage::stage;
 pub use state::state;

@@ -1,17 +1,13 @@
 //! The tree of moves, as one visitor has seen them.
 
-use std::collections::HashMap;
-
 use serde_json::{Value, json};
-use zrf_game::{Error, NodeId, Step};
+use zrf_game::{Error, Step};
 use zrf_notation::Style;
 use zrf_rules::Id;
 use zrf_vm::Move;
 
 use super::values::worded;
-use crate::table::Table;
-
-pub type Witnessed = HashMap<NodeId, (String, Option<Move>)>;
+use crate::table::{Table, Witnessed};
 
 /// Brings up to date what the game's present viewer has seen of its moves, and returns where that is in `witnessed`.
 pub fn witness(table: &mut Table) -> Result<usize, Error> {

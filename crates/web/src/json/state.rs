@@ -14,8 +14,8 @@ use super::territory::territory;
 use super::values::{area, worded};
 use super::{record, reports, stage};
 use crate::lobby::Lobby;
-use crate::routes::SECRET_MARK;
-use crate::table::{Invitation, Settings, Table, Visitor};
+use crate::secret;
+use crate::table::{Invitation, Settings, Table, Visitor, Witnessed};
 
 /// What only running the rules can tell. That may fail, and the board should show all the same.
 #[derive(Default)]
@@ -60,7 +60,7 @@ pub fn state(lobby: &Lobby, table: &mut Table, visitor: Visitor) -> Value {
         errors.extend(error.reports);
         Snapshot::without_numbers(setup.clone())
     });
-    let unseen = record::Witnessed::new();
+    let unseen = Witnessed::new();
     let (session, seen) =
         (&table.session, prospects.witnessed.map_or(&unseen, |index| &table.witnessed[index].1));
     let moves: Vec<Move> = prospects.moves.iter().map(|(offer, _)| offer.seen.clone()).collect();
@@ -107,7 +107,7 @@ pub fn state(lobby: &Lobby, table: &mut Table, visitor: Visitor) -> Value {
             .map(|(first, score, text)| json!({"move": index_of(first), "score": score, "text": text}));
         json!({"chance": analysis.chance, "lines": lines.collect::<Value>()})
     });
-    let link = |it: &Invitation| json!({"seat": it.seat, "key": format!("{}{SECRET_MARK}{}", table.key(), it.secret)});
+    let link = |it: &Invitation| json!({"seat": it.seat, "key": format!("{}{}{}", table.key(), secret::MARK, it.secret)});
     let company = json!({
         "revision": table.revision,
         "moment": table.moment,

@@ -8,8 +8,8 @@ use zrf_game::{Error, LONGEST_ROLL, NodeId, START};
 use zrf_session::{Clocks, Next, Seat};
 
 use super::chain::only_chain;
+use super::company::Wish;
 use super::edit::Edit;
-use super::offers::Wish;
 use super::thinking::{self, Task};
 use super::{Art, Settings, SharedTable, Table, Visitor, id};
 use crate::lock::lock;

@@ -3,7 +3,9 @@
 mod art;
 mod chain;
 mod commands;
+mod company;
 mod edit;
+mod findings;
 mod ids;
 mod offers;
 mod question;
@@ -18,10 +20,10 @@ mod wave;
 
 pub use art::{Art, solution_file};
 pub use commands::obey;
+pub use company::{Invitation, Visitor};
 pub use ids::id;
 pub use question::Question;
 pub use settings::Settings;
-pub use state::Table;
+pub use state::{Table, Witnessed};
 pub use thinking::SharedTable;
-pub use visitors::{Invitation, Visitor};
 pub use watch::{Stamp, stamp};

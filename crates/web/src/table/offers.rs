@@ -1,34 +1,14 @@
 //! Resigning, and what needs the consent of the other side.
 
-use serde::{Deserialize, Serialize};
 use zrf_game::Error;
 use zrf_session::{Ending, Seat};
 
+use super::company::{Offer, Wish};
 use super::{Table, Visitor};
 
 /// The computer takes a draw if it expects to score no more than this, or after so many rounds, no more than half.
 const DRAWING_CHANCE: f32 = 0.4;
 const LONG_GAME: usize = 30;
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Wish {
-    Draw,
-    Takeback,
-}
-
-#[derive(Serialize)]
-pub struct Offer {
-    wish: Wish,
-    /// The seats, beginning with the one that asked.
-    agreed: Vec<usize>,
-}
-
-impl Offer {
-    pub fn outlasts_move_of(&self, seat: Option<usize>) -> bool {
-        self.wish == Wish::Draw && seat.is_none_or(|seat| self.agreed.contains(&seat))
-    }
-}
 
 impl Table {
     /// The visitor's seats, in a game that is still going on. It goes to its last position.

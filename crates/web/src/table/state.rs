@@ -12,15 +12,16 @@ use zrf_game::{Error, NodeId, Record, Report, Viewer};
 use zrf_session::{Clocks, Millis, Session};
 use zrf_vm::Move;
 
-use super::offers::Offer;
-use super::thinking::{Analysis, Judged};
-use super::visitors::Invitation;
+use super::company::{Invitation, Offer};
+use super::findings::{Analysis, Judged};
 use super::watch::Watch;
 use super::{Art, Settings};
 use crate::kept::KeptFile;
 use crate::lock::lock;
 use crate::options::Options;
 use crate::secret;
+
+pub type Witnessed = HashMap<NodeId, (String, Option<Move>)>;
 
 /// What a search shares with the requests that arrive meanwhile.
 #[derive(Default)]
@@ -92,7 +93,7 @@ pub struct Table {
     pub not_kept: Vec<Report>,
     pub search: Arc<Search>,
     /// What each viewer has seen of the moves: the text, and the move itself.
-    pub witnessed: Vec<(Viewer, crate::json::Witnessed)>,
+    pub witnessed: Vec<(Viewer, Witnessed)>,
     pub(super) watch: Watch,
     pub(super) file: KeptFile,
 }

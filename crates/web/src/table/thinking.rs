@@ -5,13 +5,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use zrf_ai::{Budget, Knowledge, Level, Opponent, Thought};
 use zrf_game::{Error, Game, NodeId, Record, START, Step, Viewer};
 use zrf_notation::Style;
 use zrf_solver::Solution;
-use zrf_vm::{Move, Program};
+use zrf_vm::Program;
 
+use super::findings::{Analysis, Judged};
 use super::state::{Search, next_seed};
 use super::{Table, solving};
 use crate::lock::lock;
@@ -34,22 +35,6 @@ pub enum Task {
     Solve,
     Analyse,
     Review,
-}
-
-pub struct Analysis {
-    /// The expected score of the first player.
-    pub chance: f32,
-    /// The best moves, each with its judgement and the line that follows.
-    pub lines: Vec<(Move, String, String)>,
-}
-
-/// What a review says of a move.
-#[derive(Serialize)]
-pub struct Judged {
-    /// The first player's, after it.
-    chance: f32,
-    sign: Option<&'static str>,
-    better: String,
 }
 
 /// It knows one compiled game, and starts afresh when that is replaced.

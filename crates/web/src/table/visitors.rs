@@ -1,28 +1,11 @@
 //! Who is at a table, and what each of them sees and may move.
 
-use serde::{Deserialize, Serialize};
 use zrf_game::{Error, Game, Viewer};
 use zrf_picture::View;
 use zrf_session::{Next, Seat};
 
-use super::Table;
+use super::{Invitation, Table, Visitor};
 use crate::secret;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Visitor {
-    /// Whoever is at the computer that zrf runs on.
-    Host,
-    /// With the number of an invitation.
-    Guest(usize),
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Invitation {
-    pub secret: String,
-    /// Watchers have none.
-    pub seat: Option<usize>,
-    pub flip: bool,
-}
 
 /// A side whose pieces start above this share of the board's height has it turned round.
 const FAR_SIDE: f32 = 0.35;

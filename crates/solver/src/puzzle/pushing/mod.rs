@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use self::model::{Cell, Kind, Model, WALL};
 use self::survey::{Push, Survey, UNREACHABLE};
-use super::{Step, Strategy};
+use super::strategy::{Step, Strategy};
 use crate::search::{Reason, Result, Search, Stop};
 
 /// It is far likelier to succeed than the other searches, so a position of theirs counts as this many of its nodes.
