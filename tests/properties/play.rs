@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use zrf_game::Game;
 use zrf_notation::{Style, read_position, write_position};
-use zrf_vm::{Fault, Machine, Move, MoveId, Moves, Outcome, Pass, Passes, Program, Stage, Tier};
+use zrf_vm::{Fault, Machine, Move, MoveId, Moves, Outcome, Pass, Passes, Program, Tier};
 
 use crate::loader;
 
@@ -119,18 +119,20 @@ fn answers(machine: &mut Machine, position: &str) -> Result<Answers, Fault> {
             assert!(moves.contains(&drawn), "{drawn:?} is drawn but not listed in {position}");
         }
     }
-    let (captures, quiet) = (stage(machine, Stage::Captures)?, stage(machine, Stage::Quiet)?);
-    let mut staged = [captures, quiet].concat();
-    staged.sort_by_key(|it| (it.is_pass(), it.clone()));
-    assert_eq!(staged, moves, "the stages and the list differ in {position}");
+    assert_eq!(found_lazily(machine)?, moves, "lazy tests leave other moves in {position}");
     let (outcome, in_check) = (machine.outcome()?, machine.in_check()?);
     Ok(Answers { moves, weighted, outcome, in_check, repetition_key: machine.repetition_key() })
 }
 
-fn stage(machine: &mut Machine, stage: Stage) -> Result<Vec<Move>, Fault> {
-    let mut moves = Moves::default();
-    machine.generate_stage(stage, &mut moves)?;
-    Ok((0..moves.len()).map(|index| machine.generated(&moves, index)).collect())
+fn found_lazily(machine: &mut Machine) -> Result<Vec<Move>, Fault> {
+    let (mut moves, mut legal) = (Moves::default(), Vec::new());
+    machine.generate_lazily(1, &mut moves)?;
+    for index in 0..moves.len() {
+        legal.extend(machine.is_legal(&moves, index)?.then(|| machine.generated(&moves, index)));
+    }
+    assert_eq!(legal.is_empty(), moves.is_empty(), "no move of a lazy list is legal");
+    legal.sort_by_key(|it| (it.is_pass(), it.clone()));
+    Ok(legal)
 }
 
 fn id_plays(machine: &mut Machine, chosen: &Move) -> Result<(), Fault> {

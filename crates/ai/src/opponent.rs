@@ -35,6 +35,8 @@ pub struct Opponent {
     plan: Vec<(u64, Move)>,
     /// In a game with hidden information: what it makes of that, for each side that it has played.
     beliefs: FxHashMap<Player, Belief>,
+    /// Where some of these moves are legal, it chooses among them alone.
+    pub only: Vec<Move>,
 }
 
 impl Opponent {
@@ -47,6 +49,7 @@ impl Opponent {
             mcts: Mcts::default(),
             plan: Vec::new(),
             beliefs: FxHashMap::default(),
+            only: Vec::new(),
         }
     }
 
@@ -85,7 +88,7 @@ impl Opponent {
                 .map(|thought| Thought { line: real(&thought.line[0]), ..thought })
                 .inspect(|it| report(it)));
         }
-        if machine.is_up_to_dice() || self.generator.random_bool(handicap.slip) {
+        if machine.is_up_to_dice() || self.only.is_empty() && self.generator.random_bool(handicap.slip) {
             return Ok(machine.weighted_moves()?.choose(&mut self.generator).map(unsearched));
         }
         machine.generate(&mut moves)?;
@@ -97,10 +100,12 @@ impl Opponent {
             report(&thought);
             return Ok(Some(thought));
         }
-        // Only alpha-beta can vouch for a depth.
-        let method =
-            self.settings.method.or(budget.depth.map(|_| Method::AlphaBeta)).unwrap_or_else(|| self.method());
-        let watch = Watch::new(self.narrowed(budget, method, moves.len()), began, interrupt);
+        // Only alpha-beta can leave moves out, or vouch for a depth.
+        let needs_alpha_beta = machine.narrow(&mut moves, &self.only)
+            || budget.depth.is_some() && self.settings.method.is_none();
+        let method = if needs_alpha_beta { Method::AlphaBeta } else { self.method() };
+        let watch =
+            Watch::new(self.narrowed(budget, method, moves.len().max(2 * self.only.len())), began, interrupt);
         let task = Task {
             machine: &machine,
             moves: &moves,

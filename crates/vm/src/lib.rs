@@ -29,7 +29,6 @@ mod play;
 mod program;
 
 pub use board::{Bits, Cause, Occupant, Outcome, Partial, Setup, Verdict, Wide, prefetch};
-pub use execute::Stage;
 pub use fast::{Reach, Way};
 pub use fault::Fault;
 pub use listing::Treatment;

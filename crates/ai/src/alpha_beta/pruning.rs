@@ -39,7 +39,9 @@ impl Pruning {
                 let actor = rules.turns[turn].actor;
                 !rules.is_random(actor) && actor != rules.turns[rules.turn_after(turn)].actor
             });
-        let has_forced_moves = rules.priorities > 0 || rules.options.maximal_captures != MaximalCaptures::Off;
+        let is_sharp = study.has_sharp_moves();
+        let has_forced_moves =
+            is_sharp && (rules.priorities > 0 || rules.options.maximal_captures != MaximalCaptures::Off);
         let is_calm = alternates && study.is_about_material() && !has_forced_moves;
         let wins_only_by_force = aims.is_royal.contains(&true)
             && aims.destinations.is_empty()
@@ -47,7 +49,7 @@ impl Pruning {
             && aims.quantities.is_empty();
         Pruning {
             table: settings.uses(Feature::Table),
-            quiescence: settings.uses(Feature::Quiescence),
+            quiescence: is_sharp && settings.uses(Feature::Quiescence),
             history: settings.uses(Feature::History),
             null_move: is_calm && settings.uses(Feature::NullMove),
             reductions: settings.uses(Feature::Reductions),

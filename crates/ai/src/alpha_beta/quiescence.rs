@@ -52,13 +52,17 @@ impl Searcher<'_> {
             return evaluation;
         }
         let may_stand = !in_chain && !self.is_in_check(ply);
-        let needs_moves = !may_stand || pruning.has_forced_moves || pruning.minds_stalemate && turns == 0;
-        let score = match !needs_moves && (evaluation >= beta || !pruning.quiescence) {
-            true => evaluation,
-            false => {
-                let leaf = Leaf { ply, turns, beta, evaluation, may_stand };
-                self.with_moves(ply, |searcher, lists| searcher.follow_sharp_moves(leaf, alpha, lists))
-            }
+        let is_final = may_stand && !pruning.has_forced_moves && (evaluation >= beta || !pruning.quiescence);
+        let score = if !is_final {
+            let leaf = Leaf { ply, turns, beta, evaluation, may_stand };
+            self.with_moves(ply, |searcher, lists| searcher.follow_sharp_moves(leaf, alpha, lists))
+        } else if pruning.minds_stalemate
+            && turns == 0
+            && let Ok(Some(outcome)) = self.position.machine.outcome()
+        {
+            self.score_of(outcome, ply)
+        } else {
+            evaluation
         };
         let bound = if score >= beta { Bound::AtLeast } else { Bound::AtMost };
         self.remember(key, ply, Entry { score, evaluation, best: None, depth: 0, bound });
@@ -115,7 +119,7 @@ impl Searcher<'_> {
                     searcher.quiesce(alpha, beta, leaf.ply + 1, turns)
                 })
             });
-            searched += 1;
+            searched += u32::from(score.is_some());
             best = best.max(score.unwrap_or(-INFINITE));
         }
         if best == -INFINITE { DEAD_END } else { best }

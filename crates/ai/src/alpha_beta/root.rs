@@ -7,7 +7,7 @@ use zrf_vm::{Move, Moves};
 use super::ordering::Candidate;
 use super::pruning::Pruning;
 use super::scale::{BEST_LEAD, INFINITE, WIN, is_decisive, judgement};
-use super::searcher::Searcher;
+use super::searcher::{Searcher, moves_to_be_sure_of};
 use crate::{Generator, Thought};
 
 const DEEPEST: u32 = 100;
@@ -216,7 +216,11 @@ impl Searcher<'_> {
         let (start, mut moves) = (machine.moves_played(), Moves::default());
         for &index in &choice.line[1..] {
             let played = line.last().is_some_and(|last| machine.play(last).is_ok());
-            if !played || machine.generate(&mut moves).is_err() || index as usize >= moves.len() {
+            let enough = moves_to_be_sure_of(self.pruning.has_check && machine.in_check().unwrap_or(false));
+            if !played
+                || machine.generate_lazily(enough, &mut moves).is_err()
+                || index as usize >= moves.len()
+            {
                 break;
             }
             line.push(machine.generated(&moves, index as usize));

@@ -66,6 +66,11 @@ pub(super) struct Searcher<'a> {
     blur: i32,
 }
 
+/// In check, it matters whether a reply is the only one.
+pub(super) fn moves_to_be_sure_of(in_check: bool) -> usize {
+    1 + usize::from(in_check)
+}
+
 impl<'a> Searcher<'a> {
     pub fn new(task: &'a Task<'a>, table: &'a Table, records: &'a mut Records) -> Searcher<'a> {
         let (player, is_puzzle) = (task.machine.turn().actor, task.knowledge.study.contestants.len() == 1);
@@ -120,7 +125,7 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    /// Plays a move and scores it with `search`, unless it closes a circle or passes a limit of the VM.
+    /// Plays a move and scores it with `search`, unless it is illegal, closes a circle or passes a limit of the VM.
     #[inline(always)]
     pub fn after<T>(
         &mut self,
@@ -128,6 +133,7 @@ impl<'a> Searcher<'a> {
         ply: usize,
         search: impl FnOnce(&mut Self) -> T,
     ) -> Option<T> {
+        self.position.machine.is_legal(moves, candidate.index as usize).ok().filter(|&is_legal| is_legal)?;
         let played = self.position.play(moves, candidate.index as usize);
         self.table.prefetch(self.key());
         self.meter.count(&self.position.machine);
@@ -181,7 +187,7 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    fn score_of(&mut self, outcome: Outcome, ply: usize) -> i32 {
+    pub fn score_of(&mut self, outcome: Outcome, ply: usize) -> i32 {
         let (player, machine) = (self.position.model.player, &mut self.position.machine);
         let has_stakes = machine.rules().stake.is_some() && machine.rules().hiding.is_some();
         let stake = has_stakes.then(|| machine.stake(player).unwrap_or(1).clamp(0, 20));
@@ -223,12 +229,13 @@ impl<'a> Searcher<'a> {
         [self.frames[ply].arrival, self.frames[ply.saturating_sub(1)].arrival]
     }
 
-    /// Lends `search` the lists of this ply, filled with the legal moves.
+    /// Lends `search` the lists of this ply, filled with moves of which some are legal.
     #[inline(always)]
     pub fn with_moves(&mut self, ply: usize, search: impl FnOnce(&mut Self, &mut Lists) -> i32) -> i32 {
         let mut lists = std::mem::take(&mut self.frames[ply].lists);
         lists.candidates.clear();
-        let score = match self.position.machine.generate(&mut lists.moves) {
+        let enough = moves_to_be_sure_of(self.is_in_check(ply));
+        let score = match self.position.machine.generate_lazily(enough, &mut lists.moves) {
             Ok(()) if lists.moves.is_empty() => self.without_moves(ply),
             Ok(()) => search(self, &mut lists),
             // Rules that pass a limit in one line of play may be fine in the real game.

@@ -136,6 +136,17 @@ impl Study {
         self.is_about_material() && self.movements.iter().any(Movement::is_mobile)
     }
 
+    /// Whether any move takes, promotes, scores or nears a goal, as far as the probe can tell.
+    pub fn has_sharp_moves(&self) -> bool {
+        let promotes = |movement: &Movement| movement.spots.values().any(|spot| !spot.promotions.is_empty());
+        self.probe.games < 2
+            || self.probe.is_taken.contains(&true)
+            || self.probe.tallies > 0
+            || self.aims.has_check
+            || !self.aims.destinations.is_empty()
+            || self.movements.iter().any(promotes)
+    }
+
     /// Whether the board fills up round pieces that must keep moving.
     pub fn is_about_room(&self) -> bool {
         self.aims.needs_moves > 0.0 && !self.is_about_material() && 8 * self.probe.arrivals > self.probe.moves

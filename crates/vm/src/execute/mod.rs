@@ -16,5 +16,4 @@ pub(crate) use builder::MoveBuilder;
 pub(crate) use fuel::{Limit, Meter};
 pub(crate) use game::{Chance, Game, drop_starts};
 pub(crate) use goals::{Facts, holds_on_board};
-pub use vm::Stage;
 pub(crate) use vm::{Claim, Duplicates, Executor, Found, Met, Purpose, Request, Scratch, Unspent, Vm};

@@ -56,16 +56,6 @@ pub(crate) enum Purpose {
     Draw,
 }
 
-/// Some of the moves of a position. A search that finds what it needs among the captures can skip the rest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
-    All,
-    /// The moves that take a piece off the board.
-    Captures,
-    /// The others, with any pass.
-    Quiet,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Duplicates {
     Merge,
@@ -83,8 +73,6 @@ pub(crate) struct Request {
     /// Those of them whose moves are wanted now.
     pub wanted: MoveTypes,
     pub purpose: Purpose,
-    /// Moves of another stage may be left out, and are never in batches.
-    pub stage: Stage,
     /// Moves that leave a royal piece attacked may be left out, and are never in batches or only counted.
     pub screens: bool,
 }
@@ -98,7 +86,6 @@ impl Request {
             allowed: move_types,
             wanted: move_types,
             purpose: Purpose::List,
-            stage: Stage::All,
             screens: false,
         }
     }

@@ -9,7 +9,7 @@ use super::runs::MoverRuns;
 use super::safety::{Need, Safety};
 use super::tables::{Content, Group, List, Nature, Plan, Plane, Planes, Side, Sweep};
 use crate::board::{Shape, State, bit_of, members, page_of};
-use crate::execute::{Found, Purpose, Request, Stage, Vm};
+use crate::execute::{Found, Purpose, Request, Vm};
 use crate::fault::Result;
 use crate::moves::{Batch, MoveList, Mover, Runs, Source, Tickets};
 
@@ -33,7 +33,7 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn new<S: Shape>(vm: &Vm<Fast<S>>, request: &'a Request, lists_all: bool) -> Search<'a> {
         let carefree = match request.purpose {
-            _ if lists_all || request.stage != Stage::All => Nature::Simple,
+            _ if lists_all => Nature::Simple,
             _ if request.screens => Nature::Royal,
             Purpose::Count => Nature::Partial,
             _ => Nature::Special,
@@ -314,11 +314,6 @@ fn examine<S: Shape>(
             let may_repeat = is_listed || group.may_repeat;
             search.found.may_repeat |= may_repeat || !is_sure;
             let is_counted = request.purpose == Purpose::Count;
-            if request.stage != Stage::All && group.nature <= Nature::Royal {
-                let occupied = vm.state.occupied::<S>(S::page(group.page.into()));
-                let staged = if request.stage == Stage::Captures { occupied } else { !occupied };
-                (safe, listed) = (safe & staged, listed & staged);
-            }
             if may_repeat || is_counted && group.nature == Nature::Partial || !is_ready && !is_counted {
                 (safe, listed) = (0, safe | listed);
             }
@@ -372,7 +367,7 @@ pub(super) fn moves_of(
     to: Option<Pos>,
     list: &mut MoveList,
 ) -> Result<()> {
-    let request = &Request { purpose: Purpose::List, stage: Stage::All, screens: false, ..*request };
+    let request = &Request { purpose: Purpose::List, screens: false, ..*request };
     match vm.code.tables.list(request.side, mover) {
         Some(own) if to.is_none() || mover.at.is_some() => {
             look_up(vm, &mut Search::new(vm, request, true), own, mover.at, list)?

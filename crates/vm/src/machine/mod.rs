@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use zrf_rules::{FormulaId, Pos, Rules, Turn};
 
 use crate::board::{Checkpoint, General, Outcome, Partial, Setup, State};
-use crate::execute::{Duplicates, Executor, Purpose, Scratch, Stage, Vm, in_check};
+use crate::execute::{Duplicates, Executor, Purpose, Scratch, Vm, in_check};
 use crate::fast::{Cache, last_move_matters};
 use crate::fault::Fault;
 use crate::moves::{self, Action, Content, Move, MoveId, MoveList};
@@ -167,13 +167,13 @@ impl Machine {
 
     fn moves(&mut self, duplicates: Duplicates) -> Result<Vec<Move>, Fault> {
         let mut moves = Moves::default();
-        self.list(duplicates, &mut moves)?;
+        self.list(duplicates, legal::ALL, &mut moves)?;
         Ok(sorted((0..moves.len()).map(|index| self.generated(&moves, index)).collect()))
     }
 
-    fn list(&mut self, duplicates: Duplicates, moves: &mut Moves) -> Result<(), Fault> {
+    fn list(&mut self, duplicates: Duplicates, enough: usize, moves: &mut Moves) -> Result<(), Fault> {
         moves.0.clear();
-        look!(self, with_vm, |vm| legal::moves(vm, Purpose::List, duplicates, &mut moves.0)).map(drop)
+        look!(self, with_vm, |vm| legal::moves(vm, Purpose::List, duplicates, enough, &mut moves.0)).map(drop)
     }
 
     /// The distinct moves other than a pass, among them those that would leave a royal piece attacked.
@@ -205,13 +205,7 @@ impl Machine {
 
     /// Replaces `moves` with the distinct legal moves. Their order is the same each time, but not on every tier.
     pub fn generate(&mut self, moves: &mut Moves) -> Result<(), Fault> {
-        self.list(Duplicates::Merge, moves)
-    }
-
-    /// The same for one stage of them.
-    pub fn generate_stage(&mut self, stage: Stage, moves: &mut Moves) -> Result<(), Fault> {
-        moves.0.clear();
-        look!(self, with_vm, |vm| legal::stage(vm, stage, &mut moves.0))
+        self.list(Duplicates::Merge, legal::ALL, moves)
     }
 
     /// Plays one of the moves that were generated in this position.

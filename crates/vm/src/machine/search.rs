@@ -8,6 +8,7 @@ use crate::board::{Bits, General, Occupant, Outcome, Setup};
 use crate::execute::{Duplicates, Executor, Request};
 use crate::fast::{Reach, assume_invariants, attackers, reaches};
 use crate::fault::Fault;
+use crate::moves::Move;
 use crate::moves::{Content, MoveTypes, Mover};
 use crate::play::playout::play_random;
 use crate::play::{endings, legal};
@@ -32,7 +33,34 @@ impl Machine {
 
     /// As [`generate`](Self::generate), but with each move as often as the rules make it: a random player's odds.
     pub fn generate_weighted(&mut self, moves: &mut Moves) -> Result<(), Fault> {
-        self.list(Duplicates::Keep, moves)
+        self.list(Duplicates::Keep, legal::ALL, moves)
+    }
+
+    /// As [`generate`](Self::generate), but it stops testing for check and bans once `enough` moves are known to be legal.
+    /// The tests can cost far more than the moves, and a search plays few of those.
+    pub fn generate_lazily(&mut self, enough: usize, moves: &mut Moves) -> Result<(), Fault> {
+        self.list(Duplicates::Merge, enough, moves)
+    }
+
+    /// Whether a move that was generated lazily may be played.
+    #[inline(always)]
+    pub fn is_legal(&mut self, moves: &Moves, index: usize) -> Result<bool, Fault> {
+        if moves.0.untested.contains(&index) { self.test(moves, index) } else { Ok(true) }
+    }
+
+    /// Keeps those of the legal moves that are wanted, if there are any such.
+    pub fn narrow(&self, moves: &mut Moves, wanted: &[Move]) -> bool {
+        let is_wanted = |&index: &usize| wanted.iter().any(|it| it.actions() == self.actions(moves, index));
+        let kept: Vec<_> = (0..moves.len()).filter(is_wanted).map(|index| moves.0.handles[index]).collect();
+        let has_any = !kept.is_empty();
+        if has_any {
+            moves.0.handles = kept;
+        }
+        has_any
+    }
+
+    fn test(&mut self, moves: &Moves, index: usize) -> Result<bool, Fault> {
+        look!(self, with_general_vm, |vm| legal::passes_check(vm, &moves.0, moves.0.handles[index]))
     }
 
     #[inline]

@@ -110,6 +110,8 @@ pub(crate) struct MoveList {
     /// Further moves, which have no handles until they are spelt out. No other move is the same as one of them.
     batches: Vec<Batch>,
     pub tickets: Vec<Tickets>,
+    /// The handles that check or a ban may yet rule out.
+    pub untested: Range<usize>,
 }
 
 impl MoveList {
@@ -129,6 +131,7 @@ impl MoveList {
         self.actions.clear();
         self.batches.clear();
         self.tickets.clear();
+        self.untested = 0..0;
     }
 
     #[inline(always)]

@@ -9,9 +9,9 @@ use super::duplicates;
 use super::maximal::{candidates, chain_key, check_search};
 use super::order::{turn_of, turn_to_come};
 use crate::board::Shape;
-use crate::execute::{Duplicates, Executor, Found, Purpose, Request, Stage, Vm, in_check};
+use crate::execute::{Duplicates, Executor, Found, Purpose, Request, Vm, in_check};
 use crate::fault::Result;
-use crate::moves::{Handle, MoveList, victims};
+use crate::moves::{Handle, MoveList};
 
 /// Whether nobody can move, whatever the code says.
 #[inline(always)]
@@ -19,48 +19,35 @@ pub(super) fn is_over<E: Executor>(vm: &Vm<E>) -> bool {
     vm.state.header.outcome.is_some() || vm.game.rules.options.selection_screen
 }
 
+/// As the number of moves that must be known to be legal.
+pub(crate) const ALL: usize = usize::MAX;
+
 /// Fills an empty list with the legal moves. Those that are only counted are left out, and their number is returned.
+/// Once `enough` moves are known to be legal, the rest are left untested.
 #[inline(always)]
 pub(crate) fn moves<E: Executor>(
     vm: &mut Vm<E>,
     purpose: Purpose,
     duplicates: Duplicates,
+    enough: usize,
     list: &mut MoveList,
 ) -> Result<usize> {
     if is_over(vm) {
         return Ok(0);
     }
-    let counted = other_than_pass(vm, purpose, Stage::All, duplicates, list)?;
+    let counted = other_than_pass(vm, purpose, duplicates, enough, list)?;
     if vm.game.has_passes && is_pass_legal(&mut vm.general(), counted == 0 && list.is_empty())? {
         list.handles.push(Handle::PASS);
     }
     Ok(counted)
 }
 
-/// Fills an empty list with the distinct legal moves of one stage.
-#[inline(always)]
-pub(crate) fn stage<E: Executor>(vm: &mut Vm<E>, stage: Stage, list: &mut MoveList) -> Result<()> {
-    // Priorities, and a pass that is forced, depend on all the other moves.
-    if stage == Stage::All || vm.game.rules.priorities > 0 || vm.game.has_passes || is_over(vm) {
-        moves(vm, Purpose::List, Duplicates::Merge, list)?;
-    } else {
-        other_than_pass(vm, Purpose::List, stage, Duplicates::Merge, list)?;
-    }
-    if stage == Stage::All {
-        return Ok(());
-    }
-    list.retain_from(0, |list, handle| {
-        let takes = victims(vm.actions(list, handle)).any(|at| !vm.state.cell(at).is_empty());
-        Ok(takes == (stage == Stage::Captures))
-    })
-}
-
 #[inline(always)]
 fn other_than_pass<E: Executor>(
     vm: &mut Vm<E>,
     purpose: Purpose,
-    stage: Stage,
     duplicates: Duplicates,
+    enough: usize,
     list: &mut MoveList,
 ) -> Result<usize> {
     vm.shape.enter(
@@ -68,15 +55,17 @@ fn other_than_pass<E: Executor>(
         || {
             let bans_moves = vm.game.bans_moves;
             let purpose = if bans_moves { Purpose::List } else { purpose };
-            let request = Request { purpose, stage, screens: vm.turn().guards_royals, ..request(vm) };
+            let request = Request { purpose, screens: vm.turn().guards_royals, ..request(vm) };
             let found = if vm.game.rules.options.maximal_captures == MaximalCaptures::Off {
                 top_rank(vm, request, list)?
             } else {
                 candidates(vm, list)?;
                 Found::listed(list)
             };
-            if request.screens && list.len() > found.safe {
+            let mut doubtful = if request.screens { list.len() - found.safe } else { 0 };
+            if doubtful > 0 && enough == ALL {
                 list.retain_from(found.safe, |list, handle| is_safe(vm, list, handle))?;
+                doubtful = 0;
             }
             if duplicates == Duplicates::Merge && found.may_repeat && list.len() > 1 {
                 duplicates::merge(&mut vm.general(), list);
@@ -84,13 +73,33 @@ fn other_than_pass<E: Executor>(
             if request.purpose == Purpose::Count {
                 return Ok(found.unlisted);
             }
+            // Merging keeps the order, so the doubtful moves are still among the last.
+            list.untested = list.len().saturating_sub(doubtful)..list.len();
             list.spell_out();
-            if bans_moves {
+            if bans_moves && enough == ALL {
                 list.retain_from(0, |list, handle| is_banned(vm, list, handle).map(|is_banned| !is_banned))?;
+            } else if bans_moves {
+                list.untested = 0..list.len();
+            }
+            if !list.untested.is_empty() && list.len() - list.untested.len() < enough {
+                test_until(&mut vm.general(), enough, list)?;
             }
             Ok(0)
         },
     )
+}
+
+#[inline(never)]
+fn test_until<E: Executor>(vm: &mut Vm<E>, enough: usize, list: &mut MoveList) -> Result<()> {
+    while !list.untested.is_empty() && list.len() - list.untested.len() < enough {
+        if passes_check(vm, list, list.handles[list.untested.start])? {
+            list.untested.start += 1;
+        } else {
+            list.handles.remove(list.untested.start);
+            list.untested.end -= 1;
+        }
+    }
+    Ok(())
 }
 
 /// The moves other than a pass, before the tests for check and repetition. On a large board those can cost
@@ -266,9 +275,9 @@ pub(super) fn can_play<E: Executor>(vm: &mut Vm<E>) -> Result<bool> {
 }
 
 fn count<E: Executor>(vm: &mut Vm<E>) -> Result<usize> {
-    vm.with_list(|vm, list| {
-        Ok(other_than_pass(vm, Purpose::Count, Stage::All, Duplicates::Keep, list)? + list.len())
-    })
+    vm.with_list(
+        |vm, list| Ok(other_than_pass(vm, Purpose::Count, Duplicates::Keep, ALL, list)? + list.len()),
+    )
 }
 
 /// The legal moves other than a pass in the player's next turn, or this one. It leaves the state at that turn.

@@ -66,7 +66,7 @@ fn count_turns<E: Executor>(
     }
     list.clear();
     let purpose = if depth == 1 { Purpose::Count } else { Purpose::List };
-    let mut count = legal::moves(vm, purpose, Duplicates::Merge, list)? as u64;
+    let mut count = legal::moves(vm, purpose, Duplicates::Merge, legal::ALL, list)? as u64;
     if depth == 1 && !list.is_empty() {
         let listed = list.len();
         list.retain_from(0, |list, handle| Result::Ok(is_partial(vm.actions(list, handle))))?;
