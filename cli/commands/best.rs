@@ -6,6 +6,7 @@ use clap::Args;
 use serde_json::json;
 use zrf_ai::{Budget, Judgement};
 use zrf_ai::{Opponent, Settings};
+use zrf_game::Viewer;
 
 use crate::args::{Common, GameArgs};
 use crate::interrupt::{self, STOP};
@@ -28,6 +29,10 @@ pub struct BestArgs {
 
 pub fn best(common: &Common, args: &BestArgs) -> Outcome {
     let mut game = args.game.open(common)?;
+    if game.is_up_to_dice() {
+        // A piece that is drawn here is nobody's secret, and the move must be one that can be played.
+        game.show_to(Viewer::Referee);
+    }
     // Without the handler Ctrl-C just ends the program, and nothing is lost.
     _ = interrupt::catch();
     let (began, budget) = (Instant::now(), args.limits.budget());

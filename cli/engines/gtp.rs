@@ -15,7 +15,7 @@ use super::turns::{choose_turn, first_message, follow, write_line};
 use crate::args::Common;
 use crate::output::{Outcome, print_board};
 
-const COMMANDS: [&str; 15] = [
+const COMMANDS: [&str; 18] = [
     "protocol_version",
     "name",
     "version",
@@ -25,6 +25,9 @@ const COMMANDS: [&str; 15] = [
     "boardsize",
     "clear_board",
     "komi",
+    "fixed_handicap",
+    "place_free_handicap",
+    "set_free_handicap",
     "play",
     "genmove",
     "undo",
@@ -32,6 +35,7 @@ const COMMANDS: [&str; 15] = [
     "time_settings",
     "time_left",
 ];
+const FILES: &str = "ABCDEFGHJKLMNOPQRSTUVWXYZ";
 const USUAL_TIME: Duration = Duration::from_secs(1);
 
 struct Engine<'a> {
@@ -95,6 +99,33 @@ fn budget(seconds: u32, stones: u32) -> Budget {
     Budget::of_clock(Duration::from_secs(seconds.into()), Duration::ZERO, (stones > 0).then_some(stones))
 }
 
+/// In the protocol's order: the corners, the sides and the centre.
+fn star_points((size, ranks): (usize, usize)) -> Vec<String> {
+    if size != ranks || !(7..=25).contains(&size) {
+        return Vec::new();
+    }
+    let near = if size < 13 { 3 } else { 4 };
+    let (far, middle) = (size + 1 - near, size.div_ceil(2));
+    let corners = [(near, near), (far, far), (near, far), (far, near)];
+    let others = [(near, middle), (far, middle), (middle, near), (middle, far), (middle, middle)];
+    let vertex = |(file, rank): (usize, usize)| format!("{}{rank}", &FILES[file - 1..file]);
+    corners
+        .into_iter()
+        .chain(others)
+        .take(if size > 7 && size % 2 == 1 { 9 } else { 4 })
+        .map(vertex)
+        .collect()
+}
+
+/// An odd number of stones from five on has the centre.
+fn handicap(points: &[String], count: usize) -> Option<Vec<String>> {
+    let mut vertices = points.get(..count).filter(|_| count >= 2)?.to_vec();
+    if count >= 5 && count % 2 == 1 {
+        vertices[count - 1].clone_from(points.last()?);
+    }
+    Some(vertices)
+}
+
 impl Engine<'_> {
     fn obey(&mut self, command: &str, arguments: &[&str]) -> Result<String, Error> {
         match (command, arguments) {
@@ -115,13 +146,18 @@ impl Engine<'_> {
             ("boardsize", [files, ranks]) => self.resize((number(files)?, number(ranks)?))?,
             ("clear_board", _) => self.clear(),
             ("komi", [points]) => self.komi = Some((2.0 * number::<f64>(points)?).round() as i32),
-            ("play", [colour, vertex]) => {
-                let mut game = self.with_turn(seat(colour)?);
-                if !follow(&mut game, Dialect::Gtp, vertex)? {
-                    return Err(Error::new("illegal move", None));
-                }
-                self.earlier.push(std::mem::replace(&mut self.game, game));
+            ("fixed_handicap" | "place_free_handicap", [count]) => {
+                let size = Squares::new(self.start.rules()).map_or((0, 0), |squares| squares.size());
+                let (count, points) = (number(count)?, star_points(size));
+                // A free handicap may have fewer stones than were asked for.
+                let count = if command == "fixed_handicap" { count } else { points.len().min(count) };
+                let vertices =
+                    handicap(&points, count).ok_or_else(|| Error::new("invalid number of stones", None))?;
+                self.place_handicap(&vertices.iter().map(String::as_str).collect::<Vec<_>>())?;
+                return Ok(vertices.join(" "));
             }
+            ("set_free_handicap", vertices) => self.place_handicap(vertices)?,
+            ("play", [colour, vertex]) => self.play(seat(colour)?, vertex)?,
             ("undo", _) => self.game = self.earlier.pop().ok_or_else(|| Error::new("cannot undo", None))?,
             ("time_settings", [main, period, stones]) => {
                 self.budgets = [match (number(main)?, number(period)?, number(stones)?) {
@@ -141,6 +177,29 @@ impl Engine<'_> {
             }
         }
         Ok(String::new())
+    }
+
+    fn play(&mut self, seat: usize, vertex: &str) -> Result<(), Error> {
+        let mut game = self.with_turn(seat);
+        if !follow(&mut game, Dialect::Gtp, vertex)? {
+            return Err(Error::new("illegal move", None));
+        }
+        self.earlier.push(std::mem::replace(&mut self.game, game));
+        Ok(())
+    }
+
+    /// The stones are no moves, and so cannot be undone.
+    fn place_handicap(&mut self, vertices: &[&str]) -> Result<(), Error> {
+        if self.game.machine().setup().pieces().next().is_some() {
+            return Err(Error::new("board not empty", None));
+        }
+        let are_stones = vertices.len() >= 2 && !vertices.iter().any(|it| it.eq_ignore_ascii_case("pass"));
+        if !are_stones || vertices.iter().any(|vertex| self.play(0, vertex).is_err()) {
+            self.clear();
+            return Err(Error::new("bad vertex list", None));
+        }
+        self.earlier.clear();
+        Ok(())
     }
 
     fn clear(&mut self) {

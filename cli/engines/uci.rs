@@ -174,6 +174,12 @@ impl Engine<'_> {
         let Some(mut game) = self.game.clone() else { return print("bestmove (none)") };
         let words: Vec<&str> = text.split_whitespace().collect();
         let mut budget = budget(&game, &words);
+        let listed = words.iter().skip_while(|&&word| word != "searchmoves").skip(1);
+        self.opponent.only = game.examine(|machine| {
+            Ok(listed
+                .map_while(|text| self.dialect.find_turn(machine, text).ok()?.into_iter().next())
+                .collect())
+        })?;
         if words.contains(&"infinite") || words.contains(&"ponder") || words.is_empty() {
             // No move may be given before the interface asks. The table keeps what has been found.
             self.think(&mut game, None)?;

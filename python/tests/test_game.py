@@ -107,7 +107,9 @@ def test_the_opponent_the_solver_and_playtests():
 
 
 def test_ctrl_c_stops_the_opponent():
-    script = "import zrf; game = zrf.Game('chess'); print(flush=True); game.best_action(time=3600)"
+    # A job in the background inherits a SIGINT that is ignored.
+    script = "import signal, zrf; signal.signal(signal.SIGINT, signal.default_int_handler); "
+    script += "game = zrf.Game('chess'); print(flush=True); game.best_action(time=90)"
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
         child.stdout.readline()
         with pytest.raises(subprocess.TimeoutExpired):

@@ -44,7 +44,7 @@ function edit({ batch, name, text }) {
     editor: new EditorView({
       doc: text,
       parent: pane,
-      extensions: [basicSetup, StreamLanguage.define(scheme), lintGutter(), saver],
+      extensions: [basicSetup, EditorView.lineWrapping, StreamLanguage.define(scheme), lintGutter(), saver],
     }),
   };
 }

@@ -158,6 +158,23 @@ test("at phone width a tap moves, and nothing sticks out", async (t) => {
   assert.equal(await player.page.evaluate(() => document.documentElement.scrollWidth), 360);
 });
 
+test("on a phone Alice's boards are one above the other, with squares that a finger can hit", async (t) => {
+  const player = await play(t, ["alice"], { viewport: { width: 390, height: 760 }, hasTouch: true });
+  const box = (name) => player.page.locator(`#places [data-name="${name}"]`).boundingBox();
+  const [first, second] = [await box("Aa1"), await box("Ba8")];
+  assert.ok(first.width > 35 && Math.abs(second.x - first.x) < 1 && second.y > first.y);
+  await player.change(async () => {
+    for (const name of ["Ae2", "Be4"]) await player.page.touchscreen.tap(...(await player.spot(name)));
+  });
+  assert.match((await player.record())[0], /Ae2.*e4/);
+});
+
+test("a deal is one step of the move list, and the page names the choices", async (t) => {
+  const player = await play(t, ["banqi"]);
+  await player.sees("#status", "Choose “turn”.");
+  assert.deepEqual(await player.record(), ["Set-up"]);
+});
+
 test("a selection screen, goals, translations, sounds, a stored solution and the next level", async (t) => {
   const player = await play(t, [join(samples(), "menu.zrf")]);
   const { page } = player;

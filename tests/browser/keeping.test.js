@@ -80,6 +80,15 @@ test("a PGN opens with its comments and variations, which can be promoted and de
   );
 });
 
+test("a file of several games lets one be chosen", async (t) => {
+  const player = await playing(t, browser, []);
+  const games = '[White "Ann"]\n\n1. e4 *\n\n[White "Bo"]\n[Black "Cy"]\n[Result "1-0"]\n\n1. d4 d5 1-0\n';
+  await player.page.setInputFiles("#files", file("two.pgn", games));
+  await player.page.getByRole("button", { name: "Bo – Cy 1-0" }).click();
+  await player.sees("#record", "d5");
+  assert.deepEqual(await player.record(), ["d4", "d5"]);
+});
+
 test("fifty kills lose no move that was shown", async (t) => {
   const [server, random] = [await serve("go", "--variant", "2"), dice(7)];
   t.after(server.stop);

@@ -42,3 +42,18 @@ fn gtp_takes_any_size_and_moves_out_of_turn() {
         ["=1", "=2", "=3", "?4 illegal move", "=5", "=6", "?7 unacceptable size", "?8 unknown command"]
     );
 }
+
+#[test]
+fn gtp_places_handicap_stones_only_on_an_empty_board() {
+    let lines = "boardsize 19\nset_free_handicap D4 D4\nfixed_handicap 10\nfixed_handicap 7\nundo\nplay w K10\nfixed_handicap 2\n";
+    let answers = "= \n\n? bad vertex list\n\n? invalid number of stones\n\n= D4 Q16 D16 Q4 D10 Q10 K10\n\n? cannot undo\n\n\
+        ? illegal move\n\n? board not empty\n\n";
+    assert_eq!(talk(&["gtp", "go"], lines).stdout, answers);
+}
+
+#[test]
+fn uci_searches_only_the_moves_that_it_is_given() {
+    let position = "position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1";
+    talk(&["uci"], &format!("{position}\ngo searchmoves a1a2 depth 3\ngo depth 3\n"))
+        .prints(&["bestmove a1a2", "bestmove a1a8"]);
+}

@@ -67,6 +67,18 @@ fn coordinates_follow_the_flip() {
 }
 
 #[test]
+fn coordinates_include_the_names_of_a_games_own_notation() {
+    let labels = |game: &str| -> Vec<String> {
+        let text = svg(&Folder::empty(), &[game, "--coordinates"]);
+        text.lines()
+            .filter_map(|line| Some(line.strip_suffix("</text>")?.rsplit_once('>')?.1.to_owned()))
+            .collect()
+    };
+    assert!(labels("minishogi").concat().ends_with("54321abcde"));
+    assert_eq!(labels("english-draughts")[16..], (1..=32).map(|it| it.to_string()).collect::<Vec<_>>());
+}
+
+#[test]
 fn another_set_is_chosen_by_number_or_name() {
     let named = edited(PAIR, "(board-setup", r#"(looks (piece-sets "Wood" "Glass")) (board-setup"#);
     let folder = Folder::with_pictures(&named);

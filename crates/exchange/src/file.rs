@@ -56,6 +56,16 @@ impl<'a> Games<'a> {
         Ok(Games { path, scripts, chooser, number: 0 })
     }
 
+    /// Each game's players and result, as far as its tags tell. None is played.
+    pub fn captions(self) -> impl Iterator<Item = String> {
+        self.scripts.map(|script| {
+            let Ok(script) = script else { return String::new() };
+            let tag = |name| script.tag(name).filter(|value| !["", "?", "*"].contains(value));
+            let players = Vec::from_iter(["White", "Black"].into_iter().filter_map(tag)).join(" – ");
+            format!("{players} {}", tag("Result").unwrap_or_default()).trim().to_owned()
+        })
+    }
+
     fn placed(&self, line: Option<usize>, mut report: Report) -> Report {
         let line = line.filter(|&line| line > 0).map(|line| format!(", line {line}")).unwrap_or_default();
         report.message = format!("{}, game {}{line}: {}", self.path.display(), self.number, report.message);

@@ -34,8 +34,14 @@ impl Squares {
         self.places[at.index()]
     }
 
+    /// The file and the rank in shogi: a number from the right, and a letter from the top.
+    pub fn usi(&self, at: Pos) -> Option<(usize, char)> {
+        let (file, rank) = self.place(at)?;
+        Some((self.size().0 - file, ('a'..='z').nth(rank)?))
+    }
+
     /// The squares of the colour of `first`, as a draughts player counts them from there.
-    pub(crate) fn numbered(&self, first: Pos) -> Vec<Pos> {
+    pub fn numbered(&self, first: Pos) -> Vec<Pos> {
         let colour = |at: Pos| self.place(at).map(|(file, rank)| (file + rank) % 2);
         let mut dark: Vec<Pos> = self
             .ranks

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use zrf_notation::Squares;
+use zrf_rules::geometry::{Layout, Point, Rect};
+use zrf_rules::notation::MoveForm;
 use zrf_rules::{Grid, Pos, Rules};
 
 use crate::markup::{INK, fill, rimmed_text, size_to_fit, text};
-use zrf_rules::geometry::{Layout, Point, Rect};
 
 /// The labels of a grid's columns and rows, by the pixel at their middle.
 #[derive(Default)]
@@ -49,7 +51,43 @@ pub(crate) fn coordinates(rules: &Rules, layout: &Layout, board: Rect) -> Coordi
                 size,
             )
         });
-    Coordinates { margin, elements: columns.chain(rows).chain(others).collect() }
+    let native = native_labels(rules, layout, board, (size, margin)).unwrap_or_default();
+    Coordinates { margin, elements: columns.chain(rows).chain(others).chain(native).collect() }
+}
+
+/// Where the game's own notation has other names for the squares, they go where its players expect them.
+fn native_labels(
+    rules: &Rules,
+    layout: &Layout,
+    board: Rect,
+    (size, margin): (f32, f32),
+) -> Option<Vec<String>> {
+    let squares = Squares::new(rules)?;
+    match rules.notation.moves? {
+        MoveForm::Numbered(first) => {
+            let label = |(number, at): (usize, Pos)| {
+                let area = layout.place(at)?.area;
+                let corner = area.centre().shifted(-0.34 * area.width, -0.36 * area.height);
+                Some(rimmed_text(&number.to_string(), corner, 0.22 * layout.cell))
+            };
+            (1..).zip(squares.numbered(first)).map(label).collect()
+        }
+        MoveForm::Usi => {
+            let (files, ranks) = squares.size();
+            let named = |file, rank| {
+                let at = squares.at(file, rank)?;
+                Some((layout.place(at)?.area.centre(), squares.usi(at)?))
+            };
+            let above = (0..files).filter_map(|file| named(file, 0)).map(|(centre, (file, _))| {
+                text(&file.to_string(), Point { y: board.y - margin / 2.0, ..centre }, size, &fill(INK))
+            });
+            let beside = (0..ranks).filter_map(|rank| named(0, rank)).map(|(centre, (_, rank))| {
+                text(&rank.to_string(), Point { x: board.right() + margin / 2.0, ..centre }, size, &fill(INK))
+            });
+            Some(above.chain(beside).collect())
+        }
+        _ => None,
+    }
 }
 
 /// A position's column is named by the dimensions that run across, and its row by those that run down.

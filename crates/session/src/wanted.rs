@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use zrf_game::words::capitalised;
 use zrf_rules::{PieceType, Rules};
-use zrf_vm::{Action, Move, Setup};
+use zrf_vm::{Action, Move, Setup, Word};
 
 /// More types than this are just "a piece".
 const MOST_NAMED: usize = 3;
@@ -24,14 +24,19 @@ pub fn wanted(rules: &Rules, view: &Setup, moves: &[Move]) -> String {
             _ => {}
         }
     }
+    let named: BTreeSet<&str> = moves.iter().filter_map(|it| choice_name(rules, it)).collect();
     let going_on = view
         .partial
         .and_then(|partial| partial.at)
+        .filter(|_| !moved.is_empty())
         .map(|at| format!("go on from {}", rules.about.translated(&rules.board.positions[at])));
     let parts = [
         going_on.or_else(|| phrase(rules, "move", &moved)),
         phrase(rules, "place", &placed),
         phrase(rules, "choose", &chosen),
+        (1..=MOST_NAMED)
+            .contains(&named.len())
+            .then(|| format!("choose {}", any_of(named.iter().map(|name| format!("“{name}”"))))),
     ];
     let mut parts: Vec<String> = parts.into_iter().flatten().collect();
     parts.extend(
@@ -50,6 +55,21 @@ pub fn wanted(rules: &Rules, view: &Setup, moves: &[Move]) -> String {
     }
 }
 
+/// The first word of a move that neither moves nor places a piece.
+fn choice_name<'a>(rules: &'a Rules, chosen: &Move) -> Option<&'a str> {
+    let word = |action: &Action| match *action {
+        Action::Name(Word::Text(name)) => Some(rules.move_names[name].trim()),
+        _ => None,
+    };
+    chosen.actions().iter().find_map(word).filter(|_| chosen.actions()[0].segment().is_none())
+}
+
+fn any_of(things: impl Iterator<Item = String>) -> String {
+    let mut things: Vec<String> = things.collect();
+    let last = things.pop().unwrap_or_default();
+    if things.is_empty() { last } else { format!("{} or {last}", things.join(", ")) }
+}
+
 fn promoted(action: &Action) -> Option<PieceType> {
     if let Action::Promote { piece, .. } = *action { Some(piece) } else { None }
 }
@@ -60,16 +80,8 @@ fn phrase(rules: &Rules, verb: &str, types: &BTreeSet<PieceType>) -> Option<Stri
         format!("{} {name}", if name.starts_with(['A', 'E', 'I', 'O', 'U']) { "an" } else { "a" })
     };
     let is_vague = types.len() > MOST_NAMED || types.iter().any(|&piece| rules.is_stand_in(piece));
-    (!types.is_empty()).then(|| {
-        format!(
-            "{verb} {}",
-            if is_vague {
-                "a piece".to_owned()
-            } else {
-                types.iter().map(named).collect::<Vec<_>>().join(" or ")
-            }
-        )
-    })
+    let object = if is_vague { "a piece".to_owned() } else { any_of(types.iter().map(named)) };
+    (!types.is_empty()).then(|| format!("{verb} {object}"))
 }
 
 /// Which of a player's turns in a row this is, and how many there are.

@@ -21,7 +21,7 @@ const MOST_MEGABYTES = 128;
 const shelves = part("shelves");
 const search = find("search", HTMLInputElement);
 const files = find("files", HTMLInputElement);
-/** The games in a package that has no screen of its own to choose among them. @type {Listed[]} */
+/** The games in a file that has several, and no screen of its own to choose among them. @type {Listed[]} */
 let choices = [];
 
 /** @param {string} key */
@@ -87,7 +87,7 @@ export async function showLibrary(wantsPackage) {
     search.value = "";
     fill(shelves, [
       shelf(
-        "In this package",
+        "In this file",
         choices.map((game) => card(game)),
       ),
     ]);

@@ -2,6 +2,7 @@
 
 /** @import {Opened, Settings, Stage, State, Step, View} from "./types.js" */
 import { get, post, Refusal, request } from "./api.js";
+import { foldStage, foldState, phone } from "./board/fold.js";
 import { complain, dismiss } from "./notice.js";
 
 /** In milliseconds: how long to wait before asking again for a server that has gone. */
@@ -67,11 +68,12 @@ function accept(key, state) {
     const before = view?.key === key ? view : null;
     if (key !== wanted || (before && state.revision <= before.state.revision)) return;
     /** @type {Stage} */
-    const stage = before?.stage.key === state.stage ? before.stage : await get(`tables/${key}/stage`);
+    const stage = before?.stage.key === state.stage ? before.stage : foldStage(await get(`tables/${key}/stage`));
     // A stage that is newer than the state means that a newer state is on its way.
     if (key !== wanted || stage.key !== state.stage) return;
     const places = new Map(stage.places.map((place) => [place.at, place]));
-    view = { key, stage, state, places, steps: new Map(state.record.map((step) => [step.id, step])) };
+    const steps = new Map(state.record.map((step) => [step.id, step]));
+    view = { key, stage, state: foldState(state, stage), places, steps };
     for (const listener of listeners) listener(view, before);
   });
   arrivals = arrival.catch(() => {});
@@ -84,6 +86,13 @@ export async function enter(key) {
   await accept(key, await get(`tables/${key}`));
   listen();
 }
+
+phone.onchange = () => {
+  if (!view || !(phone.matches ? foldStage(view.stage) : view.stage).fold) return;
+  const { key } = view;
+  leave();
+  enter(key).catch(complain);
+};
 
 export function leave() {
   wanted = view = null;

@@ -64,6 +64,7 @@
  * @property {string[]} turns
  * @property {PieceType[]} pieces
  * @property {Place[]} places
+ * @property {{middle: number, dx: number, dy: number}} [fold] How the page itself has moved the right half.
  * @property {boolean} hasPoints Whether pieces stand on crossing lines.
  * @property {number[]} goals
  * @property {string[]} sets

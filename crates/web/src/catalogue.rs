@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use zrf_exchange::Format;
+use zrf_exchange::{Format, Games, How};
 use zrf_game::words::counted;
 use zrf_game::{Error, Loader};
 use zrf_notation::{Entry, SavedGame};
@@ -17,11 +17,21 @@ use zrf_syntax::decode;
 use crate::lock::lock;
 use crate::table::stamp;
 
+/// Of a file of games that were played.
+const MOST_LISTED: usize = 300;
+
+/// A file, and which of its games is meant, from 1.
+#[derive(Clone, Hash)]
+pub struct Source {
+    pub path: PathBuf,
+    pub game: Option<usize>,
+}
+
 #[derive(Clone)]
 pub struct Listed {
     pub key: String,
     pub blurb: Blurb,
-    /// The name by which the command line knows it, or its path within the user's folder.
+    /// The name by which the command line knows it, its path within the user's folder, or who played it.
     pub source: String,
 }
 
@@ -36,7 +46,7 @@ pub struct Blurb {
 
 #[derive(Default)]
 pub struct Catalogue {
-    paths: Mutex<HashMap<String, PathBuf>>,
+    sources: Mutex<HashMap<String, Source>>,
     /// By key, so that a large folder is read only once. A file of macros has none.
     blurbs: Mutex<HashMap<String, Option<Blurb>>>,
     keys: RandomState,
@@ -44,15 +54,28 @@ pub struct Catalogue {
 
 impl Catalogue {
     /// A file that has changed gets a new key, and with that a new picture.
-    pub fn register(&self, path: PathBuf) -> String {
-        let key = format!("{:016x}", self.keys.hash_one((&path, stamp(&path))));
-        lock(&self.paths).insert(key.clone(), path);
+    pub fn register(&self, path: PathBuf, game: Option<usize>) -> String {
+        let source = Source { path, game };
+        let key = format!("{:016x}", self.keys.hash_one((&source, stamp(&source.path))));
+        lock(&self.sources).insert(key.clone(), source);
         key
     }
 
-    pub fn path(&self, key: &str) -> Result<PathBuf, Error> {
-        let path = lock(&self.paths).get(key).cloned();
-        path.ok_or_else(|| Error::new("that game is not listed", "reload the page".to_owned()))
+    pub fn source(&self, key: &str) -> Result<Source, Error> {
+        let source = lock(&self.sources).get(key).cloned();
+        source.ok_or_else(|| Error::new("that game is not listed", "reload the page".to_owned()))
+    }
+
+    pub fn played_in(&self, loader: &Loader, path: &Path, format: Format) -> Result<Vec<Listed>, Error> {
+        let listed = |(number, caption): (usize, String)| Listed {
+            key: self.register(path.to_owned(), Some(number)),
+            blurb: Blurb { title: format!("Game {number}"), ..Blurb::default() },
+            source: caption,
+        };
+        Ok((1..=MOST_LISTED)
+            .zip(Games::new(loader, path, format, How::default())?.captions())
+            .map(listed)
+            .collect())
     }
 
     pub fn built_in(&self, loader: &Loader) -> Vec<Listed> {
@@ -85,7 +108,7 @@ impl Catalogue {
     }
 
     pub fn list(&self, loader: &Loader, path: PathBuf, source: String) -> Option<Listed> {
-        let key = self.register(path.clone());
+        let key = self.register(path.clone(), None);
         let blurb = lock(&self.blurbs).entry(key.clone()).or_insert_with(|| blurb(loader, &path)).clone()?;
         Some(Listed { key, blurb, source })
     }

@@ -13,7 +13,7 @@ use zrf_session::Seat;
 use zrf_syntax::excerpt;
 use zrf_vm::Tier;
 
-use crate::catalogue::{Catalogue, Listed};
+use crate::catalogue::{Catalogue, Listed, Source};
 use crate::kept::KeptFile;
 use crate::lock::lock;
 use crate::options::Options;
@@ -37,7 +37,7 @@ pub struct Lobby {
 
 pub enum Opened {
     Table(String),
-    /// A package holds several games.
+    /// A package or a file holds several games.
     Choice(Vec<Listed>),
 }
 
@@ -99,12 +99,18 @@ impl Lobby {
         add(&mut lock(&self.tables), table).key.clone()
     }
 
-    pub(crate) fn open(&self, path: &Path) -> Result<Opened, Error> {
+    pub(crate) fn open(&self, Source { path, game }: &Source) -> Result<Opened, Error> {
         let (loader, mut note) = (self.loader()?, None);
         let record = if has_extension(path, "zsg") {
             self.open_saved(&loader, path)?
-        } else if Format::of(path).is_some() {
-            let (record, warnings) = zrf_exchange::open(&loader, path, How::default())?;
+        } else if let Some(format) = Format::of(path) {
+            if game.is_none()
+                && let games @ [_, _, ..] = &self.catalogue.played_in(&loader, path, format)?[..]
+            {
+                return Ok(Opened::Choice(games.to_vec()));
+            }
+            let (record, warnings) =
+                zrf_exchange::open(&loader, path, How { game: *game, ..How::default() })?;
             note = warnings.first().map(|warning| uploads::with_bare_names(&warning.message));
             record
         } else {
@@ -183,14 +189,14 @@ impl Lobby {
     pub(crate) fn thumbnail(&self, key: &str) -> Result<String, Error> {
         // For one position, tables would only cost time.
         let loader = Loader { tier: Tier::Plain, ..self.loader()? };
-        let path = self.catalogue.path(key)?;
+        let Source { path, game } = self.catalogue.source(key)?;
         let first_inside = |error| loader.contents(&path)?.games.pop().map(|(path, _)| path).ok_or(error);
         let path = if Store::holds_files(&path) {
             loader.main_file(&path).or_else(first_inside)?
         } else {
             path.clone()
         };
-        let mut game = zrf_exchange::open(&loader, &path, How::default())?.0.into_game();
+        let mut game = zrf_exchange::open(&loader, &path, How { game, ..How::default() })?.0.into_game();
         game.show_to(Viewer::Onlooker);
         let gallery = Gallery::new(&loader.store, &game, Choices::default())?;
         Ok(Scene::new(&gallery, &Snapshot::of(&mut game)?, View::default()).to_svg(Some(THUMBNAIL_PIXELS)))

@@ -43,10 +43,10 @@ fn route(lobby: &Lobby, request: &Request) -> Answer {
         (false, ["api", "first"]) => json!({"table": lobby.first}).into(),
         (false, ["api", "games"]) => json::library(lobby)?.into(),
         (false, ["api", "games", key, "picture"]) => Response::new(SVG, lobby.thumbnail(key)?).lasting(),
-        (true, ["api", "games", key]) => opened(lobby.open(&lobby.catalogue.path(key)?)?),
+        (true, ["api", "games", key]) => opened(lobby.open(&lobby.catalogue.source(key)?)?),
         (true, ["api", "files", batch, name]) => {
             let batch = batch.parse().map_err(|_| Response::not_found())?;
-            json!({"key": lobby.catalogue.register(uploads::keep(&lobby.options.data, batch, &decoded(name), &request.body)?)}).into()
+            json!({"key": lobby.catalogue.register(uploads::keep(&lobby.options.data, batch, &decoded(name), &request.body)?, None)}).into()
         }
         _ => return Err(Response::not_found()),
     })

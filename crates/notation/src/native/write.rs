@@ -123,9 +123,7 @@ impl<'a> Scribe<'a> {
     }
 
     fn usi(&self, at: Pos) -> Option<String> {
-        let squares = self.squares.as_ref()?;
-        let (file, rank) = squares.place(at)?;
-        Some(format!("{}{}", squares.size().0 - file, ('a'..='z').nth(rank)?))
+        self.squares.as_ref()?.usi(at).map(|(file, rank)| format!("{file}{rank}"))
     }
 
     /// Each player counts the files from their own right. Of two like pieces on a file, `+` is the one in front.

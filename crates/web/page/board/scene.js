@@ -10,7 +10,7 @@ const SLIDE = { duration: 210, easing: "cubic-bezier(0.25, 0.1, 0.2, 1)" };
 /** When more pieces than this change, the position is a new one and not a move. */
 const MOST_ANIMATED = 60;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
-const backdrop = find("backdrop", HTMLImageElement);
+const backdrop = part("backdrop");
 const layer = part("pieces");
 
 /** @typedef {{element: HTMLImageElement, url: string, area: Area}} Sprite */
@@ -44,9 +44,14 @@ function drawBoard(view) {
   const { frame, board: picture, shapes } = view.state.scene;
   part("arena").style.setProperty("--ratio", String(frame[2] / frame[3]));
   for (const drawing of board.querySelectorAll(":scope > svg")) drawing.setAttribute("viewBox", frame.join(" "));
-  if (hasChanged(backdrop, artUrl(view, "board"))) backdrop.src = artUrl(view, "board");
-  backdrop.classList.toggle("turned", picture.isTurned);
-  lay(backdrop, picture.area, frame);
+  const [url, { fold }, [x, y, width, height]] = [artUrl(view, "board"), view.stage, picture.area];
+  part("arena").classList.toggle("folded", fold !== undefined);
+  const copy = (/** @type {{dx: number, dy: number}} */ { dx, dy }) => {
+    const element = make("img", { src: url, alt: "", className: picture.isTurned ? "turned" : "" });
+    lay(element, [x + dx, y + dy, width, height], frame);
+    return element;
+  };
+  if (hasChanged(backdrop, [url, picture, frame])) fill(backdrop, [copy({ dx: 0, dy: 0 }), fold && copy(fold)]);
   ["behind", "under", "over"].forEach((id, index) => drawShapes(id, shapes[index]));
 }
 

@@ -12,6 +12,8 @@ const MOST_SUGGESTIONS = 400;
 const GLYPHS = ["", "!", "?", "!!", "??", "!?", "?!"];
 /** Variations within variations that are indented further. */
 const DEEPEST = 4;
+/** More throws than this before the first move set the board up, and are listed as one step. */
+const MOST_THROWS = 3;
 
 const comment = find("comment", HTMLInputElement);
 const list = part("record");
@@ -79,7 +81,7 @@ function variations(view, step, depth) {
  * @param {View} view
  */
 function rounds(view) {
-  const { contestants } = view.stage;
+  const { contestants, dice } = view.stage;
   const [start] = view.state.record;
   const opening = make(
     "div",
@@ -89,6 +91,12 @@ function rounds(view) {
   );
   const rows = [make("li", {}, make("span"), opening)];
   const steps = line(view, start.children[0]);
+  const throws = [...steps, undefined].findIndex((step) => !step || !dice.includes(step.player));
+  if (throws > MOST_THROWS && steps.slice(1, throws).every((step) => variations(view, step, 0).length === 0)) {
+    const deal = steps.splice(0, throws);
+    opening.append(make("button", { value: String(deal.at(-1)?.id), className: "minor", tabIndex: -1 }, "Set-up"));
+    rows[0].append(...variations(view, deal[0], 0));
+  }
   let [round, column, cells] = [0, 0, /** @type {HTMLElement[]} */ ([])];
   steps.forEach((step, index) => {
     const mover = contestants.includes(step.player)

@@ -59,7 +59,13 @@ impl Door {
             let door = self.clone();
             let service = service_fn(move |request| {
                 let door = door.clone();
-                async move { to_http(door.answer(request).await.unwrap_or_else(|refusal| refusal)) }
+                async move {
+                    match door.answer(request).await {
+                        Ok(response) => to_http(response, false),
+                        // Its body may be unread.
+                        Err(refusal) => to_http(refusal, true),
+                    }
+                }
             });
             let mut http = http1::Builder::new();
             http.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_buf_size(HEAD_BYTES);
@@ -119,8 +125,9 @@ async fn read(body: Incoming, megabytes: usize, what: &str) -> Answer<Vec<u8>> {
     }
 }
 
-fn to_http(response: Response) -> hyper::http::Result<hyper::Response<Full<Bytes>>> {
-    hyper::Response::builder()
+fn to_http(response: Response, is_last: bool) -> hyper::http::Result<hyper::Response<Full<Bytes>>> {
+    let head = hyper::Response::builder();
+    if is_last { head.header("Connection", "close") } else { head }
         .status(response.status)
         .header("Content-Type", response.media_type)
         .header(

@@ -9,6 +9,7 @@ use std::time::{Instant, UNIX_EPOCH};
 use serde::{Deserialize, Serialize};
 use zrf_exchange::Format;
 use zrf_game::{Error, NodeId, Record, Report, Viewer};
+use zrf_rules::notation::MoveForm;
 use zrf_session::{Clocks, Millis, Session};
 use zrf_vm::Move;
 
@@ -109,9 +110,10 @@ impl Table {
         }
         let mut table = Table::with(options, session, Shell { settings, invitations: Vec::new() }, file)?;
         table.face_host();
-        // Several boards cannot be told apart without their names.
-        table.settings.coordinates |=
-            table.art.rules.board.main_grid().is_some_and(|grid| grid.dimensions.len() > 2);
+        // Several boards cannot be told apart without their names, nor numbered moves be followed.
+        let rules = &table.art.rules;
+        table.settings.coordinates |= rules.board.main_grid().is_some_and(|grid| grid.dimensions.len() > 2)
+            || matches!(rules.notation.moves, Some(MoveForm::Usi | MoveForm::Numbered(_)));
         Ok(table)
     }
 
