@@ -175,6 +175,10 @@ test("a deal is one step of the move list, and the page names the choices", asyn
   assert.deepEqual(await player.record(), ["Set-up"]);
 });
 
+test("an Amazon that has moved is asked for her arrow", async (t) => {
+  await (await play(t, ["amazons", "--moves", "d1-d7"])).sees("#status", "Place an Arrow.");
+});
+
 test("a selection screen, goals, translations, sounds, a stored solution and the next level", async (t) => {
   const player = await play(t, [join(samples(), "menu.zrf")]);
   const { page } = player;

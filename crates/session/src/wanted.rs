@@ -12,15 +12,14 @@ const MOST_NAMED: usize = 3;
 /// `moves` are the legal ones, as their player sees them in `view`.
 pub fn wanted(rules: &Rules, view: &Setup, moves: &[Move]) -> String {
     let (mut moved, mut placed, mut chosen) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
-    for action in moves.iter().filter_map(|it| it.actions().first()) {
+    for actions in moves.iter().map(Move::actions).filter(|actions| !actions.is_empty()) {
+        let promoted = actions.iter().find_map(promoted);
         let piece_on = |at| view.at(at).map(|it| it.piece);
-        match *action {
+        match actions[0] {
             Action::Shift { from, to } if from == to => chosen.extend(piece_on(from)),
             Action::Shift { from, .. } => moved.extend(piece_on(from)),
-            Action::Drop { piece, .. } => _ = placed.insert(piece),
-            Action::Copy { from, .. } => {
-                placed.extend(moves.iter().flat_map(Move::actions).find_map(promoted).or(piece_on(from)))
-            }
+            Action::Drop { piece, .. } => _ = placed.insert(promoted.unwrap_or(piece)),
+            Action::Copy { from, .. } => placed.extend(promoted.or(piece_on(from))),
             _ => {}
         }
     }

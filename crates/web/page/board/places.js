@@ -45,6 +45,13 @@ export function placeUnder(view, { clientX: x, clientY: y, pointerType }) {
   return hits.sort((a, b) => cost(a) - cost(b)).at(0);
 }
 
+/** @param {string[]} names Like ones in a row are counted. */
+function inRuns(names) {
+  const starts = [...names.keys()].filter((index) => names[index] !== names[index - 1]);
+  const count = (/** @type {number} */ nth) => (starts[nth + 1] ?? names.length) - starts[nth];
+  return starts.map((start, nth) => names[start] + (count(nth) > 1 ? ` × ${count(nth)}` : "")).join(", ");
+}
+
 /**
  * @param {View} view
  * @param {Place | undefined} place
@@ -74,7 +81,7 @@ export function pointAt(view, place) {
   fill(part("caption"), [
     place && make("b", {}, place.name),
     name && make("strong", {}, name),
-    (moves.length === 1 && moves[0].text) || (pile && `on ${pile.slice(1).join(", ")}`) || help,
+    (moves.length === 1 && moves[0].text) || (pile && `on ${inRuns(pile.slice(1))}`) || help,
   ]);
 }
 
