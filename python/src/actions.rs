@@ -15,8 +15,9 @@ const BOARDS: usize = 8_000;
 const OFTEN: usize = 3;
 const TALLEST: usize = 8;
 const LONGEST_GAME: usize = 1_000;
-/// Either kind of sampling ends after it has seen so many moves, or so many faults.
+/// Either kind of sampling ends after it has seen so many moves or faults, or has run so many instructions.
 const MOVES: usize = 1_000_000;
+const WORK: u64 = 150_000_000;
 const FAULTS: usize = 10;
 /// Moves that were met only once show how many may have been missed.
 const SPARES_FOR_EACH: usize = 4;
@@ -59,7 +60,8 @@ impl Actions {
         let (mut met, mut dice, mut machine) = (Met::default(), zrf_playtest::dice(0, 0), start.clone());
         // By position, the types of piece that could go there.
         let mut visitors = vec![BTreeSet::new(); start.rules().board.positions.len()];
-        let mut play_on = || {
+        let mut play_on = |work: &mut u64| {
+            *work = machine.work();
             let offers = machine.offers()?;
             for (from, to) in offers.iter().filter_map(|offer| offer.real.key_segment()) {
                 let piece = machine.at(from.unwrap_or(to)).map(|it| it.piece);
@@ -77,9 +79,10 @@ impl Actions {
             Ok(offers.into_iter().map(|offer| offer.seen).collect())
         };
         meet(&mut met, POSITIONS, &mut play_on);
-        meet(&mut met, BOARDS, &mut || {
-            Machine::from_setup(start.program().clone(), &scattered(start.rules(), &visitors, &mut dice))
-                .unchecked_moves()
+        meet(&mut met, BOARDS, &mut |work| {
+            let setup = scattered(start.rules(), &visitors, &mut dice);
+            let mut machine = Machine::from_setup(start.program().clone(), &setup);
+            machine.unchecked_moves().inspect(|_| *work += machine.work())
         });
         // Rare choices among effects are too many to have a number each.
         let is_numbered = |(signature, count): &(&Vec<Action>, &usize)| {
@@ -135,15 +138,16 @@ impl Actions {
     }
 }
 
-fn meet(met: &mut Met, times: usize, moves: &mut dyn FnMut() -> Result<Vec<Move>, Fault>) {
-    let (mut seen, mut faults) = (0, 0);
+/// `moves` gives those of another position, and brings the count of instructions up to date.
+fn meet(met: &mut Met, times: usize, moves: &mut dyn FnMut(&mut u64) -> Result<Vec<Move>, Fault>) {
+    let (mut seen, mut faults, mut work) = (0, 0, 0);
     for _ in 0..times {
-        let found = moves().inspect_err(|_| faults += 1).unwrap_or_default();
+        let found = moves(&mut work).inspect_err(|_| faults += 1).unwrap_or_default();
         signatures(found.iter().map(Move::actions))
             .into_iter()
             .for_each(|signature| *met.entry(signature).or_default() += 1);
         seen += found.len();
-        if seen > MOVES || faults > FAULTS {
+        if seen > MOVES || faults > FAULTS || work > WORK {
             return;
         }
     }
