@@ -70,7 +70,7 @@ impl Dialect {
             letters: letters(rules),
             king,
             ranks_from_zero,
-            squares: squares(rules),
+            squares: self.squares(rules),
         };
         let (mut written, mut seen, mut in_full) = (Vec::new(), HashSet::new(), None);
         for (index, chosen) in moves.iter().enumerate() {
@@ -86,7 +86,26 @@ impl Dialect {
 
     /// XBoard counts the ranks of a board of just ten from 0.
     fn counts_from_zero(self, rules: &Rules) -> bool {
-        self == Dialect::XBoard && squares(rules).values().map(|&(_, rank)| rank).max() == Some(10)
+        let has = |name| rules.board.positions.find(name).is_some();
+        let last_rank = self.squares(rules).values().map(|&(_, rank)| rank).max();
+        self == Dialect::XBoard
+            && last_rank.map_or(has("a10") && !has("a11") && !has("a0"), |rank| rank == 10)
+    }
+
+    /// Each position's file from 0, and its rank from 1 at the bottom, in a game that engines know. In any other
+    /// the positions go by their names.
+    fn squares(self, rules: &Rules) -> HashMap<Pos, (usize, usize)> {
+        let is_known =
+            if self == Dialect::Gtp { rules.notation.komi.is_some() } else { rules.fen.name.is_some() };
+        let mut squares = HashMap::new();
+        for board in
+            rules.board.main_grid().filter(|_| is_known).and_then(|grid| grid.boards()).unwrap_or_default()
+        {
+            for (row, rank) in board.iter().rev().zip(1..) {
+                squares.extend(row.iter().enumerate().filter_map(|(file, at)| Some(((*at)?, (file, rank)))));
+            }
+        }
+        squares
     }
 
     /// The moves of one turn, whose legs stand between commas. A chain that could go on is ended by a pass.
@@ -137,7 +156,7 @@ impl Dialect {
             before: &Setup::empty(rules),
             letters: Vec::new(),
             king: None,
-            squares: squares(rules),
+            squares: self.squares(rules),
             ranks_from_zero: self.counts_from_zero(rules),
         };
         let squares: Vec<String> =
@@ -209,24 +228,18 @@ impl Coordinates<'_> {
 
     /// Engines count files and ranks as FEN does, whatever the positions are called. Several boards lie on one another.
     fn square(&self, at: Pos) -> Option<String> {
-        let name = || Some(self.rules.board.positions[at].to_owned());
-        let Some(&(file, rank)) = self.squares.get(&at) else { return name() };
+        let Some(&(file, rank)) = self.squares.get(&at) else {
+            let name = &self.rules.board.positions[at];
+            let file = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+            return Some(match name[file.len()..].parse::<u32>() {
+                Ok(rank @ 1..) if self.ranks_from_zero => format!("{file}{}", rank - 1),
+                _ => name.to_owned(),
+            });
+        };
         match self.dialect {
-            Dialect::Gtp if self.rules.notation.komi.is_none() => name(),
             // Go's files have no I.
             Dialect::Gtp => Some(format!("{}{rank}", ('A'..='Z').filter(|&letter| letter != 'I').nth(file)?)),
             _ => Some(format!("{}{}", ('a'..='z').nth(file)?, rank - usize::from(self.ranks_from_zero))),
         }
     }
-}
-
-/// Each position's file from 0, and its rank from 1 at the bottom.
-fn squares(rules: &Rules) -> HashMap<Pos, (usize, usize)> {
-    let mut squares = HashMap::new();
-    for board in rules.board.main_grid().and_then(|grid| grid.boards()).unwrap_or_default() {
-        for (row, rank) in board.iter().rev().zip(1..) {
-            squares.extend(row.iter().enumerate().filter_map(|(file, at)| Some(((*at)?, (file, rank)))));
-        }
-    }
-    squares
 }
