@@ -57,3 +57,15 @@ fn uci_searches_only_the_moves_that_it_is_given() {
     talk(&["uci"], &format!("{position}\ngo searchmoves a1a2 depth 3\ngo depth 3\n"))
         .prints(&["bestmove a1a2", "bestmove a1a8"]);
 }
+
+#[test]
+fn positions_keep_their_names_in_a_game_that_engines_do_not_know() {
+    let folder = Folder::with_game(
+        r#"(game (title "Upside down") (players White Black) (turn-order White Black)
+             (board (grid (start-rectangle 0 0 9 9) (dimensions ("x/y" (9 0)) ("1/2/3" (0 9))) (directions (s 0 1))))
+             (piece (name Man) (moves (s add)))
+             (board-setup (White (Man x1)) (Black (Man y1))))"#,
+    );
+    Run::of(folder.command(&["xboard", "game.zrf"]), "new\nsd 1\nusermove x1x2\nping 1\n")
+        .prints(&["move y1y2"]);
+}
