@@ -65,7 +65,8 @@ fn the_weights_that_are_built_in_fit_their_games() {
         names.iter().filter_map(|name| Some(name.strip_suffix(".weights")?.rsplit_once('-')?.0)).collect();
     assert!(!games.is_empty());
     for game in games {
-        Folder::empty().repl(&[game], "eval\n").succeeds().prints(&["learnt"]);
+        // With some dice, the lead at the start rounds to nothing.
+        Folder::empty().repl(&[game, "--seed", "1"], "eval\n").succeeds().prints(&["learnt"]);
     }
 }
 

@@ -13,7 +13,7 @@ const MOST_NAMED: usize = 3;
 pub fn wanted(rules: &Rules, view: &Setup, moves: &[Move]) -> String {
     let (mut moved, mut placed, mut chosen) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     for actions in moves.iter().map(Move::actions).filter(|actions| !actions.is_empty()) {
-        let promoted = actions.iter().find_map(promoted);
+        let promoted = promoted(actions);
         let piece_on = |at| view.at(at).map(|it| it.piece);
         match actions[0] {
             Action::Shift { from, to } if from == to => chosen.extend(piece_on(from)),
@@ -69,8 +69,13 @@ fn any_of(things: impl Iterator<Item = String>) -> String {
     if things.is_empty() { last } else { format!("{} or {last}", things.join(", ")) }
 }
 
-fn promoted(action: &Action) -> Option<PieceType> {
-    if let Action::Promote { piece, .. } = *action { Some(piece) } else { None }
+/// What the piece turns into where it lands.
+fn promoted(actions: &[Action]) -> Option<PieceType> {
+    let (_, to) = actions[0].segment()?;
+    actions.iter().find_map(|action| match *action {
+        Action::Promote { piece, at } | Action::ChangeType { piece, at } if at == to => Some(piece),
+        _ => None,
+    })
 }
 
 fn phrase(rules: &Rules, verb: &str, types: &BTreeSet<PieceType>) -> Option<String> {
