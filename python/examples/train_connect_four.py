@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 import zrf
 
 Array = NDArray[np.float32]
-GAME, GAMES, STEPS, ROUNDS = "connect-four", 512, 42, 600
+GAME, GAMES, STEPS, ROUNDS = "connect-four", 512, 42, 200
 HIDDEN, RATE, DISCOUNT = 128, 0.002, 0.85
 dice = np.random.default_rng(1)
 
