@@ -87,9 +87,9 @@ impl Dialect {
     /// XBoard counts the ranks of a board of just ten from 0.
     fn counts_from_zero(self, rules: &Rules) -> bool {
         let has = |name| rules.board.positions.find(name).is_some();
-        let last_rank = self.squares(rules).values().map(|&(_, rank)| rank).max();
+        let last_rank = || self.squares(rules).values().map(|&(_, rank)| rank).max();
         self == Dialect::XBoard
-            && last_rank.map_or(has("a10") && !has("a11") && !has("a0"), |rank| rank == 10)
+            && last_rank().map_or(has("a10") && !has("a11") && !has("a0"), |rank| rank == 10)
     }
 
     /// Each position's file from 0, and its rank from 1 at the bottom, in a game that engines know. In any other

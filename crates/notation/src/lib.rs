@@ -29,6 +29,7 @@ pub use native::{castling, write_native};
 pub use position::{apply_clause, quoted, slot_words, write_position};
 pub use primitives::literal_move;
 pub use saved::{Aside, Edit, Entry, Line, RulesSource, SavedGame, is_part_of_move};
+pub use short::promotion;
 pub use wish::{Wish, describes, read_wishes};
 pub use write::{Style, write_moves};
 

@@ -38,7 +38,7 @@ pub(crate) fn squeeze(text: &str) -> String {
 }
 
 /// The type that the key segment's piece becomes, if that is a new one.
-pub(crate) fn promotion(before: &Setup, chosen: &Move) -> Option<PieceType> {
+pub fn promotion(before: &Setup, chosen: &Move) -> Option<PieceType> {
     let (from, to) = chosen.key_segment()?;
     let new = chosen.actions().iter().rev().find_map(|action| match *action {
         Action::Promote { piece, at } | Action::ChangeType { piece, at } if at == to => Some(piece),

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use zrf_game::words::capitalised;
+use zrf_notation::promotion;
 use zrf_rules::{PieceType, Rules};
 use zrf_vm::{Action, Move, Setup, Word};
 
@@ -12,10 +13,11 @@ const MOST_NAMED: usize = 3;
 /// `moves` are the legal ones, as their player sees them in `view`.
 pub fn wanted(rules: &Rules, view: &Setup, moves: &[Move]) -> String {
     let (mut moved, mut placed, mut chosen) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
-    for actions in moves.iter().map(Move::actions).filter(|actions| !actions.is_empty()) {
-        let promoted = promoted(actions);
+    for offered in moves {
+        let Some(&first) = offered.actions().first() else { continue };
+        let promoted = promotion(view, offered);
         let piece_on = |at| view.at(at).map(|it| it.piece);
-        match actions[0] {
+        match first {
             Action::Shift { from, to } if from == to => chosen.extend(piece_on(from)),
             Action::Shift { from, .. } => moved.extend(piece_on(from)),
             Action::Drop { piece, .. } => _ = placed.insert(promoted.unwrap_or(piece)),
@@ -67,15 +69,6 @@ fn any_of(things: impl Iterator<Item = String>) -> String {
     let mut things: Vec<String> = things.collect();
     let last = things.pop().unwrap_or_default();
     if things.is_empty() { last } else { format!("{} or {last}", things.join(", ")) }
-}
-
-/// What the piece turns into where it lands.
-fn promoted(actions: &[Action]) -> Option<PieceType> {
-    let (_, to) = actions[0].segment()?;
-    actions.iter().find_map(|action| match *action {
-        Action::Promote { piece, at } | Action::ChangeType { piece, at } if at == to => Some(piece),
-        _ => None,
-    })
 }
 
 fn phrase(rules: &Rules, verb: &str, types: &BTreeSet<PieceType>) -> Option<String> {
