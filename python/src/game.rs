@@ -138,7 +138,7 @@ impl Game {
 
     #[getter]
     fn has_chance(&self) -> bool {
-        self.inner.rules().turns.iter().any(|turn| self.inner.rules().is_random(turn.actor))
+        self.inner.rules().has_dice()
     }
 
     #[getter]

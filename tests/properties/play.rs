@@ -119,6 +119,7 @@ fn answers(machine: &mut Machine, position: &str) -> Result<Answers, Fault> {
             assert!(moves.contains(&drawn), "{drawn:?} is drawn but not listed in {position}");
         }
     }
+    assert!(no_check_is_left_out(machine)?, "a move that was thought harmless gives check in {position}");
     assert_eq!(found_lazily(machine)?, moves, "lazy tests leave other moves in {position}");
     let (outcome, in_check) = (machine.outcome()?, machine.in_check()?);
     Ok(Answers { moves, weighted, outcome, in_check, repetition_key: machine.repetition_key() })
@@ -133,6 +134,24 @@ fn found_lazily(machine: &mut Machine) -> Result<Vec<Move>, Fault> {
     assert_eq!(legal.is_empty(), moves.is_empty(), "no move of a lazy list is legal");
     legal.sort_by_key(|it| (it.is_pass(), it.clone()));
     Ok(legal)
+}
+
+fn no_check_is_left_out(machine: &mut Machine) -> Result<bool, Fault> {
+    let (mut moves, mut possible) = (Moves::default(), Vec::new());
+    let next = machine.rules().turns[machine.rules().turn_after(machine.turn_index())].actor;
+    machine.generate(&mut moves)?;
+    machine.possible_checks(&moves, next, |index| possible.push(index));
+    for index in (0..moves.len()).filter(|index| !possible.contains(index)) {
+        // The rules may fail on a move that the game does not go on with.
+        if machine.play_generated(&moves, index).is_ok() {
+            let gives_check = machine.turn().actor == next && machine.in_check() == Ok(true);
+            machine.undo();
+            if gives_check {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(true)
 }
 
 fn id_plays(machine: &mut Machine, chosen: &Move) -> Result<(), Fault> {

@@ -96,6 +96,34 @@ impl Board {
         self.grids.iter().rev().max_by_key(|grid| grid.cells.len())
     }
 
+    /// The ways to mirror and turn the main grid, each as the image of every position. The first changes nothing.
+    pub fn images_of_grid(&self) -> impl Iterator<Item = Vec<Pos>> {
+        (0..8).filter_map(|way| self.turned(way))
+    }
+
+    /// The bits of `way` mirror the files, mirror the ranks, and exchange the two.
+    fn turned(&self, way: u8) -> Option<Vec<Pos>> {
+        let mut images: Vec<Pos> = self.positions.ids().collect();
+        if way == 0 {
+            return Some(images);
+        }
+        for board in self.main_grid()?.boards()? {
+            let (ranks, files) = (board.len(), board.first()?.len());
+            if way & 4 != 0 && ranks != files {
+                return None;
+            }
+            for (rank, file) in (0..ranks).flat_map(|rank| (0..files).map(move |file| (rank, file))) {
+                let across = if way & 1 == 0 { file } else { files - 1 - file };
+                let down = if way & 2 == 0 { rank } else { ranks - 1 - rank };
+                if let Some(at) = board[rank][file] {
+                    images[at.index()] =
+                        if way & 4 == 0 { board[down][across] } else { board[across][down] }?;
+                }
+            }
+        }
+        Some(images)
+    }
+
     /// Where the position is drawn. Dummy positions are not.
     pub fn rectangle(&self, pos: Pos) -> Option<Rectangle> {
         self.rectangles[pos.index()]

@@ -210,6 +210,11 @@ impl Rules {
         self.players[player].starts_with('?')
     }
 
+    /// Whether a random player has a turn, if only to set the board up.
+    pub fn has_dice(&self) -> bool {
+        self.turns.iter().any(|turn| self.is_random(turn.actor))
+    }
+
     /// Whether the player never has a turn.
     pub fn is_neutral(&self, player: Player) -> bool {
         self.turns.iter().all(|turn| turn.actor != player)

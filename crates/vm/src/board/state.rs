@@ -4,11 +4,11 @@ use zrf_rules::code::End;
 use zrf_rules::code::Layer;
 use zrf_rules::{Id, PieceType, Player, Pos, Rules};
 
-use super::cell::{Cell, Occupant};
+use super::cell::{Cell, Change, Occupant};
 use super::history::History;
 use super::layers::{Buried, Layers, Link};
 use super::outcome::Outcome;
-use super::pages::{bit_of, page_of};
+use super::pages::{bit_of, members, page_of};
 use super::setup::{Partial, Setup};
 use super::shape::{General, Shape};
 use crate::limits;
@@ -357,6 +357,21 @@ impl State {
     pub fn key_change(&self, pos: Pos, old: Cell, new: Cell) -> u64 {
         let salt = self.salts[pos.index()];
         fold(old.bits() ^ SCRAMBLE, salt) ^ fold(new.bits() ^ SCRAMBLE, salt)
+    }
+
+    /// By how much the keys would differ, were each piece on the image of its position, and of the image of its type.
+    #[inline]
+    pub fn key_change_of_image(&self, positions: &[Pos], types: &[PieceType]) -> u64 {
+        let mut change = 0;
+        for page in 0..self.pages {
+            for at in members(page, self.occupied::<General>(page)) {
+                let cell = self.cell(at);
+                let image = cell.changed(Change::piece(types[cell.piece().index()]));
+                change ^= self.key_change(at, cell, Cell::EMPTY)
+                    ^ self.key_change(positions[at.index()], Cell::EMPTY, image);
+            }
+        }
+        change
     }
 
     /// What the last move adds to a key, where it matters.

@@ -7,7 +7,7 @@
 //! | `tables/` | Groups, sweeps and threats, built from footprints |
 //! | `goals` | Goals as tests of bit sets |
 //! | `compile`, `compiled` | The whole of one game |
-//! | `attacks`, `safety` | Who could take a piece; which moves need no test for check |
+//! | `attacks`, `safety`, `giving_check` | Who could take a piece; which moves need no test for check; which cannot give it |
 //! | `interpret`, `checks`, `runs`, `generate` | Finding moves |
 //! | `reach` | What each piece attacks, and whether the last move matters |
 
@@ -18,6 +18,7 @@ mod compile;
 mod compiled;
 mod executor;
 mod generate;
+mod giving_check;
 mod goals;
 mod interpret;
 mod reach;
@@ -29,6 +30,7 @@ mod tables;
 
 pub(crate) use compile::compile;
 pub(crate) use compiled::{Cache, Compiled, Fast};
+pub(crate) use giving_check::possible_checks;
 pub(crate) use interpret::assume_invariants;
 pub use reach::Reach;
 pub(crate) use reach::{attackers, last_move_matters, reaches};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use zrf_rules::{FormulaId, Pos, Rules, Turn};
+use zrf_rules::{FormulaId, PieceType, Pos, Rules, Turn};
 
 use crate::board::{Checkpoint, General, Outcome, Partial, Setup, State};
 use crate::execute::{Duplicates, Executor, Purpose, Scratch, Vm, in_check};
@@ -149,10 +149,25 @@ impl Machine {
     /// move in it only where some piece could do otherwise because of that.
     #[inline]
     pub fn state_key(&self) -> u64 {
+        self.state.state_key(self.last_move_matters(), self.program.game.endings.reads_captures)
+    }
+
+    /// The state key that the position would have, were each piece on the image of its position, and of the image of its
+    /// type. Only the top of a stack is moved. There is none in the middle of a chain, or if the last move matters.
+    #[inline]
+    pub fn key_of_image(&self, positions: &[Pos], types: &[PieceType]) -> Option<u64> {
+        if self.partial().is_some() || self.last_move_matters() {
+            return None;
+        }
+        let key = self.state.state_key(false, self.program.game.endings.reads_captures);
+        Some(key ^ self.state.key_change_of_image(positions, types))
+    }
+
+    #[inline(always)]
+    fn last_move_matters(&self) -> bool {
         let game = &self.program.game;
-        let has_last_move = game.last_move_outlasts_turn()
-            || game.uses.last_move && last_move_matters(game, self.program.compiled(), &self.state);
-        self.state.state_key(has_last_move, game.endings.reads_captures)
+        game.last_move_outlasts_turn()
+            || game.uses.last_move && last_move_matters(game, self.program.compiled(), &self.state)
     }
 
     /// The distinct legal moves, in an order that is the same on every tier. A finished game has none.

@@ -6,7 +6,7 @@ use zrf_rules::{FormulaId, PieceType, Player, Pos};
 use super::{Machine, Moves};
 use crate::board::{Bits, General, Occupant, Outcome, Setup};
 use crate::execute::{Duplicates, Executor, Request};
-use crate::fast::{Reach, assume_invariants, attackers, reaches};
+use crate::fast::{Reach, assume_invariants, attackers, possible_checks, reaches};
 use crate::fault::Fault;
 use crate::moves::Move;
 use crate::moves::{Content, MoveTypes, Mover};
@@ -218,6 +218,11 @@ impl Machine {
     ) -> Result<(), Fault> {
         found.clear();
         look!(self, with_fast_vm, |vm| reaches(vm, player, types, found))
+    }
+
+    /// Visits the index of each generated move that may give check to a player. Most that do not are left out.
+    pub fn possible_checks(&mut self, moves: &Moves, player: Player, mut visit: impl FnMut(usize)) {
+        with_fast_vm!(self, |vm| possible_checks(vm, player, &moves.0, &mut visit))
     }
 
     /// Visits the player's pieces that could land on a `victim` on `target`, once some positions are vacated.

@@ -122,6 +122,15 @@ impl Threats {
         false
     }
 
+    /// Whether a piece of this type on `start` could ever take on `target`.
+    #[inline(always)]
+    pub fn could_come_from(&self, piece: PieceType, start: Pos, target: Pos) -> bool {
+        self.attackers[self.targets[target.index()].range()].iter().any(|attackers| {
+            (attackers.piece, usize::from(attackers.page)) == (piece, page_of(start))
+                && attackers.starts & bit_of(start) != 0
+        })
+    }
+
     /// The movers in play that might take anywhere.
     pub fn wild_movers<S: Shape>(&self, state: &State, side: Player) -> impl Iterator<Item = Mover> {
         let pieces = self.wild.iter().flat_map(move |&Attackers { starts, piece, page, .. }| {
