@@ -1,30 +1,48 @@
 #!/usr/bin/env python3
 """Solves orthodox chess problems with zrf and with Popeye (github.com/thomas-maeder/popeye), and compares keys and time.
 
-The problems are random positions of few pieces that have a solution of just that length.
+The problems are positions of few pieces that have a solution of just that length. Mates and helpmates are drawn at random. A
+selfmate is too rare for that, so its pieces are moved one at a time from a simple one, for as long as it stays a selfmate.
 """
 
 import argparse
+import itertools
 import json
 import random
 import re
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 
 from timing import ZRF
 
 # The stipulation, zrf's name for it, and the pieces besides the kings.
 KINDS = [("#3", "direct", "QRNpb"), ("#4", "direct", "QRBpn"), ("#5", "direct", "RRNp"), ("h#3", "help", "RBpnb")]
-KINDS += [("h#4", "help", "RNp"), ("s#2", "self", "QRRBr"), ("s#3", "self", "QRRr")]
+KINDS += [("h#4", "help", "RNp"), ("s#2", "self", ""), ("s#3", "self", "")]
 Board = dict[str, str]
+SQUARES = [file + rank for file in "abcdefgh" for rank in "12345678"]
+INNER = [at for at in SQUARES if "3" <= at[1] <= "7"]
+# White's king is shut in behind its pawns, and Qd1+ forces Rxd1 mate.
+CORNER: Board = {"a1": "K", "a2": "P", "b2": "P"}
+SELFMATE: Board = {"h5": "k", "d8": "r", "c2": "Q", "g7": "R", "f5": "N", "a3": "R"}
 
 
-def placed(pieces: str, kind: str, chance: random.Random) -> Board:
-    """For a selfmate White's king is shut in behind its pawns, or one would be too rare."""
-    squares = chance.sample([file + rank for file in "abcdefgh" for rank in "34567"], len(pieces) + 1)
-    home = {"a1": "K", "a2": "P", "b2": "P"} if kind == "self" else {"a1": "K"}
-    return {**home, **dict(zip(squares, "k" + pieces, strict=True))}
+def placed(pieces: str, chance: random.Random) -> Iterator[Board]:
+    while True:
+        yield {"a1": "K", **dict(zip(chance.sample(INNER, len(pieces) + 1), "k" + pieces, strict=True))}
+
+
+def selfmates(turns: str, chance: random.Random) -> Iterator[Board]:
+    board = SELFMATE
+    for step in itertools.count():
+        moved = dict(board)
+        moved[chance.choice([at for at in SQUARES if at not in board | CORNER])] = moved.pop(chance.choice(list(board)))
+        if zrf(moved | CORNER, "self", turns)[0]:
+            board = moved
+            # Neighbours on the walk are much alike.
+            if step % 4 == 0:
+                yield board | CORNER
 
 
 def popeye(program: str, board: Board, stipulation: str) -> tuple[set[str], float]:
@@ -52,13 +70,14 @@ def zrf(board: Board, kind: str, turns: str) -> tuple[set[str], float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("popeye", help="the program, which is called py")
-    parser.add_argument("--each", type=int, default=4, help="problems of each kind")
+    parser.add_argument("--each", type=int, default=5, help="problems of each kind")
     args, chance = parser.parse_args(), random.Random(1)
     totals, differences = [0.0, 0.0], 0
     for stipulation, kind, pieces in KINDS:
         times: list[tuple[float, float]] = []
+        boards = selfmates(stipulation[-1], chance) if kind == "self" else placed(pieces, chance)
         while len(times) < args.each:
-            board = placed(pieces, kind, chance)
+            board = next(boards)
             shorter = f"{stipulation[:-1]}{int(stipulation[-1]) - 1}"
             if zrf(board, kind, shorter[-1])[0] or not (ours := zrf(board, kind, stipulation[-1]))[0]:
                 continue

@@ -78,7 +78,7 @@ fn every_built_in_variant_is_free_of_warnings_and_plays_to_its_end_on_both_tiers
             // A box in a corner leaves the keeper walking for ever.
             if name == "sokoban" {
                 folder
-                    .run(&["solve", name, "--variant", &variant])
+                    .run(&["solve", name, "--variant", &variant, "--shortest"])
                     .succeeds()
                     .prints(&["The shortest solution"]);
                 continue;

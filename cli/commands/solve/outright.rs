@@ -4,11 +4,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use serde_json::{Value, json};
-use zrf_ai::{Budget, Knowledge, Opponent, Settings};
+use zrf_ai::{Adviser, Knowledge};
 use zrf_game::{Error, Game};
-use zrf_rules::hints::Method;
 use zrf_solver::{Limits, Progress, Reason, Status, solve_outright};
-use zrf_vm::{Machine, Verdict};
+use zrf_vm::Verdict;
 
 use crate::args::Common;
 use crate::interrupt::STOP;
@@ -18,14 +17,12 @@ use crate::view::verdict_word;
 
 pub(super) fn solve(common: &Common, mut game: Game, limits: Limits) -> Result<Status, Failure> {
     let (began, memory) = (Instant::now(), limits.memory / 16);
-    let settings = Settings { method: Some(Method::AlphaBeta), memory, ..Settings::default() };
-    let mut opponent = Opponent::new(Arc::new(Knowledge::of_game(&game, None)?), settings);
-    let mut advise = |machine: &Machine, nodes| {
-        Some(opponent.think(machine, Budget::of_nodes(nodes), &STOP, &mut |_| ()).ok()??.line.swap_remove(0))
-    };
-    let report = |Progress { positions, .. }| progress::show(&format!("searching: {positions} positions"));
+    let (knowledge, start) = (Arc::new(Knowledge::of_game(&game, None)?), game.machine().clone());
+    let advisers = || Box::new(Adviser::new(&knowledge, &start, memory / limits.threads.max(1), &STOP)) as _;
+    let report =
+        |Progress { stage, positions, .. }| progress::show(&format!("{stage}: {positions} positions"));
     let limits = Limits { memory: limits.memory - memory, ..limits };
-    let values = game.examine(|machine| solve_outright(machine, limits, &mut advise, &STOP, &report));
+    let values = game.examine(|machine| solve_outright(machine, limits, &advisers, &STOP, &report));
     progress::clear();
     let (values, player) = (values?, game.to_move().to_owned());
     let mut moves = values

@@ -1,5 +1,6 @@
 //! The computer opponent. It works through the ordinary VM, and knows no game and no terminal.
 
+mod adviser;
 mod alpha_beta;
 mod budget;
 mod eval;
@@ -16,6 +17,7 @@ mod study;
 mod task;
 mod thought;
 
+pub use adviser::Adviser;
 pub use budget::Budget;
 pub use eval::Terms;
 pub use knowledge::Knowledge;

@@ -8,6 +8,7 @@ use zrf_vm::Action;
 use zrf_vm::Verdict;
 use zrf_vm::{Move, Moves};
 
+use crate::count::Scout;
 use crate::search::{Result, Search};
 
 /// A move and what can follow it.
@@ -56,6 +57,16 @@ pub(crate) struct Prover<'s, 'a> {
     pub is_tree_cut: bool,
 }
 
+impl<'a> Scout<'a> for Prover<'_, 'a> {
+    fn search(&mut self) -> &mut Search<'a> {
+        self.search
+    }
+
+    fn rules_out(&mut self, turns: u32) -> Result<bool> {
+        Ok(self.has_memory && self.answer(turns)? != Answer::Yes)
+    }
+}
+
 impl<'s, 'a> Prover<'s, 'a> {
     pub fn new(search: &'s mut Search<'a>, is_helped: bool) -> Self {
         let mut decisive =
@@ -71,12 +82,6 @@ impl<'s, 'a> Prover<'s, 'a> {
             chain: Vec::new(),
             tree_moves_left: TREE_MOVES,
         }
-    }
-
-    /// Says of a key and a number of turns that they are known not to do.
-    pub fn into_refutations(self) -> impl Fn(u64, u32) -> bool + use<> {
-        let known = self.known;
-        move |key, turns| known.get(&key).is_some_and(|bounds| turns < bounds.least)
     }
 
     /// Goes back to the start after a pause. What it has found out stays.
@@ -179,11 +184,26 @@ impl<'s, 'a> Prover<'s, 'a> {
         self.is_helped || self.search.is_solvers_move()
     }
 
+    /// The indexes of the moves that are worth playing. The last move of a mate must give check.
+    fn candidates(&mut self, moves: &Moves, turns: u32) -> SmallVec<[usize; 64]> {
+        let mates_now = turns == 0
+            && self.search.only_mates
+            && self.chooses_for_solver()
+            && self.search.is_solvers_move() == (self.search.aim == Verdict::Win);
+        if !mates_now {
+            return (0..moves.len()).collect();
+        }
+        let (machine, mut checks) = (&mut self.search.machine, SmallVec::new());
+        let next = machine.rules().turns[machine.rules().turn_after(machine.turn_index())].actor;
+        machine.possible_checks(moves, next, |index| checks.push(index));
+        checks
+    }
+
     /// The killers first. Where much is still to be searched, the others follow by how few replies they leave.
     fn order(&mut self, moves: &Moves, turns: u32) -> Result<SmallVec<[(u32, u32); 64]>> {
         let killers = self.killers[self.search.machine.moves_played()];
         let mut order = SmallVec::<[(u32, u32); 64]>::new();
-        for index in 0..moves.len() {
+        for index in self.candidates(moves, turns) {
             let first = self.search.machine.actions(moves, index).first().copied();
             let rank = match killers.iter().position(|&killer| killer == first) {
                 _ if turns >= 2 && !self.is_helped => {
@@ -208,7 +228,7 @@ impl<'s, 'a> Prover<'s, 'a> {
         let order = self.order(moves, turns)?;
         let is_ours = self.chooses_for_solver();
         let in_chain = self.search.machine.partial().is_some();
-        let mut best = Answer::Circle;
+        let mut best = if order.len() < moves.len() { Answer::NotYet } else { Answer::Circle };
         for index in order.into_iter().map(|(_, index)| index as usize) {
             let answer =
                 match self.after(moves, index, |prover| prover.answer(turns))?.unwrap_or(Answer::Circle) {

@@ -8,6 +8,7 @@ mod proof_numbers;
 mod puzzle;
 mod search;
 mod solve;
+mod symmetry;
 
 pub use forced::Branch;
 pub use outright::{Adviser, Values, solve_outright};

@@ -1,5 +1,6 @@
 //! What all the searches share: the position, whose problem it is, and the budget.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -7,6 +8,8 @@ use zrf_rules::Player;
 use zrf_rules::Rules;
 use zrf_rules::goal::{Award, Goal};
 use zrf_vm::{Cause, Fault, Machine, Moves, Outcome, Verdict};
+
+use crate::symmetry::Symmetries;
 
 /// Moves along one line, which bounds the recursion.
 const LONGEST_LINE: usize = 20_000;
@@ -75,6 +78,7 @@ pub(crate) struct Search<'a> {
     pub only_mates: bool,
     /// How often an answer has depended on the way to a position. Such answers are not remembered.
     pub path_effects: u64,
+    symmetries: Arc<Symmetries>,
     /// When the time was last read, and after how many positions it is read again.
     last_look: Instant,
     look_interval: u64,
@@ -97,6 +101,7 @@ impl<'a> Search<'a> {
         let now = Instant::now();
         Search {
             only_mates: only_mates(machine.rules()),
+            symmetries: Arc::new(Symmetries::of(&machine)),
             checks_only: false,
             pause_at: u64::MAX,
             machine,
@@ -202,9 +207,19 @@ impl<'a> Search<'a> {
         outcome.is_some_and(|outcome| outcome.verdict(self.solver) == self.aim)
     }
 
-    /// A clock can end the game, so here it is part of the position.
+    /// It is the same for positions that the rules cannot tell apart.
     pub fn key(&self) -> u64 {
-        self.machine.state_key() ^ u64::from(self.machine.clock()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        self.with_clock(self.symmetries.key(&self.machine))
+    }
+
+    /// It costs less, and may be mixed with the other. But fewer positions share it.
+    pub fn plain_key(&self) -> u64 {
+        self.with_clock(self.machine.state_key())
+    }
+
+    /// A clock can end the game, so here it is part of the position.
+    fn with_clock(&self, key: u64) -> u64 {
+        key ^ u64::from(self.machine.clock()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 
     /// How many entries of a hash table fit in the memory, allowing for its slack and for its growing.

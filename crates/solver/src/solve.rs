@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use zrf_vm::{Fault, Machine, Move, Verdict};
 
+use crate::count::count_lines;
 use crate::forced::{Branch, Prover};
 use crate::proof_numbers::ProofNumbers;
 use crate::puzzle::PATIENCE;
@@ -162,8 +163,7 @@ fn solve_puzzle(search: &mut Search, problem: &Problem, solution: &mut Solution)
     let Some(line) = finding.line else { return Ok(false) };
     (solution.line, solution.is_shortest) = (line, finding.is_proved);
     if problem.counts_all {
-        search.progress.stage = "counting";
-        solution.solutions = Some(search.count_lines(problem.within, &|_, _| false)?);
+        solution.solutions = Some(count_lines(search, problem.within)?);
     }
     Ok(true)
 }
@@ -204,13 +204,9 @@ fn solve_game(
         solution.tree = prover.tree(turns, if counts_all { usize::MAX } else { 1 })?;
         solution.is_tree_cut = prover.is_tree_cut;
     }
-    let is_hopeless = prover.into_refutations();
     if counts_all {
-        solution.solutions = Some(if is_helped {
-            search.count_lines(Some(turns), &is_hopeless)?
-        } else {
-            solution.keys.len() as u64
-        });
+        solution.solutions =
+            Some(if is_helped { count_lines(&mut prover, Some(turns))? } else { solution.keys.len() as u64 });
     }
     Ok(true)
 }

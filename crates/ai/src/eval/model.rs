@@ -62,6 +62,10 @@ pub(crate) struct Model {
     /// The phase runs from this much force down to none, or where the board fills up, the other way.
     pub(super) full_force: i32,
     pub(super) fills_up: bool,
+    /// Whether pieces that are taken come back, so that the opening never ends.
+    pub(super) has_hands: bool,
+    /// That of all sides at the start, in a game where a lead grows with every exchange. In others it is 0.
+    pub(super) full_material: i32,
     /// Whether a small lead is worthless with nothing left to promote.
     pub(super) needs_mating_force: bool,
 }
@@ -74,7 +78,10 @@ impl Model {
             true => -1.0 / (contestants.len() - 1).max(1) as f32,
             false => 0.0,
         };
-        let fills_up = aims.counts_pieces && study.probe.flips > 0 && study.probe.captures == 0;
+        let fills_up = aims.counts_pieces
+            && study.probe.flips > 0
+            && study.probe.captures == 0
+            && !study.has_mobile_pieces();
         let mut tables = Tables::new(study, &share, fills_up);
         tables.add_goals(&share);
         let each = |weight: f32| contestants.iter().map(move |&owner| (owner, weight * share(owner)));
@@ -87,8 +94,9 @@ impl Model {
             squares.extend(row.into_iter().map(Estimate::rounded));
         }
         let held = kinds.all().filter(|&kind| reserves[kind] != 0.0);
-        let force =
-            study.start.pieces().map(|(_, found)| facts[kinds.holding(Some(found))].force).sum::<i32>();
+        let at_start = || study.start.pieces().map(|(_, found)| facts[kinds.holding(Some(found))]);
+        let force = at_start().map(|facts| facts.force).sum();
+        let is_attrition = study.is_about_force() && !aims.is_royal.contains(&true);
         Model {
             player,
             rival: study.rules.rival(player),
@@ -110,6 +118,8 @@ impl Model {
                 .collect(),
             full_force: if fills_up { study.start.board.len() as i32 } else { force },
             fills_up,
+            has_hands: study.has_hands(),
+            full_material: if is_attrition { at_start().map(|facts| facts.material.abs()).sum() } else { 0 },
             needs_mating_force: aims.has_check
                 && aims.needs_moves == 0.0
                 && aims.destinations.is_empty()

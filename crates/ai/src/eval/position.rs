@@ -50,6 +50,7 @@ struct Totals {
     /// The others', then the player's.
     force: [i32; 2],
     promotable: [i32; 2],
+    material: [i32; 2],
 }
 
 pub(crate) struct Position<'a> {
@@ -110,8 +111,17 @@ impl<'a> Position<'a> {
         self.weights.is_some()
     }
 
-    /// Takes in all that was done to the machine directly. That cannot be undone from here.
-    pub fn catch_up(&mut self) {
+    /// The lead of the model's player in another machine's position. After this, its own machine must not be used.
+    pub fn lead_in(&mut self, machine: &mut Machine) -> i32 {
+        std::mem::swap(&mut self.machine, machine);
+        self.catch_up();
+        let lead = self.terms_but_material().map_or(0, |terms| terms.total);
+        std::mem::swap(&mut self.machine, machine);
+        lead
+    }
+
+    /// Takes in all that was done to the machine directly.
+    fn catch_up(&mut self) {
         for at in self.machine.rules().board.positions.ids() {
             let (old, new) = (self.kind_at(at), self.model.kinds.holding(self.machine.at(at)));
             if old != new {
@@ -237,6 +247,7 @@ impl<'a> Position<'a> {
     fn phase(&self) -> i32 {
         let (model, [others, own]) = (self.model, self.totals.force);
         let phase = match model.full_force {
+            _ if model.has_hands => OPENING,
             0 => OPENING / 2,
             full => (i64::from(OPENING) * i64::from(others + own) / i64::from(full)).clamp(0, OPENING.into())
                 as i32,
@@ -245,10 +256,21 @@ impl<'a> Position<'a> {
         if model.fills_up { OPENING - phase.pow(3) / OPENING.pow(2) } else { phase }
     }
 
+    /// What a lead in material gains from the exchanges so far: two against one is better than twelve against eleven.
+    #[inline(always)]
+    fn attrition(&self) -> i32 {
+        let ([others, own], full) =
+            (self.totals.material.map(i64::from), i64::from(self.model.full_material));
+        if others + own < full { bounded((own - others) * (full - own - others) / full) } else { 0 }
+    }
+
     /// The worth of the position to the side to move, by the terms that cost nothing.
     #[inline(always)]
     pub fn glance(&self) -> i32 {
-        let lead = self.totals.squares.at(self.phase()) + self.totals.patterns + self.totals.holdings;
+        let lead = self.totals.squares.at(self.phase())
+            + self.attrition()
+            + self.totals.patterns
+            + self.totals.holdings;
         bounded(if self.is_my_turn() { lead } else { -lead }.into())
     }
 
@@ -275,7 +297,9 @@ impl<'a> Position<'a> {
     /// For the model's player.
     pub fn terms(&mut self) -> Result<Terms, Fault> {
         let terms = self.terms_but_material()?;
-        let material = self.board.iter().map(|&kind| self.model.facts[kind as PieceKind].material).sum();
+        let material =
+            self.board.iter().map(|&kind| self.model.facts[kind as PieceKind].material).sum::<i32>()
+                + self.attrition();
         Ok(Terms { material, placement: terms.placement - material, ..terms })
     }
 
@@ -283,7 +307,8 @@ impl<'a> Position<'a> {
     fn terms_but_material(&mut self) -> Result<Terms, Fault> {
         let (model, phase, Totals { squares, patterns, holdings, .. }) =
             (self.model, self.phase(), self.totals);
-        let mut terms = Terms { placement: squares.at(phase), patterns, holdings, ..Terms::default() };
+        let mut terms =
+            Terms { placement: squares.at(phase) + self.attrition(), patterns, holdings, ..Terms::default() };
         let lead = terms.placement + patterns + holdings;
         if let Some(activity) = &model.activity {
             terms.activity = activity.of(&mut self.machine, &mut self.scratch, lead)?.at(phase);
@@ -334,6 +359,7 @@ impl Totals {
         self.patterns += model.patterns.change(pattern_counts, at, old, new);
         for (facts, sign) in [(&model.facts[old], -1), (&model.facts[new], 1)] {
             self.force[usize::from(facts.is_mine)] += sign * facts.force;
+            self.material[usize::from(facts.is_mine)] += sign * facts.material.abs();
             self.promotable[usize::from(facts.is_mine)] += sign * i32::from(facts.can_promote);
         }
     }

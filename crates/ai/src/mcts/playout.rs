@@ -100,10 +100,6 @@ impl<'a> Playout<'a> {
         if machine.has_left(self.judge.model.player) {
             return Ending::Judged(self.judge.model.player, 0.0);
         }
-        std::mem::swap(&mut self.judge.machine, machine);
-        self.judge.catch_up();
-        let lead = self.judge.terms().map_or(0, |terms| terms.total);
-        std::mem::swap(&mut self.judge.machine, machine);
-        Ending::Judged(self.judge.model.player, chance_of(lead))
+        Ending::Judged(self.judge.model.player, chance_of(self.judge.lead_in(machine)))
     }
 }

@@ -29,6 +29,8 @@ const PROBE_WORK: i64 = 1_500_000;
 const SURVEY_WORK: i64 = 3_000_000;
 /// A random game that costs more than this gives too few samples to judge moves by.
 const DEAREST_PLAYOUT: u64 = 1_400_000;
+/// In moves of a position.
+const NARROW: f32 = 5.0;
 
 pub(crate) struct Study {
     pub rules: Arc<Rules>,
@@ -107,8 +109,8 @@ impl Study {
             || self.ends_by_passing()
             || 2 * probe.decided >= probe.games.max(1)
                 && probe.work / u64::from(probe.games.max(1)) < DEAREST_PLAYOUT;
-        let has_dice = self.rules.turns.iter().any(|turn| self.rules.is_random(turn.actor));
-        let is_plain_duel = self.contestants.len() == 2 && !has_dice;
+        // Many a random player only sets the board up or keeps the books.
+        let is_plain_duel = self.contestants.len() == 2 && probe.rolls == 0;
         let suits_mcts = playouts_tell
             && !self.aims.is_royal.contains(&true)
             && (is_misled || !self.can_judge() || !is_plain_duel && self.aims.patterns.is_empty());
@@ -122,18 +124,19 @@ impl Study {
         !self.hints.terms.is_empty()
             || self.is_about_force()
             || aims.counts_pieces && self.probe.flips > 0
+            || self.is_narrow_count()
             || !aims.patterns.is_empty()
             || aims
                 .quantities
                 .iter()
                 .any(|(_, it)| self.probe.tallies > 0 || !matches!(it, Quantity::Counter(_)))
-            || aims.needs_moves > 0.0 && self.movements.iter().any(Movement::is_mobile)
+            || aims.needs_moves > 0.0 && self.has_mobile_pieces()
             || arrivals.into_iter().any(|&kind| self.movements[kind].is_mobile())
     }
 
     /// Whether pieces that move are won and lost, where more of them can hardly be a handicap.
     pub fn is_about_force(&self) -> bool {
-        self.is_about_material() && self.movements.iter().any(Movement::is_mobile)
+        self.is_about_material() && self.has_mobile_pieces()
     }
 
     /// Whether any move takes, promotes, scores or nears a goal, as far as the probe can tell.
@@ -160,7 +163,22 @@ impl Study {
     }
 
     pub fn only_places(&self) -> bool {
-        self.probe.tallies == 0 && !self.movements.iter().any(Movement::is_mobile)
+        self.probe.tallies == 0 && !self.has_mobile_pieces()
+    }
+
+    /// Whether pieces that are taken go to their captor's hand.
+    pub fn has_hands(&self) -> bool {
+        self.rules.piece_types.ids().any(|piece| self.rules.piece(piece).captured_as.is_some())
+    }
+
+    pub fn has_mobile_pieces(&self) -> bool {
+        self.movements.iter().any(Movement::is_mobile)
+    }
+
+    /// Whether the pieces are counted in the end, and there are so few moves that a search sees far, as in a mancala. That makes up
+    /// for an evaluation that says little of the next move.
+    pub fn is_narrow_count(&self) -> bool {
+        self.aims.counts_pieces && self.probe.branching() < NARROW
     }
 
     pub fn is_in_play(&self, kind: PieceKind) -> bool {

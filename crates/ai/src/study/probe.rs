@@ -34,6 +34,8 @@ pub(crate) struct Probe {
     pub irregular: u64,
     /// Changes to counters.
     pub tallies: u64,
+    /// Turns in which the dice had a choice, once the board was set up.
+    pub rolls: u64,
     /// By kind.
     pub is_seen: Vec<bool>,
     pub is_taken: Vec<bool>,
@@ -98,6 +100,8 @@ impl Probe {
             let nth = generator.random_range(0..moves.len() as u32) as usize;
             let index = *indices.select_nth_unstable_by_key(nth, |&index| machine.actions(&moves, index)).1;
             self.observe(machine, machine.actions(&moves, index));
+            let is_roll = machine.is_up_to_dice() && machine.turn_index() >= machine.rules().repeat_from;
+            self.rolls += u64::from(is_roll && moves.len() > 1);
             self.irregular += u64::from(moves.len() + played != self.tenure.len());
             machine.play_generated(&moves, index)?;
             self.moves += 1;

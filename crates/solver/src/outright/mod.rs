@@ -1,27 +1,29 @@
 //! The result of a small game for two with best play, after each first move.
 
+mod descent;
 mod retrograde;
 mod table;
 mod value;
 
 use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 use zrf_rules::goal::Award;
-use zrf_vm::{Action, Cause, Fault, Machine, Move, Moves, Verdict};
+use zrf_vm::{Fault, Machine, Move, Verdict};
 
-use self::table::Table;
-use self::value::{DRAW, VERDICTS, Value, value_of};
+pub use self::descent::Adviser;
+use self::descent::{Descent, Shared};
+use self::value::{DRAW, VERDICTS, Value, WIN, value_of};
 use crate::search::{Limits, Progress, Reason, Result, Search, Stop, with_stack};
 
-/// Advice is asked where a search is likely to take this many positions, and may take a share of that.
-const WORTH_ADVICE: f32 = 4_000.0;
-const ADVICE_SHARE: f32 = 1.0 / 16.0;
-const MOST_ADVICE: f32 = 300_000.0;
+/// Taking memory takes time, so the table begins with this many bytes, and starts afresh so many times larger when it is full.
+const FIRST_TABLE: usize = 1 << 19;
+const GROWTH: usize = 64;
+/// For the advice on which first move to try first.
+const FIRST_ADVICE: u64 = 100_000;
 
-/// Guesses the best move, in about so many positions. A poor guess only costs time.
-pub type Adviser<'a> = &'a mut dyn FnMut(&Machine, u64) -> Option<Move>;
+/// Makes an adviser for each thread.
+type Advisers<'a> = &'a (dyn Fn() -> Box<dyn Adviser + 'a> + Sync);
 
 /// All are for the player to move.
 pub struct Values {
@@ -35,7 +37,7 @@ pub struct Values {
 pub fn solve_outright(
     start: &Machine,
     limits: Limits,
-    adviser: Adviser,
+    advisers: Advisers,
     stop: &AtomicBool,
     report: &(dyn Fn(Progress) + Sync),
 ) -> std::result::Result<Values, Fault> {
@@ -58,12 +60,10 @@ pub fn solve_outright(
     }
     let mut search = Search::new(start.clone(), start.turn().actor, Verdict::Win, limits, stop, report);
     let mut firsts = search.machine.legal_moves()?;
-    let advice = adviser(start, MOST_ADVICE as u64);
+    let advice = advisers().best(start, firsts.clone(), FIRST_ADVICE);
     firsts.sort_by_key(|chosen| Some(chosen) != advice.as_ref());
     let mut values = Vec::new();
-    let deep =
-        with_stack(|| search.and_return(|search| Descent::new(search, adviser).values(&firsts, &mut values)));
-    let ended = match deep {
+    let ended = match descend(&mut search, limits.threads, advisers, &firsts, &mut values) {
         Err(Stop::Paused | Stop::GaveUp(Reason::Length)) => {
             search.machine = Machine::from_setup(start.program().clone(), &start.setup());
             retrograde::values(&mut search, &firsts).map(|all| values = all)
@@ -92,100 +92,61 @@ pub fn solve_outright(
     })
 }
 
-/// Alpha-beta to the end of the game. It pauses for good if it meets a position twice on one line.
-struct Descent<'s, 'a> {
-    search: &'s mut Search<'a>,
-    adviser: Adviser<'s>,
-    table: Table,
-    on_line: FxHashSet<u64>,
-    /// How much work moves that begin so have saved, for each side.
-    history: FxHashMap<(bool, Option<Action>), i32>,
-    /// By depth: about how many positions a search from there takes.
-    sizes: Vec<f32>,
+/// Adds the value of each move to `values`, as it becomes known.
+fn descend(
+    search: &mut Search,
+    threads: usize,
+    advisers: Advisers,
+    firsts: &[Move],
+    values: &mut Vec<Value>,
+) -> Result<()> {
+    let (mut adviser, mut bytes) = (advisers(), FIRST_TABLE);
+    while values.len() < firsts.len() {
+        let (shared, left) = (&Shared::new(bytes.min(search.memory)), &firsts[values.len()..]);
+        let until =
+            if bytes < search.memory { search.progress.positions + bytes as u64 / 8 } else { u64::MAX };
+        std::thread::scope(|scope| {
+            let start_helper = |_| {
+                let mut helper = search.helper(1);
+                let help = move || {
+                    let before = helper.progress.positions;
+                    // What goes wrong here will in the main thread too, if it matters.
+                    _ = add_values(&mut helper, &mut *advisers(), shared, (left, until), &mut Vec::new());
+                    helper.progress.positions - before
+                };
+                std::thread::Builder::new().spawn_scoped(scope, help).ok()
+            };
+            let helpers: Vec<_> = (1..threads).filter_map(start_helper).collect();
+            let ended = add_values(search, &mut *adviser, shared, (left, until), values);
+            shared.is_over.store(true, Relaxed);
+            search.progress.positions +=
+                helpers.into_iter().filter_map(|helper| helper.join().ok()).sum::<u64>();
+            ended
+        })?;
+        bytes = bytes.saturating_mul(GROWTH);
+    }
+    Ok(())
 }
 
-impl<'s, 'a> Descent<'s, 'a> {
-    fn new(search: &'s mut Search<'a>, adviser: Adviser<'s>) -> Self {
-        let (on_line, history, sizes) = Default::default();
-        Descent { table: Table::new(search.memory), search, adviser, on_line, history, sizes }
-    }
-
-    fn values(&mut self, firsts: &[Move], values: &mut Vec<Value>) -> Result<()> {
-        for chosen in firsts {
-            self.search.machine.play(chosen)?;
-            values.push(if self.reaches(DRAW + 1)? { DRAW + 1 } else { self.reaches(DRAW)?.into() });
-            self.search.machine.undo();
+/// One thread's work, until its count of positions comes to `until`.
+fn add_values(
+    search: &mut Search,
+    adviser: &mut dyn Adviser,
+    shared: &Shared,
+    (moves, until): (&[Move], u64),
+    values: &mut Vec<Value>,
+) -> Result<()> {
+    let add = |search: &mut Search| {
+        for chosen in moves {
+            if values.contains(&WIN) {
+                search.progress.stage = "a win is proved, and Ctrl-C takes it";
+            }
+            let Some(value) = Descent::new(search, adviser, shared).value_after(chosen, until)? else {
+                break;
+            };
+            values.push(value);
         }
         Ok(())
-    }
-
-    /// The answer to [`reaches`](Self::reaches), if the game is over or the table has it.
-    fn known(&self, wanted: Value) -> Result<Option<bool>> {
-        Ok(match (self.search.machine.goal_outcome(), self.table.bounds(self.search.key())) {
-            (Some(outcome), _) if outcome.cause == Cause::Repetition => return Err(Stop::Paused),
-            (outcome @ Some(_), _) => Some(value_of(outcome, self.search.solver) >= wanted),
-            (_, [least, most]) => (least >= wanted || most < wanted).then_some(least >= wanted),
-        })
-    }
-
-    /// Whether the value is at least `wanted`.
-    fn reaches(&mut self, wanted: Value) -> Result<bool> {
-        if let Some(answer) = self.known(wanted)? {
-            return Ok(answer);
-        }
-        let (key, before, depth) = (self.search.key(), self.search.progress.positions, self.on_line.len());
-        if !self.on_line.insert(key) {
-            return Err(Stop::Paused);
-        }
-        self.sizes.resize(self.sizes.len().max(depth + 1), MOST_ADVICE / (1 + depth * depth) as f32);
-        let moves = self.search.moves()?;
-        let answer = match moves.is_empty() {
-            true => value_of(self.search.machine.outcome()?, self.search.solver) >= wanted,
-            false => self.choose(&moves, wanted, self.sizes[depth])?,
-        };
-        self.search.recycle(moves);
-        self.on_line.remove(&key);
-        let ([least, most], work) = (self.table.bounds(key), self.search.progress.positions - before);
-        self.table.store(key, if answer { [wanted, most] } else { [least, wanted - 1] }, work);
-        self.sizes[depth] += (work as f32 - self.sizes[depth]) / 16.0;
-        Ok(answer)
-    }
-
-    fn choose(&mut self, moves: &Moves, wanted: Value, size: f32) -> Result<bool> {
-        let (hoped, mut open) = (self.search.is_solvers_move(), SmallVec::<[(i32, usize); 32]>::new());
-        let name = |search: &Search, index| (hoped, search.machine.actions(moves, index).first().copied());
-        for index in 0..moves.len() {
-            self.search.play(moves, index)?;
-            self.table.prefetch(self.search.key());
-            let ends_well =
-                self.search.machine.goal_outcome().is_some() && self.known(wanted)? == Some(hoped);
-            self.search.machine.undo();
-            if ends_well {
-                return Ok(hoped);
-            }
-            open.push((-self.history.get(&name(self.search, index)).copied().unwrap_or(0), index));
-        }
-        if size >= WORTH_ADVICE && moves.len() > 1 {
-            let advice = (self.adviser)(&self.search.machine, (size * ADVICE_SHARE).min(MOST_ADVICE) as u64);
-            let is_advised = |index: usize| {
-                advice.as_ref().is_some_and(|it| it.actions() == self.search.machine.actions(moves, index))
-            };
-            open.iter_mut().filter(|(_, index)| is_advised(*index)).for_each(|(rank, _)| *rank = i32::MIN);
-        }
-        open.sort_unstable();
-        for (tried, &(_, index)) in open.iter().enumerate() {
-            self.search.play(moves, index)?;
-            let answer = self.reaches(wanted)?;
-            self.search.machine.undo();
-            if answer == hoped {
-                for (nth, &(_, index)) in open[..=tried].iter().enumerate().filter(|_| tried > 0) {
-                    let record = self.history.entry(name(self.search, index)).or_default();
-                    *record =
-                        (*record + if nth == tried { tried as i32 } else { -1 }).clamp(-1 << 20, 1 << 20);
-                }
-                return Ok(hoped);
-            }
-        }
-        Ok(!hoped)
-    }
+    };
+    with_stack(|| search.and_return(add))
 }

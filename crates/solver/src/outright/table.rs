@@ -1,51 +1,69 @@
-//! What is known of the values of positions, in eight bytes each.
+//! What is known of the values of positions, in eight bytes each. Threads share it without locks.
 
-use super::value::Value;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::value::{LOSS, Value, WIN};
 
 const WORK_BITS: u32 = 6;
-/// The bits of an entry that are not part of its key.
+/// The bits of a word that are not part of its key.
 const LOW: u64 = (1 << (WORK_BITS + 4)) - 1;
 
-/// Of each pair of entries, one keeps what took most work and the other the latest.
-pub(super) struct Table {
-    pairs: Vec<[u64; 2]>,
-    most_pairs: usize,
-    stored: usize,
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub least: Value,
+    pub most: Value,
+    /// About how many positions have been searched from there.
+    pub work: u64,
 }
+
+impl Entry {
+    /// Adds the knowledge of whether the value reaches `wanted`.
+    pub fn narrowed(self, wanted: Value, reaches: bool) -> Entry {
+        if reaches { Entry { least: wanted, ..self } } else { Entry { most: wanted - 1, ..self } }
+    }
+}
+
+#[derive(Default)]
+#[repr(align(32))]
+struct Bucket([AtomicU64; 4]);
+
+/// In a full bucket, the entry that took least work gives way.
+pub(super) struct Table(Vec<Bucket>);
 
 impl Table {
     pub fn new(bytes: usize) -> Table {
-        let most_pairs = (bytes / size_of::<[u64; 2]>()).max(1);
-        Table { pairs: vec![[0; 2]; most_pairs.min(1 << 16)], most_pairs, stored: 0 }
+        Table(std::iter::repeat_with(Bucket::default).take((bytes / size_of::<Bucket>()).max(1)).collect())
     }
 
-    /// The index comes from the low bits, which the entry does not keep.
-    fn index(&self, key: u64) -> usize {
-        ((u128::from(key.reverse_bits()) * self.pairs.len() as u128) >> 64) as usize
+    /// It is chosen by the low bits, which the word does not keep.
+    fn bucket(&self, key: u64) -> &[AtomicU64; 4] {
+        &self.0[((u128::from(key.swap_bytes()) * self.0.len() as u128) >> 64) as usize].0
     }
 
     pub fn prefetch(&self, key: u64) {
-        zrf_vm::prefetch(&self.pairs[self.index(key)]);
+        zrf_vm::prefetch(self.bucket(key));
     }
 
-    /// The least and the most that the value can be.
-    pub fn bounds(&self, key: u64) -> [Value; 2] {
-        let entry =
-            self.pairs[self.index(key)].into_iter().find(|&entry| entry != 0 && entry & !LOW == key & !LOW);
-        entry.map_or([0, 2], |entry| [entry & 3, entry >> 2 & 3].map(|bound| bound as Value))
-    }
-
-    pub fn store(&mut self, key: u64, [least, most]: [Value; 2], positions: u64) {
-        self.stored += 1;
-        // Taking memory takes time, so it begins small, and starts afresh when it outgrows that.
-        if self.stored > self.pairs.len() && self.pairs.len() < self.most_pairs {
-            let count = self.most_pairs.min(32 * std::mem::take(&mut self.pairs).len());
-            self.pairs = vec![[0; 2]; count];
+    pub fn find(&self, key: u64) -> Entry {
+        let mut words = self.bucket(key).iter().map(|word| word.load(Relaxed));
+        match words.find(|&word| word != 0 && word & !LOW == key & !LOW) {
+            Some(word) => Entry {
+                least: word as Value & 3,
+                most: word as Value >> 2 & 3,
+                work: 1 << ((word & LOW) >> 4),
+            },
+            None => Entry { least: LOSS, most: WIN, work: 0 },
         }
-        let (index, work) = (self.index(key), u64::from((positions + 2).ilog2()));
-        let (entry, pair) =
-            (key & !LOW | work << 4 | u64::from(most) << 2 | u64::from(least), &mut self.pairs[index]);
-        let takes_first = pair[0] & !LOW == key & !LOW || work >= (pair[0] & LOW) >> 4;
-        pair[usize::from(!takes_first)] = entry;
+    }
+
+    pub fn store(&self, key: u64, Entry { least, most, work }: Entry) {
+        let worth = |word: &&AtomicU64| {
+            Some(word.load(Relaxed)).filter(|word| word & !LOW != key & !LOW).map(|word| word & LOW)
+        };
+        if let Some(word) = self.bucket(key).iter().min_by_key(worth) {
+            let work = u64::from((work + 2).ilog2());
+            word.store(key & !LOW | work << 4 | u64::from(most) << 2 | u64::from(least), Relaxed);
+        }
     }
 }

@@ -140,7 +140,7 @@ pub(crate) fn wanted_goals(rules: &Rules, solver: Player) -> impl Iterator<Item 
     })
 }
 
-fn fits(wanted: Occupant, setup: &Setup, at: Pos, player: Player) -> bool {
+pub(super) fn fits(wanted: Occupant, setup: &Setup, at: Pos, player: Player) -> bool {
     let is_owned_right =
         |owner: Player| wanted.whose == Whose::Anyone || (owner == player) == (wanted.whose == Whose::Own);
     setup.at(at).is_some_and(|found| found.piece == wanted.piece && is_owned_right(found.owner))

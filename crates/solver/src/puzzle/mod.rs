@@ -2,6 +2,7 @@
 
 mod breadth;
 pub(crate) mod distance;
+mod from_goal;
 mod guided;
 mod novelty;
 mod pushing;
@@ -14,6 +15,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use zrf_vm::Move;
 
 use self::breadth::Breadth;
+use self::from_goal::FromGoal;
 use self::guided::Guided;
 use self::pushing::{Plan, Pushing};
 use self::strategy::{Step, Strategy};
@@ -30,7 +32,7 @@ pub(crate) struct Finding {
     pub is_proved: bool,
 }
 
-type Runner<'a> = (Search<'a>, Box<dyn Strategy>);
+type Runner<'a> = (Search<'a>, Box<dyn Strategy + 'a>);
 
 struct Race<'a> {
     waiting: VecDeque<Runner<'a>>,
@@ -50,10 +52,13 @@ impl Search<'_> {
         let runner = |parts: usize| self.helper(parts);
         let pushing: Vec<Pushing> =
             [Plan::Packing, Plan::Settling].into_iter().map_while(|plan| Pushing::new(self, plan)).collect();
-        let (breadth, guided) =
-            if pushing.is_empty() { (runner(2), runner(2)) } else { (runner(8), runner(8)) };
+        let from_goal = if pushing.is_empty() { FromGoal::new(runner(4)) } else { None };
+        let (breadth, guided) = match pushing.is_empty() {
+            true => (runner(if from_goal.is_some() { 4 } else { 2 }), runner(2)),
+            false => (runner(8), runner(8)),
+        };
         let mut waiting: VecDeque<Runner> = VecDeque::new();
-        waiting.push_back((breadth.clone(), Box::new(Breadth::new(&breadth))));
+        waiting.push_back((breadth.clone(), Box::new(Breadth::new(&breadth, from_goal))));
         waiting
             .extend(pushing.into_iter().map(|pushing| (runner(3), Box::new(pushing) as Box<dyn Strategy>)));
         waiting.push_back((guided.clone(), Box::new(Guided::new(&guided))));

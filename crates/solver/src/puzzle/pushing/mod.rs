@@ -1,9 +1,11 @@
 //! Puzzles in which one piece walks about and pushes others. A walk can be undone, so all positions that it joins are one
 //! node. Nodes are sorted into classes by a few features, and the classes take turns, as in FESS (Shoham and Schaeffer, 2020).
 
+mod dead_ends;
 mod model;
 mod replay;
 mod survey;
+mod tree;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -11,8 +13,10 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
+use self::dead_ends::DeadEnds;
 use self::model::{Cell, Kind, Model, WALL};
 use self::survey::{Push, Survey, UNREACHABLE};
+use self::tree::{Node, Tree};
 use super::strategy::{Step, Strategy};
 use crate::search::{Reason, Result, Search, Stop};
 
@@ -20,6 +24,7 @@ use crate::search::{Reason, Result, Search, Stop};
 const SHARE: u64 = 10;
 /// Stands for any longer distance, and for none.
 const FAR: u16 = 100;
+const FEW_CANDIDATES: usize = 100;
 const MOST_REGIONS: u16 = 6;
 /// What a push adds to a node's weight: by whether it moves the same load as the last, then whether that comes nearer.
 const STRAYING: [[u16; 2]; 2] = [[4, 1], [1, 0]];
@@ -43,15 +48,6 @@ struct Candidate {
     node: Node,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Node {
-    /// How far the line to it has strayed from pushing one load after another straight to a target.
-    weight: u16,
-    parent: u32,
-    load: u16,
-    way: u8,
-}
-
 pub(super) struct Pushing {
     model: Model,
     plan: Plan,
@@ -59,9 +55,9 @@ pub(super) struct Pushing {
     distances: Vec<u16>,
     /// The targets, in an order in which they can be filled.
     order: Vec<Cell>,
-    nodes: Vec<Node>,
-    /// Those of the nodes, one after another.
-    boards: Vec<Kind>,
+    tree: Tree,
+    /// That of the node in hand.
+    board: Vec<Kind>,
     seen: FxHashSet<u64>,
     /// Each with how much of its share it has had.
     classes: FxHashMap<Class, (u64, BinaryHeap<Reverse<Candidate>>)>,
@@ -69,6 +65,7 @@ pub(super) struct Pushing {
     rota: BinaryHeap<Reverse<(u64, Class)>>,
     candidates: usize,
     survey: Survey,
+    dead_ends: DeadEnds,
     pushes: Vec<Push>,
     is_solved: bool,
 }
@@ -82,12 +79,13 @@ impl Pushing {
         let mut pushing = Pushing {
             distances: survey.distances.clone(),
             order: packing_order(&model, &mut survey),
-            nodes: Vec::new(),
-            boards: model.start.clone(),
+            tree: Tree::default(),
+            board: model.start.clone(),
             seen: FxHashSet::default(),
             classes: FxHashMap::default(),
             rota: BinaryHeap::new(),
             candidates: 0,
+            dead_ends: DeadEnds::default(),
             pushes: Vec::new(),
             is_solved: false,
             survey,
@@ -111,21 +109,13 @@ impl Pushing {
 
     /// Makes the node's push, and returns whether that solves the puzzle.
     fn expand(&mut self, node: Node) -> bool {
-        let (cells, load, way) = (self.model.start.len(), usize::from(node.load), usize::from(node.way));
-        let (first, parent) = (self.boards.len(), node.parent as usize * cells);
-        self.boards.extend_from_within(parent..parent + cells);
-        let board = &mut self.boards[first..];
-        [board[load], board[self.model.ahead(load, way)]] =
-            self.model.push(board, load, way).expect("it was listed");
-        let unsettled = self.visit(node);
-        self.boards.truncate(self.nodes.len() * cells);
-        unsettled == Some(0)
+        self.tree.lay_out(&self.model, node, &mut self.board);
+        self.visit(node) == Some(0)
     }
 
-    /// Keeps the last of the boards if it is new and not dead, and returns how many of its loads are not settled.
+    /// Adds the node whose board is laid out, if it is new and not dead, and returns how many of its loads are not settled.
     fn visit(&mut self, node: Node) -> Option<usize> {
-        let Pushing { model, survey, distances, .. } = self;
-        let board = &self.boards[self.nodes.len() * model.start.len()..];
+        let Pushing { model, survey, distances, dead_ends, board, .. } = self;
         let mut hasher = FxHasher::default();
         survey.walk(model, board, node.load.into()).hash(&mut hasher);
         survey.loads.iter().for_each(|&load| (load, model.is_settled(board[load], load)).hash(&mut hasher));
@@ -135,17 +125,20 @@ impl Pushing {
             return None;
         }
         survey.find_other_regions(model, board);
+        let (walker, way) = node.push();
+        if dead_ends.is_beside((model, board, survey), [walker, model.ahead(walker, way)], is_dead) {
+            return None;
+        }
         survey.pushes(model, board, is_dead, &mut self.pushes);
         let unsettled = survey.loads.iter().filter(|&&load| model.is_unsettled(board, load)).count();
         self.add_candidates(node, unsettled);
-        self.nodes.push(node);
+        self.tree.add(node, &self.board);
         Some(unsettled)
     }
 
     fn add_candidates(&mut self, node: Node, unsettled: usize) {
-        let Pushing { model, survey, distances, order, plan, .. } = self;
-        let (board, is_packing) =
-            (&self.boards[self.nodes.len() * model.start.len()..], *plan == Plan::Packing);
+        let Pushing { model, survey, distances, order, plan, board, .. } = self;
+        let is_packing = *plan == Plan::Packing;
         let (packed, waiting) =
             order.split_at(order.iter().take_while(|&&target| model.is_load(board[target])).count());
         // Moves can make targets of their own.
@@ -180,38 +173,44 @@ impl Pushing {
                 Plan::Packing => 3 * u32::from(weight) + u32::from(distance.min(nearest + 1)) + spread,
                 Plan::Settling => u32::from(weight) + spread,
             };
-            let node = Node { weight, parent: self.nodes.len() as u32, load: load as u16, way: way as u8 };
+            let node = Node { weight, parent: self.tree.next_id(), load: load as u16, way: way as u8 };
             queue.push(Reverse(Candidate { priority, node }));
         }
         self.candidates += self.pushes.len();
     }
 
-    fn line_to_last(&self) -> Vec<Push> {
-        let nodes =
-            std::iter::successors(Some(self.nodes.len() - 1), |&node| Some(self.nodes[node].parent as usize));
-        let mut pushes: Vec<Push> = nodes
-            .take_while(|&node| node > 0)
-            .map(|node| (self.nodes[node].load.into(), self.nodes[node].way.into()))
-            .collect();
-        pushes.reverse();
-        pushes
+    fn bytes(&self) -> usize {
+        // A vector or a table may hold twice what is in it.
+        let growing = size_of::<u64>() * self.seen.len() + size_of::<Candidate>() * self.candidates;
+        self.tree.bytes() + self.dead_ends.bytes() + 2 * growing
+    }
+
+    /// Most candidates would never have had their turn.
+    fn forget_worse_half(&mut self) {
+        for (_, queue) in self.classes.values_mut().filter(|(_, queue)| queue.len() > FEW_CANDIDATES) {
+            let mut candidates = std::mem::take(queue).into_vec();
+            let half = candidates.len() / 2;
+            candidates.select_nth_unstable_by_key(half, |&Reverse(candidate)| candidate);
+            self.candidates -= candidates.len() - half;
+            *queue = candidates[..half].iter().copied().collect();
+        }
     }
 }
 
 impl Strategy for Pushing {
     fn advance(&mut self, search: &mut Search, until: u64, _: u32) -> Result<Step> {
         search.look_at_the_time()?;
-        // A vector may hold twice what is in it.
-        if self.boards.len() + 40 * self.nodes.len() + 2 * size_of::<Candidate>() * self.candidates
-            > search.memory
-        {
-            return Err(Stop::GaveUp(Reason::Memory));
+        if self.bytes() > search.memory {
+            self.forget_worse_half();
+            if self.bytes() > search.memory / 16 * 15 {
+                return Err(Stop::GaveUp(Reason::Memory));
+            }
         }
         for _ in 0..SHARE * (until - std::mem::replace(&mut search.progress.positions, until)) {
             let Some(node) = self.next().filter(|_| !self.is_solved) else { return Ok(Step::Spent) };
             if self.expand(node) {
                 self.is_solved = true;
-                let line = replay::replay(&self.model, &mut search.machine, &self.line_to_last());
+                let line = replay::replay(&self.model, &mut search.machine, &self.tree.line_to_last());
                 let wins = search.has_ended_well()?;
                 return Ok(line.filter(|_| wins).map_or(Step::Spent, Step::Found));
             }
@@ -235,10 +234,8 @@ fn packing_order(model: &Model, survey: &mut Survey) -> Vec<Cell> {
                 .filter(|&cell| model.is_unsettled(board, cell))
                 .map(|cell| survey.distances[cell])
                 .min();
-            let walls = (0..model.directions)
-                .map(|way| model.ahead(filled[index], way))
-                .filter(|next| *next == WALL || filled.contains(next))
-                .count();
+            let walls =
+                model.around(filled[index]).filter(|next| *next == WALL || filled.contains(next)).count();
             nearest.map(|steps| usize::from(steps) + 2 * walls)
         };
         order.push(filled.remove((0..filled.len()).min_by_key(way_out).unwrap_or(0)));

@@ -226,6 +226,16 @@ impl Model {
         self.behind[cell][way % DIRECTIONS].into()
     }
 
+    pub fn around(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        self.ahead[cell][..self.directions].iter().map(|&next| next.into())
+    }
+
+    /// What a load leaves behind when it is pushed.
+    pub fn ground_under(&self, load: Kind) -> Kind {
+        let mut pushes = self.pushes.iter().flat_map(|by_load| by_load[usize::from(load) % KINDS]).flatten();
+        pushes.next().map_or(load, |[left, _]| left)
+    }
+
     pub fn is_ground(&self, kind: Kind) -> bool {
         self.is_ground[usize::from(kind) % KINDS]
     }

@@ -4,7 +4,7 @@ use super::model::{Cell, Kind, Model, WALL};
 
 pub(super) const UNREACHABLE: u16 = u16::MAX;
 /// The walker's region.
-const OWN: u16 = 1;
+pub(super) const OWN: u16 = 1;
 
 /// A push of the load on a cell, in a direction.
 pub(super) type Push = (Cell, usize);
@@ -13,7 +13,7 @@ pub(super) type Push = (Cell, usize);
 #[derive(Default)]
 pub(super) struct Survey {
     /// Ground that hangs together has one number, from [`OWN`]. All else has 0.
-    regions: Vec<u16>,
+    pub regions: Vec<u16>,
     pub region_count: u16,
     /// The pushes to a target, in a relaxed game where the walker can get anywhere.
     pub distances: Vec<u16>,
@@ -50,7 +50,7 @@ impl Survey {
         let mut done = 0;
         while let Some(&cell) = self.queue.get(done) {
             done += 1;
-            for next in (0..model.directions).map(|way| model.ahead(cell, way)) {
+            for next in model.around(cell) {
                 if self.regions[next] == 0 && model.is_ground(board[next]) {
                     self.regions[next] = self.region_count;
                     self.queue.push(next);
@@ -102,6 +102,22 @@ impl Survey {
         }
     }
 
+    /// The pushes that the walker can get to, and that leave their load alive.
+    pub fn reachable_pushes(
+        &self,
+        model: &Model,
+        board: &[Kind],
+        is_dead: impl Fn(Kind, Cell) -> bool,
+    ) -> impl Iterator<Item = Push> {
+        let all = self.loads.iter().flat_map(|&load| (0..model.directions).map(move |way| (load, way)));
+        all.filter(move |&(load, way)| {
+            self.regions[model.behind(load, way)] == OWN
+                && model
+                    .push(board, load, way)
+                    .is_some_and(|[_, moved]| !is_dead(moved, model.ahead(load, way)))
+        })
+    }
+
     /// The pushes that are worth trying. A region that is shut off must be opened some time. If the loads round it can
     /// only go inwards, and the walker can get to all those pushes, nothing else need come first.
     pub fn pushes(
@@ -111,24 +127,14 @@ impl Survey {
         is_dead: impl Fn(Kind, Cell) -> bool,
         found: &mut Vec<Push>,
     ) {
-        let is_sound = |&(load, way): &Push| {
-            model.push(board, load, way).is_some_and(|[_, moved]| !is_dead(moved, model.ahead(load, way)))
-        };
         let around = |load: Cell| (0..model.directions).map(move |way| (load, way));
         let regions = &self.regions;
         found.clear();
-        found.extend(
-            self.loads
-                .iter()
-                .copied()
-                .flat_map(around)
-                .filter(|push| regions[model.behind(push.0, push.1)] == OWN && is_sound(push)),
-        );
+        found.extend(self.reachable_pushes(model, board, &is_dead));
         let mut fewest: Option<(usize, u16)> = None;
         for region in OWN + 1..=self.region_count {
             let borders = |cell: Cell| {
-                model.is_load(board[cell])
-                    && around(cell).any(|(_, way)| regions[model.ahead(cell, way)] == region)
+                model.is_load(board[cell]) && model.around(cell).any(|next| regions[next] == region)
             };
             let is_fixed = |cell: Cell| cell == WALL || regions[cell] == region || borders(cell);
             let is_harmless = |(load, way): Push| {
