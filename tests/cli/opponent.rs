@@ -260,3 +260,43 @@ fn pruning_and_the_table_hide_no_short_mate() {
         assert_eq!(best["wins_in"], moves, "{position}");
     }
 }
+
+/// The figure that the prompt's `eval` gives for one part of the evaluation.
+fn term(folder: &Folder, args: &[&str], name: &str) -> f64 {
+    let text = folder.repl(&[args, &["--no-weights"]].concat(), "eval\n").succeeds().stdout;
+    let line = text.lines().find(|line| line.trim_start().starts_with(name));
+    line.map_or(0.0, |line| line.split_whitespace().last().unwrap().parse().unwrap())
+}
+
+#[test]
+fn a_lead_of_one_piece_grows_as_pieces_are_exchanged() {
+    let lead = |black: &str, white: &str| {
+        let position = format!("(position 1 (turn 1) (pieces Black Man {black}) (pieces White Man {white}))");
+        term(&Folder::empty(), &["english-draughts", "--position", &position], "material")
+    };
+    let (early, late) = (lead("a3 c3 e3 g3 b2 d2 f2 h2 a1", "b6 d6 f6 h6 a7 c7 e7 g7"), lead("a3 c3", "h6"));
+    assert!(early > 0.0 && late > 1.25 * early, "{early}, then {late}");
+}
+
+#[test]
+fn a_piece_in_hand_makes_a_bare_king_less_safe() {
+    let safety = |hand: &str| {
+        let position = format!("r5k1/ppp5/8/8/8/8/5PPP/5RK1[{hand}] w");
+        term(&Folder::empty(), &["crazyhouse", "--position", &position], "mobility and safety")
+    };
+    assert!(safety("NNBnnb") > safety("") + 0.5);
+}
+
+#[test]
+fn pieces_that_move_and_convert_are_counted_from_the_start() {
+    let ways = ["n", "s", "e", "w"];
+    let converts = ways.map(|way| format!("(if (enemy? {way}) (change-owner {way}))")).join(" ");
+    let moves = ways.map(|way| format!("({way} (verify empty?) {converts} add-copy)")).join(" ");
+    let rules = on_open_board(&format!(
+        "(piece (name Blob) (moves {moves})) (board-setup (White (Blob a1 g7)) (Black (Blob a7 g1)))
+         (option \"pass turn\" forced) (count-condition (total-piece-count 49))"
+    ));
+    let folder = Folder::with_game(rules);
+    folder.repl(&["game.zrf"], "eval\n").prints(&["(search alpha-beta)"]);
+    assert!(term(&folder, &["game.zrf", "--moves", "a1-a2"], "in all") < -0.5);
+}

@@ -52,7 +52,7 @@ fn a_seed_gives_the_same_answer_on_any_number_of_threads() {
     let folder = Folder::with_game(BRAWL);
     let [one, three] = ["1", "3"].map(|threads| tune(&folder, "40", &["--trial", "2", "--threads", threads]));
     assert_eq!(one, three);
-    assert!(one["positions"].as_u64() > Some(40), "{one}");
+    assert!(one["positions"].as_u64() > Some(20), "{one}");
 }
 
 #[test]

@@ -100,12 +100,12 @@ impl Opponent {
             report(&thought);
             return Ok(Some(thought));
         }
+        let choices = moves.len();
         // Only alpha-beta can leave moves out, or vouch for a depth.
         let needs_alpha_beta = machine.narrow(&mut moves, &self.only)
             || budget.depth.is_some() && self.settings.method.is_none();
         let method = if needs_alpha_beta { Method::AlphaBeta } else { self.method() };
-        let watch =
-            Watch::new(self.narrowed(budget, method, moves.len().max(2 * self.only.len())), began, interrupt);
+        let watch = Watch::new(self.narrowed(budget, method, choices), began, interrupt);
         let task = Task {
             machine: &machine,
             moves: &moves,

@@ -13,6 +13,7 @@ const UNSEEN: i32 = 220;
 /// Turns after which only the best capture is followed, and after which none is.
 const NARROW_AFTER: u32 = 4;
 const LONGEST: u32 = 12;
+const FEW_MOVES: usize = 8;
 
 #[derive(Clone, Copy)]
 struct Leaf {
@@ -48,7 +49,9 @@ impl Searcher<'_> {
         let evaluation = entry.map_or_else(|| self.evaluate(key), |entry| entry.evaluation);
         let (pruning, machine) = (self.pruning, &self.position.machine);
         let in_chain = machine.partial().is_some();
-        if machine.is_up_to_dice() || !in_chain && (turns >= LONGEST || turns > 0 && !pruning.quiescence) {
+        // Where most moves take something, the first depths would otherwise use up all the time.
+        let longest = LONGEST.min(2 + 2 * self.horizon as u32);
+        if machine.is_up_to_dice() || !in_chain && (turns >= longest || turns > 0 && !pruning.quiescence) {
             return evaluation;
         }
         let may_stand = !in_chain && !self.is_in_check(ply);
@@ -58,6 +61,7 @@ impl Searcher<'_> {
             self.with_moves(ply, |searcher, lists| searcher.follow_sharp_moves(leaf, alpha, lists))
         } else if pruning.minds_stalemate
             && turns == 0
+            && self.may_be_stuck(ply)
             && let Ok(Some(outcome)) = self.position.machine.outcome()
         {
             self.score_of(outcome, ply)
@@ -67,6 +71,11 @@ impl Searcher<'_> {
         let bound = if score >= beta { Bound::AtLeast } else { Bound::AtMost };
         self.remember(key, ply, Entry { score, evaluation, best: None, depth: 0, bound });
         score
+    }
+
+    /// Finding a move costs about as much as a node, and a side that had many a turn ago seldom has none.
+    fn may_be_stuck(&self, ply: usize) -> bool {
+        self.pruning.is_exact || ply < 2 || self.frames[ply - 2].choices <= FEW_MOVES
     }
 
     fn follow_sharp_moves(&mut self, leaf: Leaf, mut alpha: i32, lists: &mut Lists) -> i32 {

@@ -13,7 +13,7 @@ use crate::{Generator, Thought};
 const DEEPEST: u32 = 100;
 /// Up to these depths nothing is pruned: where a depth was asked for, and otherwise.
 const EXACT_ON_REQUEST: i32 = 5;
-const EXACT: i32 = 2;
+const EXACT: i32 = 1;
 /// Around the last score, for the first try at the next.
 const WINDOW: i32 = 20;
 
@@ -42,7 +42,7 @@ impl Searcher<'_> {
         candidates.shuffle(&mut Generator::seed_from_u64(task.seed.wrapping_add(thread as u64)));
         candidates.sort_by_key(|candidate| -(16 * candidate.gain.min(20_000) + candidate.priority));
         let mut choice = Choice { score: self.position.glance(), line: vec![candidates[0].index] };
-        self.frames[0].evaluation = choice.score;
+        (self.frames[0].evaluation, self.frames[0].choices) = (choice.score, candidates.len());
         let exact = if task.watch.budget.depth.is_some() { EXACT_ON_REQUEST } else { EXACT };
         let (mut reached, mut steady, mut others) = (0, 0, Vec::new());
         let mut proof = Proof { depth: exact - 1 + exact % 2, nodes: candidates.len() as u64 };
@@ -108,14 +108,7 @@ impl Searcher<'_> {
     /// nodes goes to a search that prunes nothing, and asks only for a win that is quicker than the choice.
     fn find_short_win(&mut self, candidates: &[Candidate], proof: &mut Proof, choice: &mut Choice) -> bool {
         let (horizon, pruning) = (self.horizon, self.pruning);
-        let has_dice = self
-            .task
-            .knowledge
-            .study
-            .rules
-            .turns
-            .iter()
-            .any(|it| self.task.knowledge.study.rules.is_random(it.actor));
+        let has_dice = self.task.knowledge.study.rules.has_dice();
         self.pruning = Pruning { quiescence: false, ..pruning.exact() };
         let (floor, mut is_found) = (choice.score.max(BEST_LEAD), false);
         // Each further move of the winner's multiplies the work by about the number of moves.

@@ -32,6 +32,8 @@ pub(super) struct Frame {
     /// The `route`s of quiet moves that were good at this distance from the root.
     pub killers: [u16; 2],
     pub evaluation: i32,
+    /// How many moves it has, once they are listed.
+    pub choices: usize,
     /// Of the move that led here, or 0 after a skipped turn.
     pub arrival: u16,
     /// Once that has been asked.
@@ -237,7 +239,10 @@ impl<'a> Searcher<'a> {
         let enough = moves_to_be_sure_of(self.is_in_check(ply));
         let score = match self.position.machine.generate_lazily(enough, &mut lists.moves) {
             Ok(()) if lists.moves.is_empty() => self.without_moves(ply),
-            Ok(()) => search(self, &mut lists),
+            Ok(()) => {
+                self.frames[ply].choices = lists.moves.len();
+                search(self, &mut lists)
+            }
             // Rules that pass a limit in one line of play may be fine in the real game.
             Err(_) => self.position.glance(),
         };

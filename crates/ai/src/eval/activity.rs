@@ -19,6 +19,8 @@ const UNDEFENDED: Score = score(-22, -18);
 const SHELTER: Estimate = score(16.0, 0.0);
 /// For each step between a piece and the enemy's royal piece.
 const REMOTENESS: Score = score(-2, -2);
+/// Where pieces can be dropped: for each weakness beside the enemy's royal piece, times the force in hand.
+const SIEGE: i32 = 6;
 /// A royal piece that has no more positions than this is in a palace, all of which is its ring.
 const PALACE: usize = 12;
 /// The lead with which a royal piece should come and help to finish the job.
@@ -30,6 +32,8 @@ struct Ranks {
     officers: Vec<PieceType>,
     /// By type, the worth of each number of safe moves.
     freedoms: Vec<[Score; 32]>,
+    /// The types that it can hold in hand, each with its force.
+    droppable: Vec<(PieceType, i32)>,
     royals: Vec<(PieceType, Vec<Court>)>,
 }
 
@@ -71,14 +75,20 @@ struct Army<B> {
     pieces: B,
     commoners: B,
     attacks: B,
+    /// Those of its commoners alone.
+    guarded: B,
     royal: Option<Pos>,
     ring: B,
+    /// The force that it has in hand.
+    hand: i32,
 }
 
 impl Activity {
     pub fn new(study: &Study, player: Player) -> Option<Activity> {
         let rules = &study.rules;
-        if study.contestants.len() != 2 || !study.is_about_material() {
+        // Without a royal piece, these terms have cost more time than they were worth.
+        if study.contestants.len() != 2 || !study.is_about_material() || !study.aims.is_royal.contains(&true)
+        {
             return None;
         }
         let players = [player, rules.rival(player)];
@@ -167,7 +177,22 @@ impl Activity {
             let danger = (pressure * pressure / 40).min(600) * self.danger / 100;
             total += score(danger, danger / 5);
         }
+        if !self.sides[side].droppable.is_empty() {
+            total.early += SIEGE * own.siege_of(enemy) * self.danger / 100;
+        }
         total
+    }
+}
+
+impl<B: Bits> Army<B> {
+    /// A piece in hand can land on any hole beside the enemy's royal piece, and is safe there if another bears on it.
+    #[inline(always)]
+    fn siege_of(&self, enemy: &Army<B>) -> i32 {
+        let weak = enemy.ring.clone() & !enemy.guarded.clone();
+        let holes = up_to(6, weak.clone() & !enemy.pieces.clone());
+        let attacked =
+            up_to(4, enemy.ring.clone() & self.attacks.clone()) + up_to(4, weak & self.attacks.clone());
+        (holes + 2 * attacked) * (2 + self.hand.min(12))
     }
 }
 
@@ -187,6 +212,10 @@ impl Ranks {
             player,
             officers: mobile().filter(is_officer).map(|(piece, _)| piece).collect(),
             freedoms: types().map(|(_, kind)| freedoms(study, kind)).collect(),
+            droppable: types()
+                .filter(|&(piece, _)| study.has_hands() && !study.rules.piece(piece).drops.is_empty())
+                .map(|typed| (typed.0, if is_officer(&typed) { 3 } else { 1 }))
+                .collect(),
             royals: royals.map(|(piece, kind)| (piece, courts(study, kind))).collect(),
         }
     }
@@ -207,7 +236,13 @@ impl Ranks {
         let mut army = Army {
             pieces: commoners.clone(),
             commoners,
+            guarded: attacks.clone(),
             attacks,
+            hand: self
+                .droppable
+                .iter()
+                .map(|&(piece, force)| force * machine.reserve(self.player, piece).min(2) as i32)
+                .sum(),
             royal: None,
             ring: B::none(machine.pages()),
         };

@@ -17,6 +17,8 @@ const MINOR_PIECE: f32 = 350.0;
 const CONTACT: Estimate = score(0.4, 0.2);
 const CONTACT_IN_CENTRE: Estimate = score(30.0, 0.0);
 const ADVANCE: Estimate = score(16.0, 12.0);
+/// For a piece that cannot go back, while it keeps the enemy from promoting.
+const BACK_ROW: Estimate = score(25.0, 25.0);
 const ROYAL_ADVANCE: Estimate = score(-220.0, 0.0);
 const ROYAL_IN_CENTRE: Estimate = score(-70.0, 55.0);
 /// The share of what promotion gains that a piece has one move before it.
@@ -61,10 +63,27 @@ pub(super) fn of_piece(study: &Study, kind: PieceKind, advancement: &[f32]) -> V
         }
         *entry = *entry * weight;
     }
+    if is_one_way && study.is_about_material() && !study.aims.is_royal.contains(&true) {
+        for at in back_row(study, kind).into_iter().filter(|at| advancement[at.index()] < 0.5) {
+            table[at.index()] += BACK_ROW * study.weight(Aspect::Safety);
+        }
+    }
     for (entry, prospect) in table.iter_mut().zip(promotion_prospects(study, kind)) {
         *entry += PROMOTION * prospect * study.weight(Aspect::Promotion);
     }
     table
+}
+
+/// Where the enemy's pieces of the same type promote, at the end of their way.
+fn back_row(study: &Study, kind: PieceKind) -> Vec<Pos> {
+    let kinds = study.kinds;
+    let enemy = &study.movements[kinds.of(study.rules.rival(kinds.owner(kind)), kinds.piece(kind))].spots;
+    let thresholds = enemy.values().filter(|spot| !spot.promotions.is_empty());
+    let mut row: Vec<Pos> = thresholds.flat_map(|spot| spot.open().iter().copied()).collect();
+    row.retain(|at| enemy.get(at).is_none_or(|spot| spot.open().is_empty()));
+    row.sort_unstable();
+    row.dedup();
+    row
 }
 
 /// How far a measure of a spot lies above its mean, as a share of that.

@@ -81,6 +81,7 @@ impl Knowledge {
         if knowledge.method() == Method::AlphaBeta
             && study.can_judge()
             && !study.is_about_force()
+            && !study.is_narrow_count()
             && study.hints.terms.is_empty()
         {
             let (model, effort) =

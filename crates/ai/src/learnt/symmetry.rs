@@ -23,8 +23,7 @@ impl Symmetry {
     pub fn all(start: &Machine, generator: &mut Generator) -> Vec<Symmetry> {
         let rules = start.rules();
         let sides = [None, rules.contestants().try_into().ok()];
-        let candidates = (0..8).filter_map(|way| turned(rules, way));
-        let candidates = candidates.flat_map(|positions| {
+        let candidates = rules.board.images_of_grid().flat_map(|positions| {
             sides.map(|exchanged| Symmetry { positions: positions.clone(), exchanged })
         });
         let mut holds =
@@ -147,26 +146,4 @@ impl Symmetry {
         }
         Ok(false)
     }
-}
-
-/// By position, its image. The bits of `way` mirror the files, mirror the ranks, and exchange the two.
-fn turned(rules: &Rules, way: u8) -> Option<Vec<Pos>> {
-    let mut images: Vec<Pos> = rules.board.positions.ids().collect();
-    if way == 0 {
-        return Some(images);
-    }
-    for board in rules.board.main_grid()?.boards()? {
-        let (ranks, files) = (board.len(), board.first()?.len());
-        if way & 4 != 0 && ranks != files {
-            return None;
-        }
-        for (rank, file) in (0..ranks).flat_map(|rank| (0..files).map(move |file| (rank, file))) {
-            let across = if way & 1 == 0 { file } else { files - 1 - file };
-            let down = if way & 2 == 0 { rank } else { ranks - 1 - rank };
-            if let Some(at) = board[rank][file] {
-                images[at.index()] = if way & 4 == 0 { board[down][across] } else { board[across][down] }?;
-            }
-        }
-    }
-    Some(images)
 }
