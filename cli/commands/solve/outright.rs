@@ -18,7 +18,8 @@ use crate::view::verdict_word;
 pub(super) fn solve(common: &Common, mut game: Game, limits: Limits) -> Result<Status, Failure> {
     let (began, memory) = (Instant::now(), limits.memory / 16);
     let (knowledge, start) = (Arc::new(Knowledge::of_game(&game, None)?), game.machine().clone());
-    let advisers = || Box::new(Adviser::new(&knowledge, &start, memory / limits.threads.max(1), &STOP)) as _;
+    let (share, deadline) = (memory / limits.threads.max(1), began.checked_add(limits.time));
+    let advisers = || Box::new(Adviser::new(&knowledge, &start, share, deadline, &STOP)) as _;
     let report =
         |Progress { stage, positions, .. }| progress::show(&format!("{stage}: {positions} positions"));
     let limits = Limits { memory: limits.memory - memory, ..limits };

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Instant;
 
 use zrf_rules::Player;
 use zrf_rules::hints::Method;
@@ -14,6 +15,8 @@ use crate::{Budget, Knowledge, Opponent, Settings};
 pub struct Adviser<'a> {
     opponent: Opponent,
     judge: Position<'a>,
+    /// In slow rules, even a few positions may take longer than the solver has.
+    deadline: Option<Instant>,
     interrupt: &'a AtomicBool,
 }
 
@@ -22,11 +25,12 @@ impl<'a> Adviser<'a> {
         knowledge: &'a Arc<Knowledge>,
         start: &Machine,
         memory: usize,
+        deadline: Option<Instant>,
         interrupt: &'a AtomicBool,
     ) -> Adviser<'a> {
         let settings = Settings { method: Some(Method::AlphaBeta), memory, ..Settings::default() };
         let judge = knowledge.position(start, start.turn().actor);
-        Adviser { opponent: Opponent::new(knowledge.clone(), settings), judge, interrupt }
+        Adviser { opponent: Opponent::new(knowledge.clone(), settings), judge, deadline, interrupt }
     }
 }
 
@@ -38,7 +42,9 @@ impl zrf_solver::Adviser for Adviser<'_> {
 
     fn best(&mut self, machine: &Machine, moves: Vec<Move>, positions: u64) -> Option<Move> {
         self.opponent.only = moves;
-        let thought = self.opponent.think(machine, Budget::of_nodes(positions), self.interrupt, &mut |_| ());
+        let time = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        let budget = Budget { time, ..Budget::of_nodes(positions) };
+        let thought = self.opponent.think(machine, budget, self.interrupt, &mut |_| ());
         thought.ok()??.line.into_iter().next()
     }
 }

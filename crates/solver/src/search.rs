@@ -126,6 +126,11 @@ impl<'a> Search<'a> {
         Search { memory: self.memory / parts, report: &|_| (), ..self.clone() }
     }
 
+    /// For a search that sees too few of the positions to meet their images.
+    pub fn without_symmetries(self) -> Search<'a> {
+        Search { symmetries: Arc::default(), ..self }
+    }
+
     /// The legal moves. Give the list back with [`recycle`](Self::recycle).
     pub fn moves(&mut self) -> Result<Moves> {
         let mut moves = self.spare_lists.pop().unwrap_or_default();

@@ -61,6 +61,7 @@ impl Search<'_> {
         waiting.push_back((breadth.clone(), Box::new(Breadth::new(&breadth, from_goal))));
         waiting
             .extend(pushing.into_iter().map(|pushing| (runner(3), Box::new(pushing) as Box<dyn Strategy>)));
+        let guided = guided.without_symmetries();
         waiting.push_back((guided.clone(), Box::new(Guided::new(&guided))));
         let helpers = threads.clamp(1, waiting.len()) - 1;
         let finding = Finding { line: None, is_proved: false };

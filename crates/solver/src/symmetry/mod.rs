@@ -9,6 +9,8 @@ use zrf_vm::Machine;
 
 use self::signature::Signature;
 
+/// By default there are none.
+#[derive(Default)]
 pub(crate) struct Symmetries {
     /// Each has the image of every position. The one that moves nothing is among them only if some types are alike.
     images: Vec<Vec<Pos>>,
@@ -27,7 +29,7 @@ impl Symmetries {
             || rules.deal.is_some()
             || rules.counters.iter().any(|counter| counter.holder == Holder::Position)
         {
-            return Symmetries { images: Vec::new(), types: Vec::new(), has_like_types: false };
+            return Symmetries::default();
         }
         let signature = Signature::new(rules, &unchanged);
         let types = like_types(rules, &signature);
@@ -56,7 +58,7 @@ impl Symmetries {
     }
 }
 
-/// Types are alike if they are set up, have the same code, and nothing else in the rules names them.
+/// Types are alike if they have the same moves, and nothing in the rules names them. Scenery has none, and stays where it is.
 fn like_types(rules: &Rules, signature: &Signature) -> Vec<PieceType> {
     // That option gives each type a worth of its own.
     if rules.options.maximal_captures == MaximalCaptures::LongestThenRichest {
@@ -65,8 +67,7 @@ fn like_types(rules: &Rules, signature: &Signature) -> Vec<PieceType> {
     let mut firsts = FxHashMap::default();
     let first_like = |piece: PieceType| {
         let own = rules.piece(piece);
-        let is_anonymous = own.appears && own.drops.is_empty() && !signature.named[piece.index()];
-        if !is_anonymous {
+        if !own.appears || own.moves.is_empty() || !own.drops.is_empty() || signature.named[piece.index()] {
             return piece;
         }
         *firsts.entry((signature.pieces[piece.index()], own.is_dummy, own.captured_as)).or_insert(piece)
