@@ -153,9 +153,11 @@ impl Race<'_> {
             }
         };
         if line.is_some() && turns <= self.within {
+            // Where one solution has been bettered, the next is likely to be too.
+            let patience = if self.finding.line.is_some() { 4 * PATIENCE } else { PATIENCE };
             (self.finding.line, self.progress.found, self.within) =
                 (line, Some(turns), turns.saturating_sub(1));
-            self.enough_at = self.progress.positions + PATIENCE.max(2 * self.progress.positions);
+            self.enough_at = self.progress.positions + patience.max(2 * self.progress.positions);
         }
         goes_on
     }
