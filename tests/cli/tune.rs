@@ -50,9 +50,9 @@ fn a_wrong_value_is_put_right_and_the_hints_can_be_pasted() {
 #[test]
 fn a_seed_gives_the_same_answer_on_any_number_of_threads() {
     let folder = Folder::with_game(BRAWL);
-    let [one, three] = ["1", "3"].map(|threads| tune(&folder, "40", &["--trial", "2", "--threads", threads]));
+    let [one, three] = ["1", "3"].map(|threads| tune(&folder, "60", &["--trial", "2", "--threads", threads]));
     assert_eq!(one, three);
-    assert!(one["positions"].as_u64() > Some(20), "{one}");
+    assert!(one["positions"].as_u64() > Some(40), "{one}");
 }
 
 #[test]
