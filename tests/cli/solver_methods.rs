@@ -36,6 +36,18 @@ fn shortest(rules: &str) -> Option<u64> {
     None
 }
 
+/// Asserts that the solver gives the same answer as `shortest`, and returns whether there is a solution.
+fn solve_beside_plain_search(rules: &str, options: &[&str]) -> bool {
+    let (answer, expected) =
+        (solve(&Folder::with_game(rules), &[&["game.zrf"], options].concat()), shortest(rules));
+    assert_eq!(
+        (answer["turns"].as_u64(), answer["status"] == "none"),
+        (expected, expected.is_none()),
+        "{rules}"
+    );
+    expected.is_some()
+}
+
 #[test]
 fn generated_puzzles_get_the_answers_of_plain_search() {
     let (mut dice, mut solved) = (zrf_playtest::dice(1, 0), 0);
@@ -51,13 +63,7 @@ fn generated_puzzles_get_the_answers_of_plain_search() {
         }
         let rows = cells.chunks(5).map(|row| format!("#{}#", String::from_iter(row)));
         let rules = level(&[vec!["#".repeat(7)], rows.collect(), vec!["#".repeat(7)]].concat());
-        let (answer, expected) = (solve(&Folder::with_game(&rules), &["game.zrf"]), shortest(&rules));
-        assert_eq!(
-            (answer["turns"].as_u64(), answer["status"] == "none"),
-            (expected, expected.is_none()),
-            "{rules}"
-        );
-        solved += u32::from(expected.is_some());
+        solved += u32::from(solve_beside_plain_search(&rules, &[]));
     }
     assert!((5..30).contains(&solved), "{solved}");
 }
@@ -112,14 +118,7 @@ fn a_symmetry_of_the_board_that_the_rules_break_hides_no_solution() {
         let goal = format!("(and (total-piece-count 2) {})", places[dice(places.len())]);
         let red = ways[dice(ways.len())];
         let rules = pegs([red, [red, STRAIGHT][dice(2)]], &setup, &goal);
-        let (answer, expected) =
-            (solve(&Folder::with_game(&rules), &["game.zrf", "--shortest"]), shortest(&rules));
-        assert_eq!(
-            (answer["turns"].as_u64(), answer["status"] == "none"),
-            (expected, expected.is_none()),
-            "{rules}"
-        );
-        solved += u32::from(expected.is_some());
+        solved += u32::from(solve_beside_plain_search(&rules, &["--shortest"]));
     }
     assert!((10..50).contains(&solved), "{solved}");
 }

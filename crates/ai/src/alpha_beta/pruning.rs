@@ -43,7 +43,7 @@ impl Pruning {
         let has_forced_moves =
             is_sharp && (rules.priorities > 0 || rules.options.maximal_captures != MaximalCaptures::Off);
         let is_calm = alternates && study.is_about_material() && !has_forced_moves;
-        let wins_only_by_force = aims.is_royal.contains(&true)
+        let wins_only_by_force = aims.has_royal()
             && aims.destinations.is_empty()
             && aims.patterns.is_empty()
             && aims.quantities.is_empty();

@@ -87,8 +87,7 @@ impl Activity {
     pub fn new(study: &Study, player: Player) -> Option<Activity> {
         let rules = &study.rules;
         // Without a royal piece, these terms have cost more time than they were worth.
-        if study.contestants.len() != 2 || !study.is_about_material() || !study.aims.is_royal.contains(&true)
-        {
+        if study.contestants.len() != 2 || !study.is_about_material() || !study.aims.has_royal() {
             return None;
         }
         let players = [player, rules.rival(player)];
@@ -208,12 +207,13 @@ impl Ranks {
         let is_officer =
             |&(_, kind): &(PieceType, PieceKind)| !study.aims.is_royal[kind] && !is_runner(study, kind);
         let royals = mobile().filter(|&(_, kind)| study.aims.is_royal[kind]);
+        let has_hands = study.has_hands();
         Ranks {
             player,
             officers: mobile().filter(is_officer).map(|(piece, _)| piece).collect(),
             freedoms: types().map(|(_, kind)| freedoms(study, kind)).collect(),
             droppable: types()
-                .filter(|&(piece, _)| study.has_hands() && !study.rules.piece(piece).drops.is_empty())
+                .filter(|&(piece, _)| has_hands && !study.rules.piece(piece).drops.is_empty())
                 .map(|typed| (typed.0, if is_officer(&typed) { 3 } else { 1 }))
                 .collect(),
             royals: royals.map(|(piece, kind)| (piece, courts(study, kind))).collect(),

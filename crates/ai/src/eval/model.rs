@@ -96,7 +96,7 @@ impl Model {
         let held = kinds.all().filter(|&kind| reserves[kind] != 0.0);
         let at_start = || study.start.pieces().map(|(_, found)| facts[kinds.holding(Some(found))]);
         let force = at_start().map(|facts| facts.force).sum();
-        let is_attrition = study.is_about_force() && !aims.is_royal.contains(&true);
+        let is_attrition = study.is_about_force() && !aims.has_royal();
         Model {
             player,
             rival: study.rules.rival(player),

@@ -63,7 +63,7 @@ pub(super) fn of_piece(study: &Study, kind: PieceKind, advancement: &[f32]) -> V
         }
         *entry = *entry * weight;
     }
-    if is_one_way && study.is_about_material() && !study.aims.is_royal.contains(&true) {
+    if is_one_way && study.is_about_material() && !study.aims.has_royal() {
         for at in back_row(study, kind).into_iter().filter(|at| advancement[at.index()] < 0.5) {
             table[at.index()] += BACK_ROW * study.weight(Aspect::Safety);
         }

@@ -71,6 +71,10 @@ impl Interest {
 }
 
 impl Aims {
+    pub fn has_royal(&self) -> bool {
+        self.is_royal.contains(&true)
+    }
+
     pub fn new(rules: &Rules, start: &Setup) -> Aims {
         let kinds = PieceKinds::new(rules);
         let aims = Aims { is_royal: kinds.table(false), ..Aims::default() };
@@ -97,7 +101,7 @@ impl Aims {
         }
         let mut aims = reading.aims;
         // Where stalemate wins but there is a king to mate, pieces are still worth having.
-        aims.is_misere &= !aims.is_royal.contains(&true);
+        aims.is_misere &= !aims.has_royal();
         aims
     }
 }

@@ -112,7 +112,7 @@ impl Study {
         // Many a random player only sets the board up or keeps the books.
         let is_plain_duel = self.contestants.len() == 2 && probe.rolls == 0;
         let suits_mcts = playouts_tell
-            && !self.aims.is_royal.contains(&true)
+            && !self.aims.has_royal()
             && (is_misled || !self.can_judge() || !is_plain_duel && self.aims.patterns.is_empty());
         self.hints.method.unwrap_or(if suits_mcts { Method::Mcts } else { Method::AlphaBeta })
     }

@@ -115,15 +115,11 @@ impl<'s, 'a> Descent<'s, 'a> {
         }
     }
 
-    fn known(&self, key: u64, wanted: Value) -> Option<bool> {
-        let Entry { least, most, .. } = self.shared.table.find(key);
-        (least >= wanted || most < wanted).then_some(least >= wanted)
-    }
-
     /// Whether the value is at least `wanted`.
     fn reaches(&mut self, key: u64, wanted: Value, until: u64) -> Result<Option<bool>> {
         let (before, depth) = (self.search.progress.positions, self.on_line.len());
-        let answer = self.known(key, wanted);
+        let known = self.shared.table.find(key);
+        let answer = known.reaches(wanted);
         if answer.is_some() || before >= until || self.shared.is_over.load(Relaxed) {
             return Ok(answer);
         }
@@ -134,17 +130,18 @@ impl<'s, 'a> Descent<'s, 'a> {
         let busy =
             self.levels[depth].takes(WORTH_SHARING).then(|| &self.shared.busy[key as usize % BUSY_SLOTS]);
         busy.inspect(|busy| busy.store(key, Relaxed));
-        let (moves, earlier) = (self.search.moves()?, self.shared.table.find(key).work);
+        let moves = self.search.moves()?;
         let answer = match moves.is_empty() {
             true => Some(value_of(self.search.machine.outcome()?, self.search.solver) >= wanted),
-            false => self.choose(&moves, wanted, (earlier, until))?,
+            false => self.choose(&moves, wanted, (known.work, until))?,
         };
         self.search.recycle(moves);
         self.on_line.remove(&key);
         busy.inspect(|busy| busy.store(0, Relaxed));
         let work = self.search.progress.positions - before;
         if work > 1 {
-            let entry = Entry { work: earlier + work, ..self.shared.table.find(key) };
+            // Another thread may have added to it since.
+            let entry = Entry { work: known.work + work, ..self.shared.table.find(key) };
             self.shared.table.store(key, answer.map_or(entry, |reaches| entry.narrowed(wanted, reaches)));
             let level = &mut self.levels[depth];
             (level.searches, level.work) = (level.searches + 1, level.work + work);
@@ -203,11 +200,15 @@ impl<'s, 'a> Descent<'s, 'a> {
                 return Ok(None);
             }
         }
-        if open.iter().any(|open| self.known(open.key, wanted) == Some(hoped)) {
-            return Ok(None);
+        let mut unknown = OpenMoves::new();
+        for open in open {
+            match self.shared.table.find(open.key).reaches(wanted) {
+                None => unknown.push(open),
+                Some(answer) if answer == hoped => return Ok(None),
+                Some(_) => {}
+            }
         }
-        open.retain(|open| self.known(open.key, wanted).is_none());
-        Ok(Some(open))
+        Ok(Some(unknown))
     }
 
     fn rank(&mut self, moves: &Moves, open: &mut OpenMoves) -> Result<()> {

@@ -18,6 +18,11 @@ pub(super) struct Entry {
 }
 
 impl Entry {
+    /// Whether the value is at least `wanted`, if that is known.
+    pub fn reaches(self, wanted: Value) -> Option<bool> {
+        (self.least >= wanted || self.most < wanted).then_some(self.least >= wanted)
+    }
+
     /// Adds the knowledge of whether the value reaches `wanted`.
     pub fn narrowed(self, wanted: Value, reaches: bool) -> Entry {
         if reaches { Entry { least: wanted, ..self } } else { Entry { most: wanted - 1, ..self } }
